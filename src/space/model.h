@@ -1,0 +1,46 @@
+/* A model is a body of fixed geometry: convex brushes and triangles under one search structure. It is
+ * filled, then finished, and never changes afterwards. */
+#ifndef CAROM_MODEL_H
+#define CAROM_MODEL_H
+
+#include "base/memory.h"
+#include "geometry/brush.h"
+#include "geometry/polytope.h"
+#include "space/tree.h"
+
+enum { MODEL_PIECE_LIMIT = 1 << 26 };
+
+/* Seen from the front, the corners run anticlockwise. */
+typedef struct {
+    uint32_t corners[3];
+    uint32_t material;
+} Triangle;
+
+/* Surface numbers belong to whoever fills the model; 0 means no name. */
+typedef struct {
+    uint32_t surface, contents;
+} Material;
+
+/* The pieces are numbered brushes first. To add triangles, fill the first three arrays directly: every
+ * index must be in range. A triangle without area is kept, and never hit. All zero is an empty model. */
+typedef struct Model {
+    ARRAY(Vec) vertices;
+    ARRAY(Triangle) triangles;
+    ARRAY(Material) materials;
+    BrushSet brushes;
+    Tree tree;
+    Bounds bounds; /* around every piece, those without contents too; zero if there is none */
+    uint32_t contents;
+} Model;
+
+/* Adds the brush inside the planes. `surfaces` has a number for each plane. */
+PolytopeStatus model_add_brush(Model *model, const Plane *planes, const uint32_t *surfaces, size_t count,
+                               uint32_t contents);
+
+/* Builds the search structure. False when memory runs out. */
+bool model_finish(Model *model);
+
+void model_free(Model *model);
+size_t model_bytes(const Model *model);
+
+#endif
