@@ -1,0 +1,238 @@
+/* Levels are built and tested against the coarse grid that Quake 3 collides with, not against the true
+ * curve, so the same grid is made here. It is held as lines of points: each step works on whole lines, and
+ * a transposition turns it to the other direction. */
+#include "formats/patch.h"
+
+#include "base/memory.h"
+
+/* Map units. A span whose middle lies nearer than this to its chord's is replaced by the chord. */
+#define SAG_LIMIT 16.0
+/* Map units, on each axis. Nearer points are one point: editors make seams and poles by eye. */
+#define WELD_DISTANCE 0.1
+/* Map units. How far the surface may move when a line that adds no shape is left out. */
+#define FLAT_DISTANCE 0.001
+
+typedef struct {
+    Vec *points;
+    size_t lines, length;
+} Grid;
+
+static Vec *grid_line(const Grid *grid, size_t line)
+{
+    return grid->points + line * grid->length;
+}
+
+static Vec midpoint(Vec a, Vec b)
+{
+    return vec_scale(vec_add(a, b), 0.5);
+}
+
+static bool welds(Vec a, Vec b)
+{
+    return vec_largest(vec_abs(vec_sub(a, b))) <= WELD_DISTANCE;
+}
+
+static void remove_line(Grid *grid, size_t line)
+{
+    grid->lines--;
+    memmove(grid_line(grid, line), grid_line(grid, line + 1),
+            (grid->lines - line) * grid->length * sizeof(Vec));
+}
+
+static bool span_sags(const Grid *grid, size_t first)
+{
+    const Vec *from = grid_line(grid, first), *control = from + grid->length, *to = control + grid->length;
+    for (size_t i = 0; i < grid->length; i++)
+        if (vec_length(vec_sub(control[i], midpoint(from[i], to[i]))) / 2 >= SAG_LIMIT)
+            return true;
+    return false;
+}
+
+/* De Casteljau's construction: three lines become five. */
+static void halve_span(Grid *grid, size_t first)
+{
+    size_t length = grid->length;
+    Vec *at = grid_line(grid, first);
+    memmove(at + 4 * length, at + 2 * length, (grid->lines - first - 2) * length * sizeof(Vec));
+    grid->lines += 2;
+    for (size_t i = 0; i < length; i++, at++) {
+        at[3 * length] = midpoint(at[length], at[4 * length]);
+        at[length] = midpoint(at[0], at[length]);
+        at[2 * length] = midpoint(at[length], at[3 * length]);
+    }
+}
+
+/* Leaves only lines that lie on the curve. At the limit, the remaining spans stay as they are. */
+static void subdivide(Grid *grid)
+{
+    for (size_t first = 0; first + 2 < grid->lines;) {
+        if (grid->lines + 2 <= PATCH_SIDE_LIMIT && span_sags(grid, first))
+            halve_span(grid, first);
+        else
+            remove_line(grid, ++first);
+    }
+}
+
+static bool repeats_previous(const Grid *grid, size_t line)
+{
+    for (size_t i = 0; i < grid->length; i++)
+        if (!welds(grid_line(grid, line - 1)[i], grid_line(grid, line)[i]))
+            return false;
+    return true;
+}
+
+static void remove_repeats(Grid *grid)
+{
+    for (size_t line = 1; line < grid->lines;) {
+        if (repeats_previous(grid, line))
+            remove_line(grid, line);
+        else
+            line++;
+    }
+}
+
+static bool lies_between(Vec point, Vec from, Vec to)
+{
+    Vec along = vec_sub(to, from), offset = vec_sub(point, from);
+    double squared = vec_dot(along, along);
+    double share = squared > 0 ? clamp(vec_dot(offset, along) / squared, 0, 1) : 0;
+    return vec_length(vec_along(offset, along, -share)) <= FLAT_DISTANCE;
+}
+
+/* Whether the quad is flat and convex, so that any way of cutting it up covers the same surface. */
+static bool quad_is_plain(Vec a, Vec b, Vec c, Vec d)
+{
+    Vec normal = vec_unit(vec_cross(vec_sub(c, a), vec_sub(d, b)));
+    Vec corners[] = {a, b, c, d, a, b};
+    for (int i = 0; i < 4; i++) {
+        Vec side = vec_sub(corners[i + 1], corners[i]), next = vec_sub(corners[i + 2], corners[i + 1]);
+        if (fabs(vec_dot(normal, side)) > FLAT_DISTANCE || vec_dot(normal, vec_cross(side, next)) < 0)
+            return false;
+    }
+    return true;
+}
+
+static bool adds_no_shape(const Grid *grid, size_t line)
+{
+    const Vec *before = grid_line(grid, line - 1), *own = before + grid->length, *after = own + grid->length;
+    for (size_t i = 0; i < grid->length; i++) {
+        if (!lies_between(own[i], before[i], after[i]))
+            return false;
+        if (i > 0 && !quad_is_plain(before[i - 1], before[i], after[i], after[i - 1]))
+            return false;
+    }
+    return true;
+}
+
+static void remove_flat_lines(Grid *grid)
+{
+    for (size_t line = 1; line + 1 < grid->lines;) {
+        if (adds_no_shape(grid, line))
+            remove_line(grid, line);
+        else
+            line++;
+    }
+}
+
+static Grid transpose(const Vec *points, size_t lines, size_t length, Vec *into)
+{
+    for (size_t line = 0; line < lines; line++)
+        for (size_t i = 0; i < length; i++)
+            into[i * lines + line] = points[line * length + i];
+    return (Grid){into, length, lines};
+}
+
+/* Gives the finished grid, row by row. Each buffer holds the largest grid. */
+static Grid refine(const Vec *controls, size_t width, size_t height, Vec *first, Vec *second)
+{
+    Grid columns = transpose(controls, height, width, first);
+    subdivide(&columns);
+    remove_repeats(&columns);
+    Grid rows = transpose(first, columns.lines, columns.length, second);
+    subdivide(&rows);
+    remove_repeats(&rows);
+    remove_flat_lines(&rows);
+    columns = transpose(second, rows.lines, rows.length, first);
+    remove_flat_lines(&columns);
+    return transpose(first, columns.lines, columns.length, second);
+}
+
+/* The earlier point that this one is welded to: a neighbour at a pole, or the far side of a seam. */
+static size_t find_twin(const Grid *grid, size_t at)
+{
+    size_t row = at / grid->length, column = at % grid->length;
+    size_t candidates[] = {column > 0 ? at - 1 : at, row > 0 ? at - grid->length : at,
+                           column + 1 == grid->length ? at - column : at,
+                           row + 1 == grid->lines ? column : at};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++)
+        if (candidates[i] != at && welds(grid->points[candidates[i]], grid->points[at]))
+            return candidates[i];
+    return at;
+}
+
+static bool add_vertices(Draft *draft, uint32_t model, const Grid *grid, uint32_t *indices)
+{
+    for (size_t at = 0; at < grid->lines * grid->length; at++) {
+        size_t twin = find_twin(grid, at);
+        if (twin != at) {
+            grid->points[at] = grid->points[twin];
+            indices[at] = indices[twin];
+        } else if (!draft_vertex(draft, model, grid->points[at], &indices[at])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool has_area(Vec a, Vec b, Vec c)
+{
+    return !vec_equal(vec_cross(vec_sub(b, a), vec_sub(c, a)), vec_all(0));
+}
+
+static bool add_triangles(Draft *draft, uint32_t model, const Grid *grid, const uint32_t *indices,
+                          uint32_t surface, uint32_t contents)
+{
+    for (size_t row = 0; row + 1 < grid->lines; row++) {
+        for (size_t column = 0; column + 1 < grid->length; column++) {
+            size_t at = row * grid->length + column;
+            size_t fan[] = {at + 1, at + grid->length + 1, at + grid->length};
+            for (int half = 0; half < 2; half++) {
+                uint32_t corners[] = {indices[at], indices[fan[half]], indices[fan[half + 1]]};
+                if (has_area(grid->points[at], grid->points[fan[half]], grid->points[fan[half + 1]]) &&
+                    !draft_triangle(draft, model, corners, surface, contents))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool side_is_valid(size_t side)
+{
+    return side >= 3 && side <= PATCH_SIDE_LIMIT && side % 2 == 1;
+}
+
+bool patch_tessellate(Draft *draft, uint32_t model, const Vec *controls, size_t width, size_t height,
+                      uint32_t surface, uint32_t contents)
+{
+    carom_error *error = draft_error(draft);
+    if (!side_is_valid(width) || !side_is_valid(height))
+        return error_set(error, "a patch has %lu by %lu points: each must be odd, from 3 to %d",
+                         (unsigned long)width, (unsigned long)height, PATCH_SIDE_LIMIT);
+    for (size_t i = 0; i < width * height; i++)
+        if (!vec_in_range(controls[i]))
+            return error_set(error, "a patch has a point that is not finite, or is too far away");
+
+    enum { MOST_POINTS = PATCH_SIDE_LIMIT * PATCH_SIDE_LIMIT };
+    struct {
+        Vec first[MOST_POINTS], second[MOST_POINTS];
+        uint32_t indices[MOST_POINTS];
+    } *scratch = memory_allocate(1, sizeof *scratch);
+    if (!scratch)
+        return error_no_memory(error);
+    Grid grid = refine(controls, width, height, scratch->first, scratch->second);
+    bool added = add_vertices(draft, model, &grid, scratch->indices) &&
+                 add_triangles(draft, model, &grid, scratch->indices, surface, contents);
+    memory_free(scratch);
+    return added;
+}
