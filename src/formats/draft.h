@@ -9,16 +9,11 @@
 
 #include "base/error.h"
 #include "base/vec.h"
+#include "formats/text.h"
 
 typedef struct Draft Draft;
 
 enum { DRAFT_WORLD = 0, DRAFT_NO_SURFACE = 0 };
-
-/* Bytes that need not end in NUL. */
-typedef struct {
-    const char *bytes;
-    size_t length;
-} Span;
 
 /* What a reader is. */
 typedef bool Reader(Draft *draft, Span file);
@@ -65,5 +60,9 @@ bool draft_vertex(Draft *draft, uint32_t model, Vec position, uint32_t *index);
 /* The corners run anticlockwise seen from the front. */
 bool draft_triangle(Draft *draft, uint32_t model, const uint32_t corners[3], uint32_t surface,
                     uint32_t contents);
+
+/* The world model's triangles from here on belong to the named part: an OBJ object or a glTF node. A name
+ * may recur, and the empty name is no part. */
+bool draft_part(Draft *draft, Span name);
 
 #endif
