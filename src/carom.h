@@ -46,4 +46,10 @@ typedef struct carom_error {
     char message[320];
 } carom_error;
 
+/* Shapes. Each gives NULL when memory runs out. A capsule twice as high as its radius is a sphere. */
+carom_shape *carom_shape_box(carom_vec3 low, carom_vec3 high);
+carom_shape *carom_shape_capsule(double radius, double height);
+carom_shape *carom_shape_obb(carom_vec3 center, carom_vec3 half, carom_quat rotation);
+void carom_shape_release(carom_shape *shape);
+
 #endif

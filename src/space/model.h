@@ -43,4 +43,15 @@ bool model_finish(Model *model);
 void model_free(Model *model);
 size_t model_bytes(const Model *model);
 
+INLINE void model_corners(const Model *model, size_t triangle, Vec corners[3])
+{
+    for (int i = 0; i < 3; i++)
+        corners[i] = model->vertices.items[model->triangles.items[triangle].corners[i]];
+}
+
+INLINE Material model_material(const Model *model, size_t triangle)
+{
+    return model->materials.items[model->triangles.items[triangle].material];
+}
+
 #endif

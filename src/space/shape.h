@@ -2,6 +2,7 @@
 #ifndef CAROM_SHAPE_H
 #define CAROM_SHAPE_H
 
+#include "geometry/convex.h"
 #include "space/model.h"
 
 #include <stdatomic.h>
@@ -24,6 +25,12 @@ carom_shape *shape_from_model(Model *model);
 carom_shape *shape_from_polytope(Polytope *hull);
 
 carom_shape *shape_retain(carom_shape *shape);
+
+/* Any shape but a model, under a matrix or NULL. A capsule lies along the axis `up`; the matrix must scale a
+ * sphere or capsule evenly. */
+Convex shape_convex(const carom_shape *shape, int up, const Matrix *basis);
+
+Bounds shape_bounds(const carom_shape *shape, int up, const Matrix *basis);
 
 /* Corners of triangles, three each, anticlockwise from outside. */
 typedef ARRAY(Vec) Corners;

@@ -1,0 +1,54 @@
+/* The wide types on AVX2. */
+#include <immintrin.h>
+
+typedef __m256 F8;
+typedef __m256d D4;
+
+/* clang-format off */
+INLINE F8 f8_load(const float *from) { return _mm256_loadu_ps(from); }
+INLINE void f8_store(float *to, F8 a) { _mm256_storeu_ps(to, a); }
+INLINE F8 f8_all(float value) { return _mm256_set1_ps(value); }
+INLINE F8 f8_sub(F8 a, F8 b) { return _mm256_sub_ps(a, b); }
+INLINE F8 f8_mul(F8 a, F8 b) { return _mm256_mul_ps(a, b); }
+INLINE F8 f8_min(F8 a, F8 b) { return _mm256_min_ps(a, b); }
+INLINE F8 f8_max(F8 a, F8 b) { return _mm256_max_ps(a, b); }
+INLINE unsigned f8_le_bits(F8 a, F8 b) { return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ)); }
+
+INLINE D4 d4(double a, double b, double c, double d) { return _mm256_setr_pd(a, b, c, d); }
+INLINE D4 d4_load(const double *from) { return _mm256_loadu_pd(from); }
+INLINE void d4_store(double *to, D4 a) { _mm256_storeu_pd(to, a); }
+INLINE D4 d4_all(double value) { return _mm256_set1_pd(value); }
+INLINE D4 d4_add(D4 a, D4 b) { return _mm256_add_pd(a, b); }
+INLINE D4 d4_sub(D4 a, D4 b) { return _mm256_sub_pd(a, b); }
+INLINE D4 d4_mul(D4 a, D4 b) { return _mm256_mul_pd(a, b); }
+INLINE D4 d4_div(D4 a, D4 b) { return _mm256_div_pd(a, b); }
+INLINE D4 d4_min(D4 a, D4 b) { return _mm256_min_pd(a, b); }
+INLINE D4 d4_max(D4 a, D4 b) { return _mm256_max_pd(a, b); }
+INLINE D4 d4_sqrt(D4 a) { return _mm256_sqrt_pd(a); }
+INLINE D4 d4_abs(D4 a) { return _mm256_andnot_pd(_mm256_set1_pd(-0.0), a); }
+INLINE D4 d4_gt(D4 a, D4 b) { return _mm256_cmp_pd(a, b, _CMP_GT_OQ); }
+INLINE D4 d4_ge(D4 a, D4 b) { return _mm256_cmp_pd(a, b, _CMP_GE_OQ); }
+INLINE D4 d4_and(D4 a, D4 b) { return _mm256_and_pd(a, b); }
+INLINE D4 d4_or(D4 a, D4 b) { return _mm256_or_pd(a, b); }
+INLINE D4 d4_select(D4 mask, D4 yes, D4 no) { return _mm256_blendv_pd(no, yes, mask); }
+INLINE unsigned d4_bits(D4 mask) { return (unsigned)_mm256_movemask_pd(mask); }
+/* clang-format on */
+
+INLINE double d4_largest(D4 a)
+{
+    __m128d pair = _mm_max_pd(_mm256_castpd256_pd128(a), _mm256_extractf128_pd(a, 1));
+    return _mm_cvtsd_f64(_mm_max_sd(pair, _mm_unpackhi_pd(pair, pair)));
+}
+
+INLINE double d4_smallest(D4 a)
+{
+    __m128d pair = _mm_min_pd(_mm256_castpd256_pd128(a), _mm256_extractf128_pd(a, 1));
+    return _mm_cvtsd_f64(_mm_min_sd(pair, _mm_unpackhi_pd(pair, pair)));
+}
+
+/* Which of eight words share a bit with the mask, which must be below 2^31. */
+INLINE unsigned u8_meet_bits(const uint32_t *words, uint32_t mask)
+{
+    __m256i shared = _mm256_and_si256(_mm256_loadu_si256((const void *)words), _mm256_set1_epi32((int)mask));
+    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(shared, _mm256_setzero_si256())));
+}

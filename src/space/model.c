@@ -1,0 +1,67 @@
+#include "space/model.h"
+
+/* A triangle whose height is below this share of its longest side has no normal worth the name. */
+static const double SLIVER = 1e-12;
+
+PolytopeStatus model_add_brush(Model *model, const Plane *planes, const uint32_t *surfaces, size_t count,
+                               uint32_t contents)
+{
+    return brushes_add(&model->brushes, planes, surfaces, count, contents);
+}
+
+static bool has_area(const Vec corners[3], Bounds bounds)
+{
+    double size = vec_largest(vec_sub(bounds.high, bounds.low));
+    Vec normal = vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0]));
+    return vec_length(normal) > greater(SLIVER * size * size, 1e-100);
+}
+
+/* Gives the contents with which the piece can be hit. */
+static uint32_t piece_bounds(const Model *model, size_t piece, Bounds *bounds)
+{
+    size_t brush_count = model->brushes.list.count;
+    if (piece < brush_count) {
+        *bounds = model->brushes.list.items[piece].box;
+        return model->brushes.list.items[piece].contents;
+    }
+    Vec corners[3];
+    model_corners(model, piece - brush_count, corners);
+    *bounds = bounds_add(bounds_add((Bounds){corners[0], corners[0]}, corners[1]), corners[2]);
+    return has_area(corners, *bounds) ? model_material(model, piece - brush_count).contents : 0;
+}
+
+bool model_finish(Model *model)
+{
+    size_t pieces = model->brushes.list.count + model->triangles.count, count = 0;
+    TreeEntry *entries = pieces <= MODEL_PIECE_LIMIT ? memory_allocate(pieces, sizeof *entries) : NULL;
+    if (!entries)
+        return false;
+    model->bounds = pieces ? BOUNDS_EMPTY : (Bounds){{0, 0, 0}, {0, 0, 0}};
+    for (size_t piece = 0; piece < pieces; piece++) {
+        Bounds bounds;
+        uint32_t contents = piece_bounds(model, piece, &bounds);
+        model->bounds = bounds_join(model->bounds, bounds);
+        if (contents)
+            entries[count++] = (TreeEntry){float_box(bounds), TREE_ITEM | (uint32_t)piece, contents};
+    }
+    bool built = tree_build(&model->tree, entries, count);
+    memory_free(entries);
+    model->contents = model->tree.contents;
+    return built;
+}
+
+void model_free(Model *model)
+{
+    ARRAY_FREE(model->vertices);
+    ARRAY_FREE(model->triangles);
+    ARRAY_FREE(model->materials);
+    brushes_free(&model->brushes);
+    tree_free(&model->tree);
+}
+
+size_t model_bytes(const Model *model)
+{
+    return sizeof *model + model->vertices.capacity * sizeof(Vec) + model->triangles.capacity * sizeof(Triangle) +
+           model->materials.capacity * sizeof(Material) + brushes_bytes(&model->brushes) +
+           model->tree.capacity * sizeof(TreeNode);
+}

@@ -1,0 +1,100 @@
+/* A tree of boxes, eight to a node, in 32-bit floats rounded outward. It only culls: whatever it lets through
+ * is settled in doubles, so no answer depends on its shape. */
+#ifndef CAROM_TREE_H
+#define CAROM_TREE_H
+
+#include "base/vec.h"
+
+enum { TREE_WIDTH = 8, TREE_DEPTH_LIMIT = 40 };
+
+/* Marks a child that is an item's number, not a node's. */
+#define TREE_ITEM 0x80000000U
+
+typedef struct {
+    float low[3], high[3];
+} FloatBox;
+
+/* `contents` joins all that lies under a lane; a lane without any is unused. */
+typedef struct {
+    float sides[2][3][TREE_WIDTH]; /* low or high, axis, lane */
+    uint32_t children[TREE_WIDTH];
+    uint32_t contents[TREE_WIDTH];
+} TreeNode;
+
+/* All zero is an empty tree. */
+typedef struct {
+    TreeNode *nodes;
+    uint32_t count, capacity, root;
+    uint32_t contents;
+} Tree;
+
+/* One lane of a node. */
+typedef struct {
+    FloatBox box;
+    uint32_t child, contents;
+} TreeEntry;
+
+/* Builds a tree that never changes. Reorders the entries. False when memory runs out. */
+bool tree_build(Tree *tree, TreeEntry *entries, size_t count);
+
+bool tree_reserve(Tree *tree, size_t capacity);
+void tree_free(Tree *tree);
+
+/* Rounding to a float moves a number by at most 2^-24 of itself, so twice that ahead of it suffices. */
+INLINE FloatBox float_box(Bounds bounds)
+{
+    Vec low = vec_along(bounds.low, vec_abs(bounds.low), -0x1p-23);
+    Vec high = vec_along(bounds.high, vec_abs(bounds.high), 0x1p-23);
+    return (FloatBox){{(float)low.x, (float)low.y, (float)low.z}, {(float)high.x, (float)high.y, (float)high.z}};
+}
+
+#define FLOAT_BOX_EMPTY ((FloatBox){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+INLINE FloatBox float_box_join(FloatBox a, FloatBox b)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        a.low[axis] = a.low[axis] < b.low[axis] ? a.low[axis] : b.low[axis];
+        a.high[axis] = a.high[axis] > b.high[axis] ? a.high[axis] : b.high[axis];
+    }
+    return a;
+}
+
+INLINE bool float_box_holds(FloatBox outer, FloatBox inner)
+{
+    bool holds = true;
+    for (int axis = 0; axis < 3; axis++)
+        holds &= outer.low[axis] <= inner.low[axis] && inner.high[axis] <= outer.high[axis];
+    return holds;
+}
+
+/* Half the surface: in proportion to the chance that a ray meets the box. */
+INLINE float float_box_area(FloatBox a)
+{
+    float x = a.high[0] - a.low[0], y = a.high[1] - a.low[1], z = a.high[2] - a.low[2];
+    return x * y + y * z + z * x;
+}
+
+INLINE TreeEntry node_entry(const TreeNode *node, unsigned lane)
+{
+    return (TreeEntry){{{node->sides[0][0][lane], node->sides[0][1][lane], node->sides[0][2][lane]},
+                        {node->sides[1][0][lane], node->sides[1][1][lane], node->sides[1][2][lane]}},
+                       node->children[lane],
+                       node->contents[lane]};
+}
+
+INLINE void node_set(TreeNode *node, unsigned lane, TreeEntry entry)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        node->sides[0][axis][lane] = entry.box.low[axis];
+        node->sides[1][axis][lane] = entry.box.high[axis];
+    }
+    node->children[lane] = entry.child;
+    node->contents[lane] = entry.contents;
+}
+
+#define TREE_ENTRY_UNUSED ((TreeEntry){FLOAT_BOX_EMPTY, 0, 0})
+
+/* The entry that stands for a whole node in its parent. */
+TreeEntry tree_summary(const Tree *tree, uint32_t node);
+
+#endif
