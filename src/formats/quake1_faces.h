@@ -1,0 +1,35 @@
+/* In Quake 1 only the drawn faces have textures. A brush's side takes its name from those that lie in it. */
+#ifndef CAROM_QUAKE1_FACES_H
+#define CAROM_QUAKE1_FACES_H
+
+#include "formats/cell.h"
+
+typedef struct {
+    Lump planes, textures, vertices, mappings, faces, edges, face_edges;
+} FaceLumps;
+
+typedef struct {
+    Plane plane;
+    size_t first_corner, corner_count;
+    uint32_t surface;
+} Face;
+
+/* The named faces of one model. All zero is empty. */
+typedef struct {
+    ARRAY(Face) list;
+    ARRAY(Vec) corners;
+    BoxIndex index;
+} Faces;
+
+bool faces_read(Bsp *bsp, FaceLumps *lumps, uint32_t first, uint32_t count, Faces *faces);
+void faces_free(Faces *faces);
+
+/* Names a brush's sides after the faces that cover most of each. A side that shows no face takes the name of
+ * the brush's largest face, since a box can still meet it at an edge. */
+bool faces_name(Bsp *bsp, const Faces *faces, const Plane *planes, size_t count, Bounds bounds,
+                uint32_t *surfaces);
+
+/* Splits the cells until no side shows two names. */
+void faces_divide(Bsp *bsp, const Faces *faces, Cells *cells);
+
+#endif
