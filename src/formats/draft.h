@@ -15,6 +15,24 @@ typedef struct Draft Draft;
 
 enum { DRAFT_WORLD = 0, DRAFT_NO_SURFACE = 0 };
 
+/* In place of a model: the brush is in the file and counts in the stats, but is part of nothing. */
+#define DRAFT_NO_MODEL UINT32_MAX
+
+/* What one map may hold, in all its models together. docs/maps.md lists these for users. */
+enum {
+    DRAFT_TRIANGLE_LIMIT = 1 << 24,
+    DRAFT_VERTEX_LIMIT = 1 << 24,
+    DRAFT_BRUSH_LIMIT = 1 << 20,
+    DRAFT_SIDE_LIMIT = 1 << 23,
+    DRAFT_SIDE_PAIR_LIMIT = 1 << 28, /* a brush takes time by the square of its sides: their sum */
+    DRAFT_MODEL_LIMIT = 1 << 16,
+    DRAFT_ENTITY_LIMIT = 1 << 18,
+    DRAFT_KEY_LIMIT = 1 << 21,
+    DRAFT_NAME_LIMIT = 1 << 20, /* of surfaces, and of parts */
+    DRAFT_TEXT_LIMIT = 1 << 26, /* bytes of names, keys and values */
+    DRAFT_WARNING_LIMIT = 1000  /* later ones are only counted */
+};
+
 /* What a reader is. */
 typedef bool Reader(Draft *draft, Span file);
 
@@ -29,12 +47,18 @@ void draft_describe(Draft *draft, const char *format, char up, double meter, dou
 
 bool draft_warn(Draft *draft, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Fails unless `count` of `what`, a plural, is within the limit. */
+bool draft_within(Draft *draft, size_t count, size_t limit, const char *what);
+
 /* The number of a surface name. Equal names get equal numbers, and the empty one is DRAFT_NO_SURFACE. */
 bool draft_surface(Draft *draft, Span name, uint32_t *surface);
 
 /* Starts an entity definition, and adds a key to the latest. */
 bool draft_entity(Draft *draft);
 bool draft_key(Draft *draft, Span key, Span value);
+
+/* Marks the latest definition as one that a compiler would drop: it is listed, and never spawned. */
+void draft_omit_entity(Draft *draft);
 
 /* Reads the `{ "key" "value" }` text of a compiled map into entity definitions. */
 bool draft_entity_text(Draft *draft, Span text);

@@ -52,4 +52,11 @@ INLINE bool text_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+INLINE const char *text_skip_blanks(const char *at, const char *end)
+{
+    while (at < end && text_is_blank(*at))
+        at++;
+    return at;
+}
+
 #endif

@@ -1,0 +1,265 @@
+-- Maps: a file is read into a draft, which is finished into shapes. No reader calls Lua, so the `contents`
+-- option is applied here, between the two steps.
+local check = require("carom.check")
+local contents = require("carom.contents")
+local core = require("carom.core")
+local files = require("carom.formats.files")
+local gltf = require("carom.formats.gltf")
+local shape = require("carom.shape")
+
+---@class carom.MapOptions
+---@field up? "z"|"y" Turns the map so that this axis is up.
+---@field meter? number Scales the map to this many units in a metre.
+---@field format? string `"bsp"`, `"map"`, `"obj"` or `"gltf"`, in place of telling it by the content.
+---@field read? fun(name: string): string?, string? Supplies the files that the map refers to.
+---@field curves? boolean `false` leaves Quake 3 patches out.
+---@field contents? fun(surface_name: string): string|integer|false|nil Other contents for a surface: `false` is none, `nil` keeps them.
+
+---@class carom.MapStats
+---@field brushes integer The brushes in the file; where it stores none, the convex pieces made from it.
+---@field triangles integer The triangles of meshes and patches.
+---@field models integer The brush models, apart from the world.
+---@field bytes integer The memory that the geometry holds.
+
+---A loaded file. It never changes, and any number of worlds can share it.
+---@class carom.Map
+---@field format string Such as `"ibsp46"`, `"map-valve220"` or `"glb"`.
+---@field up "z"|"y"
+---@field meter number The units in a metre.
+---@field warnings string[] What was skipped, where and why.
+---@field entities table<string, string>[] The entity definitions, as the file has them.
+---@field _shape carom.Shape The world model.
+---@field _skin number The default skin, at 32 units a metre.
+---@field _source { up: "z"|"y", meter: number } The file's own convention, which `entities` stays in.
+---@field _omitted table<integer, true> The definitions that a compiler would have dropped.
+---@field package _draft userdata
+---@field package _surfaces string[]
+---@field package _parts table<string, integer>
+---@field package _models table<string, carom.Shape>
+local Map = {}
+Map.__index = Map
+
+local OPTIONS = { up = true, meter = true, format = true, read = true, curves = true, contents = true }
+
+-- Each value of `map.format` is accepted too, and stands for its family.
+local FAMILIES = {
+  bsp = { "bsp", "bsp29", "bsp2", "2psb", "bsp30", "ibsp38", "qbsp38", "ibsp46", "ibsp47" },
+  map = {
+    "map",
+    "map-standard",
+    "map-valve220",
+    "map-quake2",
+    "map-quake2-valve",
+    "map-quake3-legacy",
+    "map-quake3-valve",
+    "map-quake3-brushdef",
+  },
+  obj = { "obj" },
+  gltf = { "gltf", "glb" },
+}
+
+local family_of = {}
+for family, formats in pairs(FAMILIES) do
+  for _, format in ipairs(formats) do
+    family_of[format] = family
+  end
+end
+
+local OPTION_CHECKS = {
+  { "up", check.up },
+  { "meter", check.positive },
+  { "format", check.string },
+  { "read", check.callable },
+  { "curves", check.boolean },
+  { "contents", check.callable },
+}
+
+---@return carom.MapOptions
+local function checked_options(options)
+  check.options(options, "options", OPTIONS)
+  options = options or {}
+  for _, entry in ipairs(OPTION_CHECKS) do
+    local name, check_value = entry[1], entry[2]
+    if options[name] ~= nil then
+      check_value(options[name], "options." .. name)
+    end
+  end
+  if options.format and not family_of[options.format] then
+    check.fail('options.format must be "bsp", "map", "obj" or "gltf", not "%s"', options.format)
+  end
+  return options
+end
+
+local function read_nothing()
+  return nil, "carom.parse needs the `read` option to open other files"
+end
+
+local function read(draft, bytes, options, read_file)
+  local family = family_of[options.format]
+  if family == "gltf" or (not family and gltf.detect(bytes)) then
+    return gltf.read(draft, bytes, options.read or read_file)
+  end
+  return core.draft_read(draft, bytes, family)
+end
+
+local function override(draft, surfaces, contents_of)
+  for surface, name in ipairs(surfaces) do
+    local given = contents_of(name)
+    if given ~= nil then
+      local mask = given and contents.read(given, ('options.contents("%s")'):format(name)) or 0
+      local done, message = core.draft_override(draft, surface, mask)
+      if not done then
+        return nil, message
+      end
+    end
+  end
+  return true
+end
+
+local function finish(draft, options)
+  local format, up, meter, skin, surfaces = core.draft_header(draft)
+  local map = {
+    format = format,
+    up = options.up or up,
+    meter = options.meter or meter,
+    _source = { up = up, meter = meter },
+    _skin = skin,
+    _draft = draft,
+    _surfaces = surfaces,
+  }
+  local done, message = true, nil
+  if options.contents then
+    done, message = override(draft, surfaces, options.contents)
+  end
+  if done then
+    done, message = core.draft_finish(draft, map.up, map.meter)
+  end
+  if not done then
+    return nil, message
+  end
+  map.entities, map._omitted, map.warnings, map._parts = core.draft_take(draft)
+  map._shape = shape.wrap(core.draft_model_shape(draft, 0), "model", surfaces)
+  map._models = { ["*0"] = map._shape }
+  return setmetatable(map, Map)
+end
+
+local function failure(name, cause)
+  return nil, ("%s: %s"):format(name, cause)
+end
+
+local function build(name, bytes, options, read_file)
+  local draft, message = core.draft_new(options.curves ~= false)
+  if draft then
+    local map
+    map, message = read(draft, bytes, options, read_file)
+    if map then
+      map, message = finish(draft, options)
+    end
+    if map then
+      return map
+    end
+    core.draft_close(draft)
+  end
+  return failure(name, message)
+end
+
+---Loads a map, and tells its format by its content. `"pak0.pk3/maps/dm1.bsp"` reads from an archive.
+---@param path string
+---@param options? carom.MapOptions
+---@return carom.Map? map
+---@return string? message Names the file and the cause.
+local function load(path, options)
+  check.string(path, "path")
+  options = checked_options(options)
+  local bytes, read_file = files.open(path)
+  if not bytes then
+    return failure(path, read_file)
+  end
+  return build(path, bytes, options, read_file)
+end
+
+---Reads a map from the bytes of a file.
+---@param bytes string
+---@param options? carom.MapOptions|integer A number is ignored: it is the size that `love.filesystem.read` adds.
+---@return carom.Map? map
+---@return string? message
+local function parse(bytes, options)
+  check.string(bytes, "bytes")
+  if options == #bytes then
+    options = nil
+  end
+  return build("map data", bytes, checked_options(options), read_nothing)
+end
+
+---The box around the world model.
+---@return carom.Vec3 mins
+---@return carom.Vec3 maxs
+function Map:bounds()
+  check.self(self, Map, "map")
+  return self._shape:bounds()
+end
+
+---@return carom.MapStats
+function Map:stats()
+  check.self(self, Map, "map")
+  return core.draft_stats(self._draft)
+end
+
+---The world model as a flat array, nine numbers a triangle, to draw or export.
+---@param mask? string|integer Only what has these contents.
+---@return number[]
+function Map:triangles(mask)
+  check.self(self, Map, "map")
+  return self._shape:triangles(mask)
+end
+
+---As `model`, but gives nil for an unknown name: a file's `model` key may name anything.
+---@param name string
+---@return carom.Shape?
+function Map:_find_model(name)
+  if not self._models[name] then
+    local part, number = self._parts[name], name:match("^%*(%d+)$")
+    local handle = part and core.draft_part_shape(self._draft, part)
+      or number and core.draft_model_shape(self._draft, tonumber(number))
+    self._models[name] = handle and shape.wrap(handle, "model", self._surfaces)
+  end
+  return self._models[name]
+end
+
+---One brush model (`"*3"`), OBJ object or glTF node, as a shape.
+---@param name string
+---@return carom.Shape
+function Map:model(name)
+  check.self(self, Map, "map")
+  check.string(name, "name")
+  return self:_find_model(name) or check.fail('name: the map has no model "%s"; see map:model_names()', name)
+end
+
+---The names that `model` takes: brush models by number, then objects and nodes in the file's order.
+---@return string[]
+function Map:model_names()
+  check.self(self, Map, "map")
+  local names, parts = {}, self._parts
+  for name in pairs(parts) do
+    names[#names + 1] = name
+  end
+  table.sort(names, function(a, b)
+    return parts[a] < parts[b]
+  end)
+  for number = 1, self:stats().models do
+    table.insert(names, number, "*" .. number)
+  end
+  return names
+end
+
+function Map:__tostring()
+  return ("carom.map(%s)"):format(self.format)
+end
+
+---@param value any
+---@return boolean
+local function is(value)
+  return getmetatable(value) == Map
+end
+
+return { load = load, parse = parse, is = is }

@@ -1,0 +1,17 @@
+/* The handle through which Lua holds a draft, for every file of the module that fills one. */
+#ifndef CAROM_BINDING_MAP_H
+#define CAROM_BINDING_MAP_H
+
+#include "binding/binding.h"
+#include "formats/draft.h"
+
+/* Its object is a Draft. */
+extern const HandleType draft_handle;
+
+/* A string argument, which lasts while it is on the stack. */
+Span binding_span(lua_State *L, int index);
+
+/* Pushes `true`, or `nil` and the draft's error. Gives how many. */
+int binding_push_outcome(lua_State *L, Draft *draft, bool succeeded);
+
+#endif

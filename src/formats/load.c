@@ -1,0 +1,86 @@
+#include "formats/load.h"
+
+#include "formats/bsp.h"
+#include "formats/map.h"
+#include "formats/map_text.h"
+#include "formats/obj.h"
+
+/* Enough of a file to tell binary from text, which saves decoding all of a large foreign one. */
+enum { HEAD_BYTES = 1024 };
+
+/* Files that people take for a map, by how they start, in lower case. */
+static const struct {
+    const char *start, *cause;
+} foreign_files[] = {
+    {"pk\3\4", "it is a zip archive; name a file inside it, as in \"pak0.pk3/maps/dm1.bsp\""},
+    {"pack", "it is a .pak archive; name a file inside it, as in \"pak0.pak/maps/e1m1.bsp\""},
+    {"\x1f\x8b", "it is compressed with gzip; unpack it first"},
+    {"version https://git-lfs", "it is a Git LFS pointer; fetch the file with `git lfs pull`"},
+    {"versioninfo", "Source .vmf maps are not supported"},
+    {"version 2", "Doom 3 .map files are not supported"},
+    {"version 3", "Quake 4 .map files are not supported"},
+    {"iwmap", "Call of Duty .map files are not supported"},
+    {"iwad", "Doom WAD files are not supported"},
+    {"pwad", "Doom WAD files are not supported"},
+    {"wad2", "it is a texture WAD, which holds no geometry"},
+    {"wad3", "it is a texture WAD, which holds no geometry"},
+    {"blender", "Blender's own files are not supported; export glTF or OBJ"},
+    {"kaydara fbx", "FBX is not supported; export glTF or OBJ"},
+    {"; fbx", "FBX is not supported; export glTF or OBJ"},
+    {"\x89png", "it is a PNG image, not a map"},
+};
+
+static bool is_blank(Span text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        if (!text_is_blank(text.bytes[i]) && text.bytes[i] != '\n')
+            return false;
+    }
+    return true;
+}
+
+static bool refuse(Draft *draft, Span file)
+{
+    if (is_blank(file))
+        return error_set(draft_error(draft), "the file is empty");
+    for (size_t i = 0; i < COUNT_OF(foreign_files); i++) {
+        if (span_starts(file, foreign_files[i].start))
+            return error_set(draft_error(draft), "%s", foreign_files[i].cause);
+    }
+    return error_set(draft_error(draft), "unknown format: it is not a BSP, .map, OBJ or glTF file");
+}
+
+static bool check_is_text(Draft *draft, Span file)
+{
+    Text head;
+    if (!text_decode((Span){file.bytes, file.length < HEAD_BYTES ? file.length : HEAD_BYTES}, &head))
+        return error_no_memory(draft_error(draft));
+    bool binary = memchr(head.span.bytes, 0, head.span.length) != NULL;
+    text_free(&head);
+    return !binary || refuse(draft, file);
+}
+
+static bool read_text(Draft *draft, Span text, Family family)
+{
+    if (family == FAMILY_MAP || (family == FAMILY_ANY && map_text_detect(text)))
+        return map_read(draft, text);
+    if (family == FAMILY_OBJ || obj_detect(text))
+        return obj_read(draft, text);
+    return refuse(draft, text);
+}
+
+bool load_file(Draft *draft, Span file, Family family)
+{
+    if ((family == FAMILY_ANY || family == FAMILY_BSP) && bsp_detect(file))
+        return bsp_read(draft, file);
+    if (family == FAMILY_BSP)
+        return error_set(draft_error(draft), "it is not a BSP file");
+    if (family == FAMILY_ANY && !check_is_text(draft, file))
+        return false;
+    Text text;
+    if (!text_decode(file, &text))
+        return error_no_memory(draft_error(draft));
+    bool read = read_text(draft, text.span, family);
+    text_free(&text);
+    return read;
+}
