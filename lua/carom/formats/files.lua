@@ -137,9 +137,10 @@ local function open_member(archive, name)
   if not bytes then
     return nil, message
   end
-  return bytes, confined(function(neighbour)
-    return core.archive_read(archive, folder_of(member) .. neighbour)
-  end)
+  return bytes,
+    confined(function(neighbour)
+      return core.archive_read(archive, folder_of(member) .. neighbour)
+    end)
 end
 
 ---The bytes of a file, and a function that reads the files in and below its folder.

@@ -1,0 +1,225 @@
+-- The triangles of the scene. A mesh can be placed any number of times, so all placements are planned and
+-- counted first, and a file that would blow up is refused before any is made.
+local core = require("carom.core")
+local json = require("carom.formats.gltf.json")
+local transform = require("carom.formats.gltf.transform")
+
+---@class carom.gltf.Primitive
+---@field item carom.gltf.Item
+---@field load number its triangles, and the sparse elements that are checked with each placement
+---@field warned? boolean
+
+---@class carom.gltf.Reader
+---@field draft userdata
+---@field buffers carom.gltf.Buffers
+---@field meshes table<integer, carom.gltf.Primitive[]>
+---@field load number
+---@field placements number
+
+local TRIANGLES, FAN = 4, 6
+local DRACO = "KHR_draco_mesh_compression"
+
+local LOAD_LIMIT = 16777216
+local PLACEMENT_LIMIT = 1048576
+
+local INSTANCE_PARTS = {
+  { attribute = "TRANSLATION", kind = "VEC3", default = transform.defaults.translation },
+  { attribute = "ROTATION", kind = "VEC4", default = transform.defaults.rotation },
+  { attribute = "SCALE", kind = "VEC3", default = transform.defaults.scale },
+}
+
+---@param item carom.gltf.Item
+---@param what string
+local function warn(reader, item, what)
+  json.need(core.gltf_warn(reader.draft, item:path() .. ": " .. what))
+end
+
+---@param reader carom.gltf.Reader
+local function spend(reader, placements, load)
+  reader.placements, reader.load = reader.placements + placements, reader.load + load
+  if reader.placements > PLACEMENT_LIMIT then
+    json.refuse("too many placed primitives: the limit is %d", PLACEMENT_LIMIT)
+  elseif reader.load > LOAD_LIMIT then
+    json.refuse("too many triangles, with every placed copy counted: the limit is %d", LOAD_LIMIT)
+  end
+end
+
+---@param item carom.gltf.Item
+---@return string
+local function material_name(item)
+  local material = item:get("material")
+  return material:exists() and material:follow("materials"):get("name"):string("") or ""
+end
+
+---@param reader carom.gltf.Reader
+---@param item carom.gltf.Item
+---@param mode integer
+---@return carom.gltf.Primitive
+local function read_triangles(reader, item, mode)
+  local positions = reader.buffers:accessor(item:get("attributes"):get("POSITION"), "VEC3")
+  local indices = item:get("indices"):exists() and reader.buffers:accessor(item:get("indices"), "SCALAR")
+    or nil
+  if item:get("extensions"):get(DRACO):exists() and not positions.elements then
+    item:refuse("is compressed with Draco (%s), which is not supported", DRACO)
+  end
+  local corners = (indices or positions).count
+  if corners < 3 or (mode == TRIANGLES and corners % 3 ~= 0) then
+    warn(reader, item, "skipped the last corners, which make no whole triangle")
+  end
+  local triangles = mode == TRIANGLES and math.floor(corners / 3) or math.max(corners - 2, 0)
+  return {
+    item = item,
+    mode = mode,
+    positions = positions,
+    indices = indices,
+    material = material_name(item),
+    load = triangles + positions.sparse_count + (indices and indices.sparse_count or 0) + 0.0,
+  }
+end
+
+---@param reader carom.gltf.Reader
+---@param mesh carom.gltf.Item
+---@return carom.gltf.Primitive[]
+local function read_mesh(reader, mesh)
+  local primitives = {}
+  for item in mesh:get("primitives"):each() do
+    local mode = item:get("mode"):integer(TRIANGLES)
+    if mode > FAN then
+      item:get("mode"):expect("from 0 to 6")
+    elseif mode < TRIANGLES then
+      warn(reader, item, "skipped lines or points")
+    elseif not item:get("attributes"):get("POSITION"):exists() then
+      warn(reader, item, "skipped a primitive without positions")
+    else
+      primitives[#primitives + 1] = read_triangles(reader, item, mode)
+    end
+  end
+  return primitives
+end
+
+---The morph targets that move the primitive's positions at the given weights.
+---@param reader carom.gltf.Reader
+---@param primitive carom.gltf.Primitive
+---@param weights carom.gltf.Item
+---@param copies number
+---@return { offsets: carom.gltf.Accessor, weight: number }[]
+local function plan_morphs(reader, primitive, weights, copies)
+  local morphs, targets = {}, primitive.item:get("targets")
+  for index = 0, math.min(weights:count(), targets:count()) - 1 do
+    local weight, position = weights:at(index):number(), targets:at(index):get("POSITION")
+    spend(reader, 1, 0)
+    if weight ~= 0 and position:exists() then
+      local offsets = reader.buffers:accessor(position, "VEC3")
+      spend(reader, copies, copies * (primitive.load + offsets.sparse_count))
+      morphs[#morphs + 1] = { offsets = offsets, weight = weight }
+    end
+  end
+  return morphs
+end
+
+---The accessors of EXT_mesh_gpu_instancing, by their place in INSTANCE_PARTS.
+---@param reader carom.gltf.Reader
+---@param node carom.gltf.Item
+---@return table<integer, carom.gltf.Accessor> accessors
+---@return integer? copies nil if the node has no instances
+local function plan_instances(reader, node)
+  local attributes = node:get("extensions"):get("EXT_mesh_gpu_instancing"):get("attributes")
+  local accessors, copies = {}, nil
+  for index, part in ipairs(attributes:exists() and INSTANCE_PARTS or {}) do
+    if attributes:get(part.attribute):exists() then
+      local accessor = reader.buffers:accessor(attributes:get(part.attribute), part.kind)
+      if accessor.count ~= (copies or accessor.count) then
+        attributes:refuse("have different counts")
+      end
+      accessors[index], copies = accessor, accessor.count
+    end
+  end
+  return accessors, copies
+end
+
+---@param reader carom.gltf.Reader
+---@param node carom.gltf.Node
+local function plan_node(reader, node)
+  local mesh = node.item:get("mesh"):follow("meshes")
+  reader.meshes[mesh.key] = reader.meshes[mesh.key] or read_mesh(reader, mesh)
+  local plan = { node = node, primitives = reader.meshes[mesh.key], morphs = {} }
+  plan.instances, plan.copies = plan_instances(reader, node.item)
+  local copies = math.max(plan.copies or 1, 1)
+  local weights = node.item:get("weights"):exists() and node.item:get("weights") or mesh:get("weights")
+  spend(reader, copies * math.max(#plan.primitives, 1.0), 0)
+  for index, primitive in ipairs(plan.primitives) do
+    spend(reader, 0, copies * primitive.load)
+    plan.morphs[index] = plan_morphs(reader, primitive, weights, copies)
+  end
+  if node.item:get("skin"):exists() then
+    warn(reader, node.item, "ignored the skin, so the mesh stays in its bind pose")
+  end
+  return plan
+end
+
+---@param reader carom.gltf.Reader
+---@param to_world number[]
+local function place_once(reader, plan, to_world)
+  for index, primitive in ipairs(plan.primitives) do
+    local flat, message = core.gltf_primitive(reader.draft, primitive, to_world, plan.morphs[index])
+    if not flat then
+      json.refuse("%s: %s", primitive.item:path(), message)
+    elseif flat > 0 and not primitive.warned then
+      primitive.warned = true
+      warn(
+        reader,
+        primitive.item,
+        ("skipped %d triangle%s without area"):format(flat, flat == 1 and "" or "s")
+      )
+    end
+  end
+end
+
+---@param components number[]?
+---@param copy integer from 0
+---@param default number[]
+---@return number[]
+local function instance_part(components, copy, default)
+  local part = {}
+  for index = 1, #default do
+    part[index] = components and components[copy * #default + index] or default[index]
+  end
+  return part
+end
+
+---@param reader carom.gltf.Reader
+local function place_instances(reader, plan)
+  local components, parts = {}, {}
+  for index = 1, #INSTANCE_PARTS do
+    local accessor = plan.instances[index]
+    components[index] = accessor and json.need(core.gltf_components(reader.draft, accessor))
+  end
+  for copy = 0, plan.copies - 1 do
+    for index, part in ipairs(INSTANCE_PARTS) do
+      parts[index] = instance_part(components[index], copy, part.default)
+    end
+    local own = transform.from_parts(parts[1], parts[2], parts[3])
+    place_once(reader, plan, transform.join(plan.node.transform, own, plan.node.item))
+  end
+end
+
+---@param draft userdata
+---@param buffers carom.gltf.Buffers
+---@param nodes carom.gltf.Node[]
+return function(draft, buffers, nodes)
+  local reader = { draft = draft, buffers = buffers, meshes = {}, load = 0, placements = 0 }
+  local plans = {}
+  for _, node in ipairs(nodes) do
+    if node.item:get("mesh"):exists() then
+      plans[#plans + 1] = plan_node(reader, node)
+    end
+  end
+  for _, plan in ipairs(plans) do
+    json.need(core.gltf_part(draft, plan.node.part))
+    if plan.copies then
+      place_instances(reader, plan)
+    else
+      place_once(reader, plan, plan.node.transform)
+    end
+  end
+end

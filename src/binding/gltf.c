@@ -1,0 +1,201 @@
+/* The calls through which Lua's glTF reader fills a draft. Accessors and primitives come as tables whose
+ * fields are named as in the C structs; the strings in them stay put, because the tables are on the stack. */
+#include "binding/map.h"
+#include "formats/json.h"
+#include "formats/primitive.h"
+
+static const HandleType block_handle = {"block", memory_free};
+
+static double number_field(lua_State *L, int table, const char *name)
+{
+    lua_getfield(L, table, name);
+    double value = lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    return value;
+}
+
+static uint32_t unsigned_field(lua_State *L, int table, const char *name)
+{
+    return (uint32_t)lesser(greater(number_field(L, table, name), 0), UINT32_MAX);
+}
+
+static Span string_field(lua_State *L, int table, const char *name)
+{
+    Span span = {0};
+    lua_getfield(L, table, name);
+    if (lua_type(L, -1) == LUA_TSTRING)
+        span.bytes = lua_tolstring(L, -1, &span.length);
+    lua_pop(L, 1);
+    return span;
+}
+
+/* Pushes the field, and gives its place on the stack if it is a table, or else 0. */
+static int push_table_field(lua_State *L, int table, const char *name)
+{
+    lua_getfield(L, table, name);
+    return lua_istable(L, -1) ? lua_gettop(L) : 0;
+}
+
+/* A slice is { bytes, offset, length }. */
+static Span slice_field(lua_State *L, int table, const char *name)
+{
+    Span span = {0};
+    int slice = push_table_field(L, table, name);
+    if (slice) {
+        Span whole = string_field(L, slice, "bytes");
+        uint64_t offset = unsigned_field(L, slice, "offset"), length = unsigned_field(L, slice, "length");
+        luaL_argcheck(L, whole.bytes && offset + length <= whole.length, 2, "a slice is out of range");
+        span = (Span){whole.bytes + offset, (size_t)length};
+    }
+    lua_pop(L, 1);
+    return span;
+}
+
+static Accessor read_accessor(lua_State *L, int table)
+{
+    lua_getfield(L, table, "normalized");
+    bool normalized = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return (Accessor){.number = unsigned_field(L, table, "number"),
+                      .count = unsigned_field(L, table, "count"),
+                      .type = unsigned_field(L, table, "type"),
+                      .width = unsigned_field(L, table, "width"),
+                      .stride = unsigned_field(L, table, "stride"),
+                      .normalized = normalized,
+                      .elements = slice_field(L, table, "elements"),
+                      .sparse = {.count = unsigned_field(L, table, "sparse_count"),
+                                 .type = unsigned_field(L, table, "sparse_type"),
+                                 .indices = slice_field(L, table, "sparse_indices"),
+                                 .elements = slice_field(L, table, "sparse_elements")}};
+}
+
+static bool accessor_field(lua_State *L, int table, const char *name, Accessor *accessor)
+{
+    int field = push_table_field(L, table, name);
+    if (field)
+        *accessor = read_accessor(L, field);
+    lua_pop(L, 1);
+    return field != 0;
+}
+
+/* Leaves on the stack the userdata that holds them. */
+static void read_morphs(lua_State *L, int list, Primitive *primitive)
+{
+    size_t count = lua_rawlen(L, list);
+    Morph *morphs = lua_newuserdata(L, count * sizeof *morphs);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, list, (int)i + 1);
+        morphs[i] = (Morph){.weight = number_field(L, lua_gettop(L), "weight")};
+        accessor_field(L, lua_gettop(L), "offsets", &morphs[i].offsets);
+        lua_pop(L, 1);
+    }
+    primitive->morphs = morphs;
+    primitive->morph_count = count;
+}
+
+static Vec transform_column(lua_State *L, int transform, int column)
+{
+    for (int row = 1; row <= 3; row++)
+        lua_rawgeti(L, transform, 3 * column + row);
+    Vec value = binding_vec(L, lua_gettop(L) - 2);
+    lua_pop(L, 3);
+    return value;
+}
+
+/* (draft, primitive, transform, morphs) -> the number of triangles without area | nil, message */
+static int gltf_primitive(lua_State *L)
+{
+    Draft *draft = handle_check(L, 1, &draft_handle);
+    for (int i = 2; i <= 4; i++)
+        luaL_checktype(L, i, LUA_TTABLE);
+    Accessor indices;
+    Primitive primitive = {
+        .mode = unsigned_field(L, 2, "mode"),
+        .indices = accessor_field(L, 2, "indices", &indices) ? &indices : NULL,
+        .material = string_field(L, 2, "material"),
+        .matrix = {transform_column(L, 3, 0), transform_column(L, 3, 1), transform_column(L, 3, 2)},
+        .shift = transform_column(L, 3, 3)};
+    accessor_field(L, 2, "positions", &primitive.positions);
+    read_morphs(L, 4, &primitive);
+    uint32_t flat;
+    if (!primitive_read(draft, &primitive, &flat))
+        return binding_push_outcome(L, draft, false);
+    lua_pushinteger(L, (lua_Integer)flat);
+    return 1;
+}
+
+/* (draft, accessor) -> its components, in one array | nil, message */
+static int gltf_components(lua_State *L)
+{
+    Draft *draft = handle_check(L, 1, &draft_handle);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    Accessor accessor = read_accessor(L, 2);
+    if (!accessor_check(&accessor, draft_error(draft)))
+        return binding_push_outcome(L, draft, false);
+    lua_newtable(L);
+    for (uint32_t element = 0; element < accessor.count; element++) {
+        double components[ACCESSOR_WIDTH_LIMIT];
+        accessor_vector(&accessor, element, components);
+        for (uint32_t i = 0; i < accessor.width; i++) {
+            lua_pushnumber(L, components[i]);
+            lua_rawseti(L, -2, (int)(element * accessor.width + i + 1));
+        }
+    }
+    return 1;
+}
+
+/* (draft, is_binary, json) -> true | nil, message */
+static int gltf_begin(lua_State *L)
+{
+    Draft *draft = handle_check(L, 1, &draft_handle);
+    draft_describe(draft, lua_toboolean(L, 2) ? "glb" : "gltf", 'y', 1, 0.125);
+    return binding_push_outcome(L, draft, json_screen(binding_span(L, 3), draft_error(draft)));
+}
+
+/* (draft, text) -> bytes | nil, message */
+static int gltf_base64(lua_State *L)
+{
+    Draft *draft = handle_check(L, 1, &draft_handle);
+    Span text = binding_span(L, 2);
+    Handle *block = handle_push(L, &block_handle);
+    block->object = memory_allocate(text.length / 4 + 1, 3);
+    if (!block->object)
+        return binding_push_outcome(L, draft, error_no_memory(draft_error(draft)));
+    size_t length;
+    bool decoded = base64_decode(text, block->object, &length);
+    if (decoded)
+        lua_pushlstring(L, block->object, length);
+    handle_close(block);
+    return decoded ? 1
+                   : binding_push_outcome(L, draft, error_set(draft_error(draft), "it is not valid base64"));
+}
+
+/* (draft, name), and so on for the rest: each gives true | nil, message */
+static int gltf_part(lua_State *L)
+{
+    Draft *draft = handle_check(L, 1, &draft_handle);
+    return binding_push_outcome(L, draft, draft_part(draft, binding_span(L, 2)));
+}
+
+static int gltf_warn(lua_State *L)
+{
+    Draft *draft = handle_check(L, 1, &draft_handle);
+    return binding_push_outcome(L, draft, draft_warn(draft, "%s", luaL_checkstring(L, 2)));
+}
+
+static int gltf_entity(lua_State *L)
+{
+    Draft *draft = handle_check(L, 1, &draft_handle);
+    return binding_push_outcome(L, draft, draft_entity(draft));
+}
+
+static int gltf_key(lua_State *L)
+{
+    Draft *draft = handle_check(L, 1, &draft_handle);
+    return binding_push_outcome(L, draft, draft_key(draft, binding_span(L, 2), binding_span(L, 3)));
+}
+
+const luaL_Reg gltf_functions[] = {
+    {"gltf_begin", gltf_begin},         {"gltf_base64", gltf_base64}, {"gltf_components", gltf_components},
+    {"gltf_primitive", gltf_primitive}, {"gltf_part", gltf_part},     {"gltf_warn", gltf_warn},
+    {"gltf_entity", gltf_entity},       {"gltf_key", gltf_key},       {NULL, NULL}};
