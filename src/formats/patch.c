@@ -39,11 +39,16 @@ static void remove_line(Grid *grid, size_t line)
             (grid->lines - line) * grid->length * sizeof(Vec));
 }
 
+static double sag(Vec from, Vec control, Vec to)
+{
+    return vec_length(vec_sub(control, midpoint(from, to))) / 2;
+}
+
 static bool span_sags(const Grid *grid, size_t first)
 {
     const Vec *from = grid_line(grid, first), *control = from + grid->length, *to = control + grid->length;
     for (size_t i = 0; i < grid->length; i++)
-        if (vec_length(vec_sub(control[i], midpoint(from[i], to[i]))) / 2 >= SAG_LIMIT)
+        if (sag(from[i], control[i], to[i]) >= SAG_LIMIT)
             return true;
     return false;
 }
@@ -205,6 +210,31 @@ static bool add_triangles(Draft *draft, uint32_t model, const Grid *grid, const 
         }
     }
     return true;
+}
+
+/* Of one direction, in which the next point is `step` on, and the next curve `across`. Halving a span
+ * quarters its sag. */
+static size_t most_chords(const Vec *controls, size_t points, size_t step, size_t curves, size_t across)
+{
+    size_t total = 0;
+    for (size_t first = 0; first + 2 < points; first += 2) {
+        double deepest = 0;
+        for (size_t curve = 0; curve < curves; curve++) {
+            const Vec *from = controls + curve * across + first * step;
+            deepest = greater(deepest, sag(from[0], from[step], from[2 * step]));
+        }
+        size_t chords = 1;
+        while (deepest >= SAG_LIMIT * (double)(chords * chords) && chords < PATCH_SIDE_LIMIT)
+            chords *= 2;
+        total += chords;
+    }
+    return total < PATCH_SIDE_LIMIT ? total : PATCH_SIDE_LIMIT;
+}
+
+size_t patch_most_triangles(const Vec *controls, size_t width, size_t height)
+{
+    return 2 * most_chords(controls, width, 1, height, width) *
+           most_chords(controls, height, width, width, 1);
 }
 
 static bool side_is_valid(size_t side)

@@ -13,4 +13,8 @@ enum { PATCH_SIDE_LIMIT = 129 };
 bool patch_tessellate(Draft *draft, uint32_t model, const Vec *controls, size_t width, size_t height,
                       uint32_t surface, uint32_t contents);
 
+/* At least as many triangles as the patch will make. A few points far apart can ask for thousands, so a
+ * reader holds the sum against the size of its file. Any sizes will do here. */
+size_t patch_most_triangles(const Vec *controls, size_t width, size_t height);
+
 #endif

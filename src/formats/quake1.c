@@ -121,7 +121,7 @@ static bool add_brush(Bsp *bsp, const Faces *faces, DraftBrush brush, Bounds bou
     uint32_t surfaces[POLYTOPE_PLANE_LIMIT];
     brush.surfaces = surfaces;
     if (brush.contents == QUAKE1_CLIP) {
-        if (!bsp_check(bsp, draft_surface(bsp->draft, (Span){"clip", 4}, &surfaces[0])))
+        if (!bsp_check(bsp, draft_surface(bsp->draft, SPAN("clip"), &surfaces[0])))
             return false;
         for (size_t i = 1; i < brush.count; i++)
             surfaces[i] = surfaces[0];

@@ -60,6 +60,17 @@ static bool read_model(void *reader, const uint8_t *record, uint32_t model)
     return read_tree(reader, bsp_u32(record + MODEL_ROOT), NULL, model);
 }
 
+/* Compilers leave origin brushes, and those buried in others, in the lump but in no leaf. */
+static bool read_unused_brushes(Quake2 *map)
+{
+    for (size_t i = 0; i < map->brushes.count; i++) {
+        const uint8_t *brush = map->brushes.bytes + i * map->brushes.record_size;
+        if (map->owners[i] == 0 && !bsp_brush(map->bsp, &map->lumps, brush, 0, DRAFT_NO_MODEL))
+            return false;
+    }
+    return true;
+}
+
 bool quake2_read(Bsp *bsp)
 {
     if (!bsp_directory(bsp, 8, LUMP_COUNT))
@@ -76,8 +87,8 @@ bool quake2_read(Bsp *bsp)
     map.brushes = bsp_lump(bsp, 14, "brush", 12);
     map.lumps.sides = bsp_lump(bsp, 15, "brush side", 2 * bsp_index_size(bsp));
     map.owners = memory_zeroed(map.brushes.count, sizeof *map.owners);
-    bool read =
-        bsp_need(bsp, map.owners != NULL) && bsp_entities(bsp) && bsp_models(bsp, &models, read_model, &map);
+    bool read = bsp_need(bsp, map.owners != NULL) && bsp_entities(bsp) &&
+                bsp_models(bsp, &models, read_model, &map) && read_unused_brushes(&map);
     memory_free(map.owners);
     return read;
 }

@@ -7,6 +7,9 @@
 
 enum { LUMP_COUNT = 17, PATCH_SURFACE = 2, LADDER_FLAG = 8, TRIGGER_BIT = 0x40000000, BODY_BIT = 0x2000000 };
 
+/* Steps of work for a patch's triangle: about one is allowed for each byte of the file. */
+enum { TRIANGLE_WORK = 1024 };
+
 /* Byte offsets within records. */
 enum { SHADER_FLAGS = 64, SHADER_CONTENTS = 68, MODEL_SURFACES = 24, MODEL_BRUSHES = 32, BRUSH_SHADER = 8 };
 enum { SURFACE_KIND = 8, SURFACE_VERTICES = 12, SURFACE_WIDTH = 96, SURFACE_HEIGHT = 100 };
@@ -51,10 +54,11 @@ static bool read_patch(Quake3 *map, const uint8_t *patch, uint32_t model)
         bsp_flagged_contents(&map->lumps, shader_contents(shader), bsp_u32(shader + SHADER_FLAGS));
     uint32_t width = bsp_u32(patch + SURFACE_WIDTH), height = bsp_u32(patch + SURFACE_HEIGHT);
     uint32_t count = bsp_u32(patch + SURFACE_VERTICES + 4), surface;
-    if ((uint64_t)width * height != count)
+    if (count == 0 || (uint64_t)width * height != count)
         return bsp_fail(bsp, "a patch of %lu by %lu points has %lu vertices", (unsigned long)width,
                         (unsigned long)height, (unsigned long)count);
     return read_controls(map, bsp_u32(patch + SURFACE_VERTICES), count) &&
+           bsp_spend(bsp, TRIANGLE_WORK * patch_most_triangles(map->controls.items, width, height)) &&
            bsp_surface(bsp, shader, map->lumps.name_size, &surface) &&
            bsp_check(bsp, patch_tessellate(bsp->draft, model, map->controls.items, width, height, surface,
                                            contents));
