@@ -65,12 +65,36 @@ INLINE double widest_edge_gap(const Pair *pair)
     return vec_largest(vec_max(gaps, edge_gaps(pair, m->z, m->x, h.x, m->y, h.y)));
 }
 
+/* Whether the spheres around the boxes are apart: distance > r + s, squared twice to need no root. */
+INLINE bool spheres_apart(const Obb *a, const Obb *b)
+{
+    Vec between = vec_sub(b->center, a->center);
+    double rr = vec_dot(a->half, a->half), ss = vec_dot(b->half, b->half);
+    double excess = vec_dot(between, between) - rr - ss;
+    return excess * fabs(excess) > 4 * rr * ss;
+}
+
+/* How deep the second box holds the point of the first that is nearest to its center. */
+INLINE double nearest_point_depth(const Obb *a, const Obb *b, Vec offset)
+{
+    Vec beyond = vec_sub(offset, vec_min(vec_max(offset, vec_negate(a->half)), a->half));
+    return vec_smallest(vec_sub(b->half, vec_abs(matrix_apply_transposed(&b->axes, matrix_apply(&a->axes, beyond)))));
+}
+
 /* The first box is shrunk by the depth that is still touching. An axis of no length then parts nothing. */
-bool obb_intersects(const Obb *a, const Obb *b)
+static NOINLINE bool no_axis_parts(const Obb *a, const Obb *b)
 {
     double depth = touch_depth(a, b);
-    Pair pair = {local_offset(a, b), local_axes(a, b), vec_sub(a->half, vec_all(depth)), b->half};
+    Vec offset = local_offset(a, b);
+    if (nearest_point_depth(a, b, offset) > 2 * depth)
+        return true;
+    Pair pair = {offset, local_axes(a, b), vec_sub(a->half, vec_all(depth)), b->half};
     return widest_face_gap(&pair) < 0 && widest_edge_gap(&pair) <= 0;
+}
+
+bool obb_intersects(const Obb *a, const Obb *b)
+{
+    return !spheres_apart(a, b) && no_axis_parts(a, b);
 }
 
 typedef struct {
