@@ -4,9 +4,11 @@
 #include <stdio.h>
 
 enum {
-    /* Steps of work that any file may take, and those that each of its bytes adds. */
+    /* Steps of work that any file may take, and those that each of its first bytes adds. Real maps without
+     * lighting or textures take up to 60 a byte. */
     BASE_WORK = 1 << 24,
-    WORK_PER_BYTE = 1 << 10,
+    WORK_PER_BYTE = 512,
+    WORKING_BYTES = 1 << 24,
     /* Some compilers share equal branches of a tree, so a record may be claimed more than once. */
     CLAIMS_PER_RECORD = 8,
     SPARE_CLAIMS = 1024,
@@ -15,10 +17,9 @@ enum {
 
 Bsp bsp_start(Draft *draft, Span file, BspVariant variant)
 {
-    return (Bsp){.draft = draft,
-                 .file = file,
-                 .variant = variant,
-                 .work_left = BASE_WORK + (uint64_t)WORK_PER_BYTE * file.length};
+    uint64_t bytes = file.length < WORKING_BYTES ? file.length : WORKING_BYTES;
+    return (Bsp){
+        .draft = draft, .file = file, .variant = variant, .work_left = BASE_WORK + WORK_PER_BYTE * bytes};
 }
 
 bool bsp_fail(Bsp *bsp, const char *format, ...)
@@ -42,6 +43,11 @@ bool bsp_check(Bsp *bsp, bool succeeded)
 bool bsp_need(Bsp *bsp, bool allocated)
 {
     return !bsp->failed && bsp_check(bsp, allocated || error_no_memory(draft_error(bsp->draft)));
+}
+
+bool bsp_within(Bsp *bsp, size_t count, size_t limit, const char *what)
+{
+    return !bsp->failed && bsp_check(bsp, draft_within(bsp->draft, count, limit, what));
 }
 
 bool bsp_spend(Bsp *bsp, uint64_t steps)

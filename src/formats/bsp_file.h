@@ -66,6 +66,7 @@ Bsp bsp_start(Draft *draft, Span file, BspVariant variant);
 bool bsp_fail(Bsp *bsp, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool bsp_check(Bsp *bsp, bool succeeded);
 bool bsp_need(Bsp *bsp, bool allocated);
+bool bsp_within(Bsp *bsp, size_t count, size_t limit, const char *what);
 bool bsp_spend(Bsp *bsp, uint64_t steps);
 
 /* Checks that the directory, which starts at byte `offset`, and all its lumps lie in the file. */

@@ -75,7 +75,8 @@ void cell_split(Bsp *bsp, Polytope *solid, Plane plane, Polytope **front, Polyto
 
 void cells_add(Bsp *bsp, Cells *cells, Polytope *solid, uint32_t contents)
 {
-    if (solid && bsp_need(bsp, ARRAY_RESERVE(cells->list, cells->list.count + 1)) &&
+    if (solid && bsp_within(bsp, cells->list.count + 1, DRAFT_BRUSH_LIMIT, "pieces of one model") &&
+        bsp_need(bsp, ARRAY_RESERVE(cells->list, cells->list.count + 1)) &&
         box_index_add(bsp, &cells->index, polytope_bounds(solid)))
         cells->list.items[cells->list.count++] = (Cell){solid, contents};
     else

@@ -35,6 +35,12 @@ INLINE Plane plane_moved(Plane plane, double outward)
     return (Plane){plane.normal, plane.offset + outward};
 }
 
+/* The box around all sums of a point of each. */
+INLINE Bounds bounds_sum(Bounds a, Bounds b)
+{
+    return (Bounds){vec_add(a.low, b.low), vec_add(a.high, b.high)};
+}
+
 /* Whether they are one plane of the file, facing the same way. */
 bool planes_coincide(Plane a, Plane b);
 

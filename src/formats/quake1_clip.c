@@ -45,6 +45,12 @@ static bool start_parts(Recovery *recovery, const Winding *winding)
     return bsp_need(recovery->bsp, ARRAY_PUSH(recovery->parts, *winding));
 }
 
+/* The box around all that the hull's box covers from a polygon. */
+static Bounds covered_from(const Recovery *recovery, const Winding *winding)
+{
+    return bounds_sum(winding_bounds(winding), recovery->box);
+}
+
 static void find_seeds(Recovery *recovery, const Polytope *empty, uint32_t face)
 {
     Bsp *bsp = recovery->bsp;
@@ -53,10 +59,13 @@ static void find_seeds(Recovery *recovery, const Polytope *empty, uint32_t face)
     winding_from_face(&winding, empty, face);
     for (size_t i = 0; i < winding.count; i++)
         winding.points[i] = vec_along(winding.points[i], wall.normal, SEED_DEPTH);
-    if (!start_parts(recovery, &winding))
+    if (!bounds_meet(covered_from(recovery, &winding), recovery->limits) || !start_parts(recovery, &winding))
         return;
     zones_subtract(bsp, &recovery->origins, &recovery->parts);
     zones_subtract(bsp, &recovery->explained, &recovery->parts);
+    if (!bsp_within(bsp, recovery->seeds.count + recovery->parts.count, WINDING_COUNT_LIMIT,
+                    "walls of clip brushes"))
+        return;
     for (size_t i = 0; i < recovery->parts.count; i++) {
         const Winding *part = &recovery->parts.items[i];
         bsp_need(bsp,
@@ -115,7 +124,7 @@ static Polytope *make_slab(Recovery *recovery, Plane wall, const Winding *seed)
 {
     Vec center = bounds_center(recovery->box), half = bounds_half(recovery->box);
     Plane touched = plane_moved(wall, vec_dot(wall.normal, center) + vec_dot(vec_abs(wall.normal), half));
-    Bounds around = bounds_grow(bounds_shift(winding_bounds(seed), center), half);
+    Bounds around = covered_from(recovery, seed);
     around = bounds_join(around, bounds_shift(around, vec_scale(wall.normal, SLAB_DEPTH)));
     around = (Bounds){vec_max(around.low, recovery->limits.low), vec_min(around.high, recovery->limits.high)};
     Plane planes[8] = {plane_reversed(touched), plane_moved(touched, SLAB_DEPTH)};

@@ -8,7 +8,7 @@
 enum { LUMP_COUNT = 17, PATCH_SURFACE = 2, LADDER_FLAG = 8, TRIGGER_BIT = 0x40000000, BODY_BIT = 0x2000000 };
 
 /* Steps of work for a patch's triangle: about one is allowed for each byte of the file. */
-enum { TRIANGLE_WORK = 1024 };
+enum { TRIANGLE_WORK = 512 };
 
 /* Byte offsets within records. */
 enum { SHADER_FLAGS = 64, SHADER_CONTENTS = 68, MODEL_SURFACES = 24, MODEL_BRUSHES = 32, BRUSH_SHADER = 8 };

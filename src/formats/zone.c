@@ -4,8 +4,6 @@
 #define SLIVER_WIDTH 0.01
 /* A face whose normal has less than this along an axis is parallel to it, and is itself the bevel there. */
 #define PARALLEL 1e-6
-/* Steps of work to store a polygon: what keeps their memory in proportion to the file. */
-enum { WINDING_WORK = sizeof(Winding) / 4 };
 
 static bool add_plane(Planes *planes, Vec normal, double offset, Bounds box)
 {
@@ -62,11 +60,9 @@ bool zone_holds_part(Bsp *bsp, Zone zone, const Winding *winding)
 
 void zones_add(Bsp *bsp, Zones *zones, const Polytope *solid, Bounds box)
 {
-    Bounds bounds = polytope_bounds(solid);
     if (zone_planes(bsp, solid, box, &zones->planes) &&
         bsp_need(bsp, ARRAY_PUSH(zones->ends, zones->planes.count)))
-        box_index_add(bsp, &zones->index,
-                      (Bounds){vec_add(bounds.low, box.low), vec_add(bounds.high, box.high)});
+        box_index_add(bsp, &zones->index, bounds_sum(polytope_bounds(solid), box));
 }
 
 void zones_add_cells(Bsp *bsp, Zones *zones, const Cells *cells, uint32_t contents, Bounds box)
@@ -116,7 +112,8 @@ static void cut_away(Bsp *bsp, Zone zone, Windings *windings, size_t at)
     Winding rest;
     for (size_t i = 0; i < zone.count; i++) {
         winding_cut(&windings->items[at], zone.planes[i], &rest);
-        if (winding_is_wider(&rest, SLIVER_WIDTH) && bsp_spend(bsp, WINDING_WORK))
+        if (winding_is_wider(&rest, SLIVER_WIDTH) &&
+            bsp_within(bsp, windings->count + 1, WINDING_COUNT_LIMIT, "parts of one wall of a hull"))
             bsp_need(bsp, ARRAY_PUSH(*windings, rest));
     }
     windings->items[at] = windings->items[--windings->count];

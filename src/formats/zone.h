@@ -20,6 +20,9 @@ typedef struct {
 
 typedef ARRAY(Winding) Windings;
 
+/* The most polygons to hold at once: they are large. */
+enum { WINDING_COUNT_LIMIT = 1 << 17 };
+
 /* Appends the planes of the set of all sums of a point of the solid and a point of the box. */
 bool zone_planes(Bsp *bsp, const Polytope *solid, Bounds box, Planes *planes);
 
