@@ -1,10 +1,8 @@
 /* The C interface of carom. Provisional: it may change in any release; the Lua interface does not.
  *
  * Arguments are trusted: numbers are finite, rotations have unit length and bodies are alive. The Lua
- * interface checks all of that before it calls. Queries only read, so any number of threads may query one
- * world while none changes it.
- *
- * The LuaJIT FFI declarations are generated from the part between the two `ffi` marks. */
+ * interface checks all of that before it calls. A call that gives bool gives false when memory runs out.
+ * Queries only read, so any number of threads may query one world while none changes it. */
 #ifndef CAROM_H
 #define CAROM_H
 
@@ -12,9 +10,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* ffi begin */
+/* What stands in CAROM_SHARED is also what LuaJIT's FFI is told: the binding turns it into a string. These
+ * calls take plain numbers, because LuaJIT does not compile a call that passes a struct. */
+#ifndef CAROM_SHARED
+#define CAROM_SHARED(...) __VA_ARGS__
+#endif
+
+/* clang-format off */
+CAROM_SHARED(
 typedef struct carom_shape carom_shape;
 typedef struct carom_world carom_world;
+
+/* A body's slot in its world. Slots are used again; ids are not. -1 is no body. */
+typedef int32_t carom_body;
 
 typedef struct carom_vec3 {
     double x, y, z;
@@ -23,7 +31,95 @@ typedef struct carom_vec3 {
 typedef struct carom_quat {
     double x, y, z, w;
 } carom_quat;
-/* ffi end */
+
+typedef struct carom_hit {
+    double fraction;
+    carom_vec3 position, normal, point;
+    carom_vec3 velocity; /* the mover's, where `moved` is set */
+    uint32_t contents, surface;
+    carom_body body;
+    bool hit, start_solid, all_solid, moved;
+} carom_hit;
+
+/* What a query heeds beyond its mask. NULL is the same as all zero. */
+typedef struct carom_filter {
+    const carom_body *ignore;
+    uint32_t ignore_count;
+    bool front_faces_only;
+    bool rotated; /* `rotation` turns the shape, in place of its mover's */
+    bool past;    /* bodies are where they were at `at_tick` */
+    carom_quat rotation;
+    double at_tick, step_height;
+} carom_filter;
+
+enum { CAROM_SLIDE_HITS = 12 };
+
+typedef struct carom_slide {
+    carom_vec3 position;
+    int32_t count;
+    carom_hit hits[CAROM_SLIDE_HITS];
+} carom_slide;
+
+enum { CAROM_IMPACT = 1, CAROM_ENTER, CAROM_TOUCH, CAROM_LEAVE };
+
+/* An impact is between the mover, first, and what it struck; the others are between a trigger, first, and
+ * its visitor. Ids are whole numbers. `hit` is whole for an impact; otherwise only its fraction counts. */
+typedef struct carom_contact {
+    int32_t kind;
+    carom_body bodies[2];
+    double ids[2];
+    carom_hit hit;
+} carom_contact;
+
+/* Queries. A NULL shape is a point. `mover` is the body on whose behalf the query runs, or -1: it lends its
+ * rotation and scale, and neither it, its owner nor what it owns is met. */
+void carom_world_trace(const carom_world *world, carom_body mover, const carom_shape *shape, uint32_t mask,
+                       const carom_filter *filter, carom_hit *hit, double from_x, double from_y,
+                       double from_z, double to_x, double to_y, double to_z);
+
+/* The contents of all that the shape is inside. */
+uint32_t carom_world_contents(const carom_world *world, carom_body mover, const carom_shape *shape,
+                              uint32_t mask, const carom_filter *filter, double x, double y, double z);
+
+void carom_world_slide(const carom_world *world, carom_body mover, const carom_shape *shape, uint32_t mask,
+                       const carom_filter *filter, carom_slide *slide, double from_x, double from_y,
+                       double from_z, double by_x, double by_y, double by_z);
+
+/* Moves. These queue contacts; the velocity is only carried along in them. */
+bool carom_body_move(carom_world *world, carom_body body, uint32_t mask, const carom_filter *filter,
+                     carom_hit *hit, double by_x, double by_y, double by_z, double velocity_x,
+                     double velocity_y, double velocity_z);
+bool carom_body_slide(carom_world *world, carom_body body, uint32_t mask, const carom_filter *filter,
+                      carom_slide *slide, double by_x, double by_y, double by_z, double velocity_x,
+                      double velocity_y, double velocity_z);
+bool carom_body_set_position(carom_world *world, carom_body body, double x, double y, double z);
+bool carom_body_set_rotation(carom_world *world, carom_body body, double x, double y, double z, double w);
+
+enum {
+    CAROM_ASLEEP = 1,
+    CAROM_UPDATES = 2,  /* it has an update to run */
+    CAROM_TOUCHES = 4,  /* it wants to hear of touches */
+    CAROM_STATIC = 8,   /* triggers do not notice it */
+    CAROM_TERRAIN = 16  /* the one body that every query meets, and so is kept out of the trees */
+};
+
+bool carom_body_set_flags(carom_world *world, carom_body body, uint32_t flags);
+void carom_body_set_ground(carom_world *world, carom_body body, carom_body ground);
+
+/* A negative infinity cancels the think. */
+bool carom_body_set_think(carom_world *world, carom_body body, double time);
+
+/* A tick: begin it, take the thinks, begin and take the updates, begin and take the contacts. Each `next`
+ * gives -1 or NULL when there are no more. A contact stays valid until contacts are begun again. */
+void carom_world_begin_tick(carom_world *world);
+carom_body carom_world_next_think(carom_world *world);
+bool carom_world_begin_updates(carom_world *world);
+carom_body carom_world_next_update(carom_world *world);
+bool carom_world_begin_contacts(carom_world *world);
+const carom_contact *carom_world_next_contact(carom_world *world);
+void carom_world_end_tick(carom_world *world);
+)
+/* clang-format on */
 
 enum {
     CAROM_SOLID = 1 << 0,
@@ -51,5 +147,36 @@ carom_shape *carom_shape_box(carom_vec3 low, carom_vec3 high);
 carom_shape *carom_shape_capsule(double radius, double height);
 carom_shape *carom_shape_obb(carom_vec3 center, carom_vec3 half, carom_quat rotation);
 void carom_shape_release(carom_shape *shape);
+
+typedef struct carom_world_options {
+    double tick_rate, skin;
+    int up;           /* the axis: 1 or 2 */
+    int history;      /* ticks kept for `at_tick` */
+    const char *simd; /* NULL for the fastest; otherwise a name that carom_simd accepts */
+} carom_world_options;
+
+/* The name of that instruction set, or of the fastest for NULL. NULL if this machine cannot run it. */
+const char *carom_simd(const char *name);
+
+/* NULL when memory runs out. */
+carom_world *carom_world_create(const carom_world_options *options);
+void carom_world_destroy(carom_world *world);
+
+/* A body without shape or contents; -1 when memory runs out. Ids are positive and order the bodies. */
+carom_body carom_body_create(carom_world *world, int64_t id, carom_vec3 position, carom_quat rotation,
+                             uint32_t flags);
+
+/* `contents` is what the body is and `mask` what stops it. The body keeps a reference to the shape. */
+bool carom_body_configure(carom_world *world, carom_body body, carom_shape *shape, carom_vec3 scale,
+                          uint32_t contents, uint32_t mask);
+bool carom_body_set_owner(carom_world *world, carom_body body, carom_body owner);
+
+/* The body goes even if it gives false: only `leave` contacts are then lost. */
+bool carom_body_remove(carom_world *world, carom_body body);
+
+/* One body's share of a tick, between ticks: count the waiting contacts, run its update, then begin the
+ * contacts that came after that count, and take them with carom_world_next_contact. */
+size_t carom_world_waiting(const carom_world *world);
+bool carom_body_begin_contacts(carom_world *world, carom_body body, size_t waiting);
 
 #endif

@@ -110,7 +110,7 @@ PolytopeStatus brushes_add(BrushSet *set, const Plane *planes, const uint32_t *s
                            uint32_t contents)
 {
     if (set->surfaces.count > INT32_MAX || !ARRAY_RESERVE(set->list, set->list.count + 1) ||
-        !ARRAY_RESERVE(set->solids, set->solids.count + 1) ||
+        !ARRAY_RESERVE(set->blocks, 1) || !ARRAY_RESERVE(set->solids, set->solids.count + 1) ||
         !ARRAY_RESERVE(set->surfaces, set->surfaces.count + BRUSH_BOX_PLANES))
         return POLYTOPE_NO_MEMORY;
     Draft draft = {set,
@@ -143,7 +143,7 @@ PolytopeStatus brushes_add(BrushSet *set, const Plane *planes, const uint32_t *s
 
 uint32_t brush_surface_toward(const BrushSet *set, const Brush *brush, Vec direction)
 {
-    const PlaneBlock *blocks = brush->blocks ? &set->blocks.items[brush->first_block] : NULL;
+    const PlaneBlock *blocks = brush_blocks(set, brush);
     unsigned best = 0;
     double most = -INFINITY;
     for (unsigned plane = 0; plane < BRUSH_BOX_PLANES + 4U * brush->face_blocks; plane++) {

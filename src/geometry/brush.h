@@ -44,6 +44,11 @@ size_t brushes_bytes(const BrushSet *set);
 /* The surface of the brush's plane that faces most nearly along a direction. */
 uint32_t brush_surface_toward(const BrushSet *set, const Brush *brush, Vec direction);
 
+INLINE const PlaneBlock *brush_blocks(const BrushSet *set, const Brush *brush)
+{
+    return set->blocks.items + brush->first_block;
+}
+
 INLINE Plane block_plane(const PlaneBlock *blocks, unsigned index)
 {
     const PlaneBlock *block = &blocks[index / 4];

@@ -16,8 +16,7 @@ static bool has_area(const Vec corners[3], Bounds bounds)
     return vec_length(normal) > greater(SLIVER * size * size, 1e-100);
 }
 
-/* Gives the contents with which the piece can be hit. */
-static uint32_t piece_bounds(const Model *model, size_t piece, Bounds *bounds)
+uint32_t model_piece(const Model *model, size_t piece, Bounds *bounds)
 {
     size_t brush_count = model->brushes.list.count;
     if (piece < brush_count) {
@@ -39,7 +38,7 @@ bool model_finish(Model *model)
     model->bounds = pieces ? BOUNDS_EMPTY : (Bounds){{0, 0, 0}, {0, 0, 0}};
     for (size_t piece = 0; piece < pieces; piece++) {
         Bounds bounds;
-        uint32_t contents = piece_bounds(model, piece, &bounds);
+        uint32_t contents = model_piece(model, piece, &bounds);
         model->bounds = bounds_join(model->bounds, bounds);
         if (contents)
             entries[count++] = (TreeEntry){float_box(bounds), TREE_ITEM | (uint32_t)piece, contents};

@@ -40,6 +40,13 @@ PolytopeStatus model_add_brush(Model *model, const Plane *planes, const uint32_t
 /* Builds the search structure. False when memory runs out. */
 bool model_finish(Model *model);
 
+/* Fills and finishes an empty model with a copy of another under a matrix that only scales evenly and
+ * exchanges axes. False when memory runs out. */
+bool model_convert(Model *copy, const Model *model, const Matrix *basis);
+
+/* The bounds of a piece, and the contents with which it can be hit. */
+uint32_t model_piece(const Model *model, size_t piece, Bounds *bounds);
+
 void model_free(Model *model);
 size_t model_bytes(const Model *model);
 

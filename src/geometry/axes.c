@@ -1,0 +1,87 @@
+#include "geometry/axes.h"
+
+/* Edges whose sine is below this are parallel: their cross product is only rounding. */
+static const double PARALLEL_SINE = 1e-10;
+
+typedef struct {
+    const Convex *mover, *piece;
+    AxisVisitor *visit;
+    void *context;
+} Pair;
+
+bool axes_of_faces(const Convex *mover, const Convex *piece, AxisVisitor *visit, void *context)
+{
+    for (uint32_t i = 0; i < piece->core->face_count; i++) {
+        Plane face = convex_face(piece, i);
+        if (!visit(context, face.normal, -convex_reach(mover, vec_negate(face.normal)) - face.offset))
+            return false;
+    }
+    return true;
+}
+
+static bool visit_mover_face(void *context, Vec normal, double distance)
+{
+    const Pair *pair = context;
+    return pair->visit(pair->context, vec_negate(normal), distance);
+}
+
+static bool visit_axis(const Pair *pair, Vec normal)
+{
+    return pair->visit(pair->context, normal,
+                       -convex_reach(pair->mover, vec_negate(normal)) - convex_reach(pair->piece, normal));
+}
+
+/* A box has only three directions of edge. */
+static uint32_t direction_count(const Convex *solid)
+{
+    return solid->core == &polytope_cube ? 3 : solid->core->edge_count;
+}
+
+static Vec direction_of(const Convex *solid, uint32_t index)
+{
+    if (solid->core == &polytope_cube)
+        return index == 0 ? solid->basis.x : index == 1 ? solid->basis.y : solid->basis.z;
+    Edge edge = solid->core->edges[index];
+    return vec_sub(convex_vertex(solid, edge.to), convex_vertex(solid, edge.from));
+}
+
+/* Two edges can meet only if each is on its solid's outline as seen along the other. */
+static bool on_outline(const Convex *solid, uint32_t index, Vec view)
+{
+    if (solid->core == &polytope_cube)
+        return true;
+    Edge edge = solid->core->edges[index];
+    Vec local = solid->plain ? view : matrix_apply_transposed(&solid->normals, view);
+    return vec_dot(solid->core->faces[edge.left].normal, local) *
+               vec_dot(solid->core->faces[edge.right].normal, local) <=
+           0;
+}
+
+static bool visit_crossings(const Pair *pair, uint32_t mover_edge)
+{
+    Vec along = direction_of(pair->mover, mover_edge);
+    for (uint32_t i = 0; i < direction_count(pair->piece); i++) {
+        if (!on_outline(pair->piece, i, along))
+            continue;
+        Vec other = direction_of(pair->piece, i), cross = vec_cross(along, other);
+        double least = PARALLEL_SINE * PARALLEL_SINE * vec_dot(along, along) * vec_dot(other, other);
+        if (vec_dot(cross, cross) <= least || !on_outline(pair->mover, mover_edge, other))
+            continue;
+        Vec normal = vec_unit(cross);
+        if (!visit_axis(pair, normal) || !visit_axis(pair, vec_negate(normal)))
+            return false;
+    }
+    return true;
+}
+
+bool axes_of_pair(const Convex *mover, const Convex *piece, AxisVisitor *visit, void *context)
+{
+    Pair pair = {mover, piece, visit, context};
+    const Convex *faced = mover, *facing = piece;
+    if (!axes_of_faces(mover, piece, visit, context) || !axes_of_faces(facing, faced, visit_mover_face, &pair))
+        return false;
+    for (uint32_t i = 0; i < direction_count(mover); i++)
+        if (!visit_crossings(&pair, i))
+            return false;
+    return true;
+}

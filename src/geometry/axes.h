@@ -1,0 +1,17 @@
+/* The separating axes of two convex solids. */
+#ifndef CAROM_AXES_H
+#define CAROM_AXES_H
+
+#include "geometry/convex.h"
+
+/* `normal` points from the piece toward the mover, and `distance` is their gap along it. False stops. */
+typedef bool AxisVisitor(void *context, Vec normal, double distance);
+
+/* The piece's face normals, in order. Both give false if the visitor stopped them. */
+bool axes_of_faces(const Convex *mover, const Convex *piece, AxisVisitor *visit, void *context);
+
+/* Those, then the mover's, then the crossings of their edges. Two polytopes overlap exactly when every
+ * distance is negative; for round solids that is necessary but not enough. */
+bool axes_of_pair(const Convex *mover, const Convex *piece, AxisVisitor *visit, void *context);
+
+#endif

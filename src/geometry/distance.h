@@ -1,0 +1,16 @@
+/* The nearest points of two convex cores. Radii are left to the caller. */
+#ifndef CAROM_DISTANCE_H
+#define CAROM_DISTANCE_H
+
+#include "geometry/convex.h"
+
+typedef struct {
+    double distance; /* zero if they meet; the other fields then mean little */
+    Vec normal;      /* from the piece toward the mover */
+    Vec point;       /* on the piece's core */
+} Proximity;
+
+/* The mover is first moved by `shift`. `guess` is a likely normal, or zero; a good one saves steps. */
+Proximity distance_between(const Convex *mover, Vec shift, const Convex *piece, Vec guess);
+
+#endif

@@ -1,0 +1,182 @@
+/* The kernels for points and boxes against brushes and triangles, four planes at a time. They follow
+ * clip_plane, and hand over to the exact kernel where two planes compete for the normal. */
+#ifndef CAROM_SWEEP_WIDE_H
+#define CAROM_SWEEP_WIDE_H
+
+#include "base/simd.h"
+#include "geometry/sweep.h"
+
+/* Not a ContactKind: the exact kernel must decide. */
+enum { CONTACT_UNSURE = CONTACT_HIT + 1 };
+
+/* A sweep's numbers as lanes: x, y, z and one that is always inside. */
+typedef struct {
+    D4 top, bottom, forward, backward;
+} WideSweep;
+
+typedef struct {
+    D4 enter, second, leave, plane;
+} WideClip;
+
+/* Four planes, measured against a sweep. */
+typedef struct {
+    D4 distance, rate, gap, closes;
+} WidePlanes;
+
+INLINE D4 d4_of(Vec a, double last)
+{
+    return d4(a.x, a.y, a.z, last);
+}
+
+INLINE WideSweep wide_sweep(const Sweep *sweep)
+{
+    return (WideSweep){d4_of(vec_add(sweep->from, sweep->half), PLANE_UNUSED),
+                       d4_of(vec_sub(sweep->from, sweep->half), -PLANE_UNUSED), d4_of(sweep->delta, 0),
+                       d4_of(vec_negate(sweep->delta), 0)};
+}
+
+INLINE D4 d4_dot(D4 x, D4 y, D4 z, Vec with)
+{
+    return d4_add(d4_add(d4_mul(x, d4_all(with.x)), d4_mul(y, d4_all(with.y))), d4_mul(z, d4_all(with.z)));
+}
+
+INLINE WidePlanes wide_planes(const Sweep *sweep, bool is_point, D4 distance, D4 rate)
+{
+    D4 zero = d4_all(0), noise = d4_all(sweep->noise), gap = d4_add(distance, d4_all(sweep->tolerance));
+    if (is_point)
+        gap = d4_select(d4_and(d4_ge(noise, d4_abs(distance)), d4_gt(d4_abs(rate), noise)), zero, gap);
+    D4 closes = d4_or(d4_gt(rate, noise), d4_and(d4_gt(rate, zero), d4_gt(d4_add(rate, rate), gap)));
+    return (WidePlanes){distance, rate, gap, closes};
+}
+
+INLINE D4 wide_separates(const Sweep *sweep, WidePlanes planes, double limit)
+{
+    D4 at_limit = d4_sub(planes.distance, d4_mul(planes.rate, d4_all(limit)));
+    return d4_select(planes.closes, d4_ge(at_limit, d4_all(sweep->skin)), d4_ge(planes.gap, d4_all(0)));
+}
+
+INLINE void wide_clip(WideClip *clip, WidePlanes planes, double first_plane)
+{
+    D4 time = d4_div(planes.gap, planes.rate);
+    D4 enter = d4_select(planes.closes, time, d4_all(-INFINITY));
+    clip->leave = d4_min(clip->leave, d4_select(d4_gt(d4_all(0), planes.rate), time, d4_all(INFINITY)));
+    clip->plane = d4_select(d4_gt(enter, clip->enter), d4_all(first_plane), clip->plane);
+    clip->second = d4_max(clip->second, d4_min(enter, clip->enter));
+    clip->enter = d4_max(clip->enter, enter);
+}
+
+INLINE WidePlanes wide_block(const Sweep *sweep, bool is_point, const PlaneBlock *block)
+{
+    D4 x = d4_load(block->x), y = d4_load(block->y), z = d4_load(block->z);
+    D4 distance = d4_sub(d4_dot(x, y, z, sweep->from), d4_load(block->offset));
+    if (!is_point)
+        distance = d4_sub(distance, d4_dot(d4_abs(x), d4_abs(y), d4_abs(z), sweep->half));
+    return wide_planes(sweep, is_point, distance, d4_sub(d4_all(0), d4_dot(x, y, z, sweep->delta)));
+}
+
+/* The gap between the mover and one of a brush's planes at time 0. */
+INLINE double brush_distance(const Sweep *sweep, const Brush *brush, const PlaneBlock *blocks, unsigned plane)
+{
+    Vec normal = brush_normal(blocks, plane);
+    const Vec *corner = plane < BRUSH_HIGH_SIDES ? &brush->box.low : &brush->box.high;
+    double offset = plane < BRUSH_BOX_PLANES ? vec_dot(normal, *corner)
+                                             : block_plane(blocks, plane - BRUSH_BOX_PLANES).offset;
+    return vec_dot(normal, sweep->from) - offset - vec_dot(vec_abs(normal), sweep->half);
+}
+
+INLINE int wide_finish(const Sweep *sweep, const WideClip *clip, const Brush *brush, const PlaneBlock *blocks,
+                       Contact *contact)
+{
+    contact->enter = d4_largest(clip->enter);
+    contact->leave = d4_smallest(clip->leave);
+    if (UNLIKELY(contact->enter < 0))
+        return CONTACT_HIT;
+    double planes[4];
+    d4_store(planes, clip->plane);
+    unsigned lane = (unsigned)__builtin_ctz(d4_bits(d4_ge(clip->enter, d4_all(contact->enter))));
+    unsigned plane = (unsigned)planes[lane] + lane;
+    contact->plane = (int)plane;
+    contact->normal = brush_normal(blocks, plane);
+    contact->stop = sweep_stop(sweep, brush_distance(sweep, brush, blocks, plane),
+                               -vec_dot(contact->normal, sweep->delta));
+    ContactKind kind = sweep_classify(sweep, contact, true);
+    D4 late = d4_all(lesser(contact->enter, sweep->end) - sweep->instant);
+    bool alone = (d4_bits(d4_ge(clip->enter, late)) | d4_bits(d4_ge(clip->second, late)) << 4) == 1U << lane;
+    return kind < CONTACT_GAP || alone ? (int)kind : CONTACT_UNSURE;
+}
+
+INLINE int wide_brush(const Sweep *sweep, const WideSweep *wide, bool is_point, const Brush *brush,
+                      const PlaneBlock *blocks, double limit, Contact *contact)
+{
+    const double *corners = (const double *)(const void *)brush;
+    WidePlanes low = wide_planes(sweep, is_point, d4_sub(d4_load(corners), wide->top), wide->forward);
+    WidePlanes high = wide_planes(sweep, is_point, d4_sub(wide->bottom, d4_load(corners + 3)), wide->backward);
+    if (d4_bits(d4_or(wide_separates(sweep, low, limit), wide_separates(sweep, high, limit))))
+        return CONTACT_NONE;
+    WideClip clip = {d4_all(-INFINITY), d4_all(-INFINITY), d4_all(INFINITY), d4_all(0)};
+    wide_clip(&clip, low, 0);
+    wide_clip(&clip, high, BRUSH_HIGH_SIDES);
+    unsigned count = is_point ? brush->face_blocks : brush->blocks;
+    for (unsigned i = 0; i < count; i++) {
+        WidePlanes planes = wide_block(sweep, is_point, &blocks[i]);
+        if (d4_bits(wide_separates(sweep, planes, limit)))
+            return CONTACT_NONE;
+        wide_clip(&clip, planes, BRUSH_BOX_PLANES + 4 * i);
+    }
+    return wide_finish(sweep, &clip, brush, blocks, contact);
+}
+
+/* A normal's component below this counts as none: a plane made from it would only repeat another. */
+static const double FLAT_NORMAL = 1e-9;
+
+/* The bevels along one axis: the triangle's three edges as seen along it, facing out. `u` and `v` are the
+ * corners' other two coordinates, and the results go to those components of the block. */
+INLINE void triangle_bevels(const double u[3], const double v[3], double facing, double *normal_u,
+                            double *normal_v, double *normal_w, double *offset)
+{
+    D4 from_u = d4(u[0], u[1], u[2], 0), from_v = d4(v[0], v[1], v[2], 0), zero = d4_all(0);
+    D4 out_u = d4_sub(d4(v[1], v[2], v[0], 0), from_v), out_v = d4_sub(from_u, d4(u[1], u[2], u[0], 0));
+    D4 length = d4_sqrt(d4_add(d4_mul(out_u, out_u), d4_mul(out_v, out_v)));
+    D4 slanted = d4_gt(d4_min(d4_abs(out_u), d4_abs(out_v)), d4_mul(length, d4_all(FLAT_NORMAL)));
+    D4 scale = d4_select(slanted, d4_div(d4_all(copysign(1, facing)), length), zero);
+    out_u = d4_mul(out_u, scale);
+    out_v = d4_mul(out_v, scale);
+    d4_store(normal_u, out_u);
+    d4_store(normal_v, out_v);
+    d4_store(normal_w, zero);
+    d4_store(offset, d4_select(slanted, d4_add(d4_mul(out_u, from_u), d4_mul(out_v, from_v)), d4_all(PLANE_UNUSED)));
+}
+
+/* A box meets a triangle as it would a flat brush. */
+INLINE int wide_triangle(const Sweep *sweep, const WideSweep *wide, const Vec corners[3], double limit,
+                         Contact *contact)
+{
+    Vec a = corners[0], b = corners[1], c = corners[2];
+    Vec n = vec_cross(vec_sub(b, a), vec_sub(c, a));
+    n = vec_scale(n, 1 / vec_length(n));
+    double offset = vec_dot(n, a), height = vec_dot(n, sweep->from) - offset;
+    double distance = fabs(height) - vec_dot(vec_abs(n), sweep->half);
+    double rate = -copysign(1, height) * vec_dot(n, sweep->delta), gap = distance + sweep->tolerance;
+    if (sweep_closes(sweep, gap, rate) ? distance - rate * limit >= sweep->skin : gap >= 0)
+        return CONTACT_NONE;
+
+    Brush brush = {.box = {vec_min(vec_min(a, b), c), vec_max(vec_max(a, b), c)}};
+    PlaneBlock blocks[4], *next = blocks;
+    bool has_x = fabs(n.x) > FLAT_NORMAL, has_y = fabs(n.y) > FLAT_NORMAL, has_z = fabs(n.z) > FLAT_NORMAL;
+    if (has_x + has_y + has_z > 1) {
+        d4_store(next->x, d4(n.x + 0, 0 - n.x, 0, 0));
+        d4_store(next->y, d4(n.y + 0, 0 - n.y, 0, 0));
+        d4_store(next->z, d4(n.z + 0, 0 - n.z, 0, 0));
+        d4_store(next++->offset, d4(offset, -offset, PLANE_UNUSED, PLANE_UNUSED));
+    }
+    const double x[] = {a.x, b.x, c.x}, y[] = {a.y, b.y, c.y}, z[] = {a.z, b.z, c.z};
+    triangle_bevels(y, z, n.x, next->y, next->z, next->x, next->offset);
+    next += has_x;
+    triangle_bevels(z, x, n.y, next->z, next->x, next->y, next->offset);
+    next += has_y;
+    triangle_bevels(x, y, n.z, next->x, next->y, next->z, next->offset);
+    brush.blocks = (uint16_t)(next + has_z - blocks);
+    return wide_brush(sweep, wide, false, &brush, blocks, limit, contact);
+}
+
+#endif

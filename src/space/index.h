@@ -1,0 +1,29 @@
+/* A tree whose items come, go and move. It is an R-tree: all items lie at one depth, and a full node splits.
+ * A change touches one path from the root, never the rest. */
+#ifndef CAROM_INDEX_H
+#define CAROM_INDEX_H
+
+#include "base/memory.h"
+#include "space/tree.h"
+
+/* A place is a node's number times the tree's width, plus a lane. All zero is an empty index. */
+typedef struct {
+    Tree tree;
+    ARRAY(uint32_t) node_places; /* in the parent; a free node holds the next free one's number, plus 1 */
+    ARRAY(uint32_t) item_places; /* plus 1; zero for an item that is absent */
+    uint32_t first_free;         /* plus 1 */
+    uint32_t height;             /* levels of nodes */
+} Index;
+
+/* Adds the item or moves it. `contents` is not zero. When memory runs out it gives false and changes nothing. */
+bool index_put(Index *index, uint32_t item, FloatBox box, uint32_t contents);
+
+/* An absent item is no fault. */
+void index_remove(Index *index, uint32_t item);
+
+/* Whether the item is there, with these contents, in a box that holds this one. */
+bool index_covers(const Index *index, uint32_t item, FloatBox box, uint32_t contents);
+
+void index_free(Index *index);
+
+#endif

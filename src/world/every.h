@@ -1,0 +1,15 @@
+/* Queries with many answers. Each appends to a list, and gives false when memory runs out. */
+#ifndef CAROM_EVERY_H
+#define CAROM_EVERY_H
+
+#include "world/query.h"
+
+typedef ARRAY(carom_hit) HitList;
+
+/* A hit for each time that the shape passes into a body, or into other contents of it, nearest first. */
+bool every_hit(const Query *query, Vec from, Vec to, HitList *hits);
+
+/* The bodies that the shape is inside, in no order. */
+bool every_overlap(const Query *query, Vec position, BodyList *bodies);
+
+#endif

@@ -1,0 +1,78 @@
+#include "world/history.h"
+
+#include "world/body.h"
+
+static size_t place_of(const carom_world *world, int64_t tick)
+{
+    int64_t length = world->history + 1;
+    return (size_t)((tick % length + length) % length);
+}
+
+Trail *trail_create(const carom_world *world)
+{
+    return memory_allocate(1, sizeof(Trail) + ((size_t)world->history + 1) * sizeof(Pose));
+}
+
+bool trail_record(const carom_world *world, Body *body)
+{
+    int64_t finished = world->tick - world->ticking, first = finished - world->history;
+    if (!body->trail && !body_contents(body))
+        return true;
+    if (body->trail && body->trail->last >= first)
+        first = body->trail->last + 1;
+    if (!body->trail)
+        body->trail = trail_create(world);
+    if (!body->trail)
+        return false;
+    for (int64_t tick = first; tick <= finished; tick++)
+        body->trail->poses[place_of(world, tick)] = body->pose;
+    body->trail->last = finished;
+    return true;
+}
+
+Bounds trail_reach(const carom_world *world, const Body *body, const Pose *pose)
+{
+    const carom_shape *shape = body->shape;
+    if (!shape || shape->kind == SHAPE_BOX || shape->kind == SHAPE_SPHERE)
+        return body_bounds(world, body, pose);
+    double radius = (vec_length(shape->center) + vec_length(shape->half)) * vec_largest(vec_abs(body->scale));
+    return bounds_around(pose->position, vec_all(radius));
+}
+
+Bounds trail_bounds(const carom_world *world, const Body *body)
+{
+    Bounds path = BOUNDS_EMPTY;
+    for (int i = 0; i <= world->history; i++)
+        path = bounds_add(path, body->trail->poses[i].position);
+    Bounds reach = trail_reach(world, body, &(Pose){{0, 0, 0}, QUAT_IDENTITY});
+    return (Bounds){vec_add(path.low, reach.low), vec_add(path.high, reach.high)};
+}
+
+static const Pose *pose_at(const carom_world *world, const Body *body, int64_t tick)
+{
+    return body->trail && tick <= body->trail->last ? &body->trail->poses[place_of(world, tick)] : &body->pose;
+}
+
+/* The rotation is blended along the chord, which needs no trigonometry and differs little within a tick. */
+static Pose blend(const Pose *from, const Pose *to, double share)
+{
+    Quat a = from->rotation, b = to->rotation;
+    double of_a = 1 - share, of_b = copysign(share, a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w);
+    bool same = a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+    Quat sum = {a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b, a.w * of_a + b.w * of_b};
+    return (Pose){vec_along(from->position, vec_sub(to->position, from->position), share), same ? a : quat_unit(sum)};
+}
+
+bool trail_pose(const carom_world *world, const Body *body, double tick, Pose *pose)
+{
+    double now = (double)world->tick;
+    tick = clamp(tick, greater(now - world->history, 0), now);
+    double whole = floor(tick);
+    if (tick == now)
+        *pose = body->pose;
+    else if (tick == whole)
+        *pose = *pose_at(world, body, (int64_t)whole);
+    else
+        *pose = blend(pose_at(world, body, (int64_t)whole), pose_at(world, body, (int64_t)whole + 1), tick - whole);
+    return tick >= (double)body->born;
+}

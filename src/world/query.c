@@ -1,0 +1,241 @@
+#include "world/query.h"
+
+#include "world/history.h"
+
+/* Pieces that follow each other within this many instants are one solid. */
+enum { SEAM_INSTANTS = 2 * CORNER_DELAY };
+
+void query_set_solid(Query *query, const carom_shape *shape)
+{
+    static const Body unmoved = {.pose = {.rotation = {0, 0, 0, 1}}, .scale = {1, 1, 1}};
+    const Body *mover = query->mover ? query->mover : &unmoved;
+    const Quat *rotation = query->filter && query->filter->rotated ? &query->filter->rotation : &mover->pose.rotation;
+    Matrix basis;
+    bool turned = shape_basis(shape, rotation, &mover->scale, &basis);
+    query->solid = shape_convex(shape, query->world->up, turned ? &basis : NULL);
+    Bounds bounds = convex_bounds(&query->solid);
+    query->offset = bounds_center(bounds);
+    query->solid.origin = vec_sub(query->solid.origin, query->offset);
+    query->sweep.half = bounds_half(bounds);
+    query->sweep.solid = &query->solid;
+    query->sweep.kind = shape->kind == SHAPE_BOX ? MOVER_BOX : MOVER_OTHER;
+}
+
+static bool admits(const Query *query, carom_body slot)
+{
+    for (uint32_t i = 0; query->filter && i < query->filter->ignore_count; i++)
+        if (query->filter->ignore[i] == slot)
+            return false;
+    return !query->mover || !bodies_related(query->mover, world_body(query->world, slot));
+}
+
+INLINE bool looks_back(const Query *query)
+{
+    return query->filter && query->filter->past;
+}
+
+bool query_place(const Query *query, carom_body slot, Placed *placed)
+{
+    const Body *body = world_body(query->world, slot);
+    Pose then;
+    if (!admits(query, slot) || (looks_back(query) && !trail_pose(query->world, body, query->filter->at_tick, &then)))
+        return false;
+    body_place(query->world, slot, looks_back(query) ? &then : &body->pose, placed);
+    return true;
+}
+
+INLINE void visit_trees(const Query *query, const double *limit, TreeVisitor *visitor, void *context)
+{
+    const carom_world *world = query->world;
+    for (int layer = LAYER_SOLIDS; layer <= LAYER_TRIGGERS; layer++) {
+        if (world->layers[layer].tree.contents & query->mask) {
+            Beam beam = sweep_beam(&query->sweep);
+            world->kernels->visit(&world->layers[layer].tree, &beam, query->mask, limit, visitor, context);
+        }
+    }
+}
+
+void query_visit(const Query *query, const double *limit, TreeVisitor *visitor, void *context)
+{
+    if (query->world->terrain.body != NO_BODY)
+        visitor(context, (uint32_t)query->world->terrain.body);
+    visit_trees(query, limit, visitor, context);
+}
+
+static void meet_body(void *context, uint32_t slot)
+{
+    Query *query = context;
+    Placed placed;
+    if (query_place(query, (carom_body)slot, &placed))
+        query->world->kernels->sweep(&placed, &query->sweep, &query->search);
+}
+
+INLINE void search_world(Query *query)
+{
+    const carom_world *world = query->world;
+    search_begin(&query->search, &query->sweep, query->mask);
+    if (world->terrain.body != NO_BODY) {
+        if (query->filter || query->mover)
+            meet_body(query, (uint32_t)world->terrain.body);
+        else
+            world->kernels->sweep(&world->terrain, &query->sweep, &query->search);
+    }
+    visit_trees(query, &query->search.limit, meet_body, query);
+}
+
+void query_search(Query *query)
+{
+    if (!query->only) {
+        search_world(query);
+        return;
+    }
+    search_begin(&query->search, &query->sweep, query->mask);
+    query->world->kernels->sweep(query->only, &query->sweep, &query->search);
+}
+
+/* Searches on from a time inside, until the mover is clear of every piece. Gives the time of that, and leaves
+ * the search with what comes after. */
+static double pass_through(Query *query, double inside)
+{
+    Sweep *sweep = &query->sweep;
+    while (inside <= sweep->end) {
+        sweep->after = inside + SEAM_INSTANTS * sweep->instant;
+        query_search(query);
+        if (!query->search.held_contents)
+            return inside;
+        inside = query->search.held_until;
+    }
+    sweep->after = INFINITY;
+    return INFINITY;
+}
+
+bool query_next_stretch(Query *query, bool gaps, Stretch *stretch)
+{
+    const Search *search = &query->search;
+    if (query->sweep.after == INFINITY)
+        return false;
+    if (query->sweep.after == 0)
+        query_search(query);
+    if (!search->held_contents && search->kind < (gaps ? CONTACT_GAP : CONTACT_HIT))
+        return false;
+    stretch->first = search->held_contents ? search->holder : search->first;
+    stretch->enter = stretch->first.contact.enter;
+    stretch->leave = pass_through(query, search->held_contents ? search->held_until : stretch->enter);
+    return true;
+}
+
+INLINE void report_at(const Query *query, double fraction, carom_hit *hit)
+{
+    Vec position = fraction == 1 ? query->to : vec_along(query->from, query->sweep.delta, fraction);
+    *hit = (carom_hit){.fraction = fraction, .position = position, .point = position, .body = NO_BODY};
+}
+
+void query_report(const Query *query, const Found *found, double earliest, carom_hit *hit)
+{
+    const Placed *placed = &query->world->terrain;
+    Placed other;
+    if (found->body != placed->body || looks_back(query)) {
+        query_place(query, found->body, &other);
+        placed = &other;
+    }
+    bool inside = found->contact.enter < 0;
+    report_at(query, inside ? 0 : greater(found->contact.stop, earliest), hit);
+    hit->hit = true;
+    hit->start_solid = hit->all_solid = inside;
+    hit->body = found->body;
+    hit->contents = placed_contents(placed, found->piece);
+    if (inside)
+        return;
+    hit->normal = found->contact.normal;
+    placed_describe(placed, found->piece, &query->sweep, &found->contact, &hit->surface, &hit->point);
+}
+
+/* The first thing struck is not always the first whose skin is reached: in a corner, the mover can come
+ * within the skin of one wall and then strike the other. A search that ends just short finds such a wall. */
+static NOINLINE void settle_corner(Query *query)
+{
+    Found struck = query->search.first;
+    Sweep *sweep = &query->sweep;
+    sweep->end = struck.contact.enter - SEAM_INSTANTS * sweep->instant;
+    query_search(query);
+    if (query->search.kind != CONTACT_GAP || query->search.first.contact.stop >= struck.contact.stop - sweep->instant)
+        query->search.first = struck;
+    query->search.kind = CONTACT_HIT;
+}
+
+INLINE void report_first(Query *query, double earliest, carom_hit *hit)
+{
+    const Search *search = &query->search;
+    if (search->kind == CONTACT_NONE) {
+        report_at(query, 1, hit);
+        return;
+    }
+    const Contact *contact = &search->first.contact;
+    if (UNLIKELY(greater(search->rival, earliest) < contact->stop - query->sweep.instant) && search->kind == CONTACT_HIT)
+        settle_corner(query);
+    query_report(query, &search->first, earliest, hit);
+}
+
+static NOINLINE void trace_from_inside(Query *query, Found holder, double until, carom_hit *hit)
+{
+    double clear = pass_through(query, until);
+    if (clear > 1) {
+        query_report(query, &holder, 0, hit);
+        return;
+    }
+    report_first(query, lesser(query->sweep.after, 1), hit);
+    hit->start_solid = true;
+}
+
+/* A point on the seam of two brushes leaves one and strikes the other at once, yet it starts inside. */
+static NOINLINE bool starts_on_seam(const Query *query)
+{
+    Query behind = *query;
+    Vec back = vec_along(query->from, query->search.first.contact.normal, 4 * query->sweep.noise);
+    return query_contents(&behind, back) != 0;
+}
+
+INLINE void trace(Query *query, Vec from, Vec to, carom_hit *hit)
+{
+    const Search *search = &query->search;
+    query_aim(query, from, to);
+    search_world(query);
+    if (UNLIKELY(search->held_contents)) {
+        trace_from_inside(query, search->holder, search->held_until, hit);
+    } else if (UNLIKELY(search->limit == 0) && query->sweep.kind == MOVER_POINT && starts_on_seam(query)) {
+        Found holder = search->first;
+        holder.contact.enter = -1;
+        trace_from_inside(query, holder, 0, hit);
+    } else {
+        report_first(query, 0, hit);
+    }
+}
+
+void query_trace(Query *query, Vec from, Vec to, carom_hit *hit)
+{
+    trace(query, from, to, hit);
+}
+
+uint32_t query_contents(Query *query, Vec position)
+{
+    query_aim(query, position, position);
+    query_search(query);
+    return query->search.held_contents;
+}
+
+void carom_world_trace(const carom_world *world, carom_body mover, const carom_shape *shape, uint32_t mask,
+                       const carom_filter *filter, carom_hit *hit, double from_x, double from_y,
+                       double from_z, double to_x, double to_y, double to_z)
+{
+    Query query;
+    query_begin(&query, world, mover, shape, mask, filter);
+    trace(&query, vec(from_x, from_y, from_z), vec(to_x, to_y, to_z), hit);
+}
+
+uint32_t carom_world_contents(const carom_world *world, carom_body mover, const carom_shape *shape,
+                              uint32_t mask, const carom_filter *filter, double x, double y, double z)
+{
+    Query query;
+    query_begin(&query, world, mover, shape, mask, filter);
+    return query_contents(&query, vec(x, y, z));
+}

@@ -1,0 +1,68 @@
+/* The timers, in a binary heap. Each body knows its place in it, so a think is cancelled where it lies. */
+#include "world/schedule.h"
+
+/* In ticks: keeps a time such as 0.1 + 0.2 from slipping into the next tick. */
+static const double DUE_SLACK = 1e-6;
+
+static bool sooner(const Timer *a, const Timer *b)
+{
+    return a->tick != b->tick ? a->tick < b->tick : a->time != b->time ? a->time < b->time : a->of.id < b->of.id;
+}
+
+static void put(carom_world *world, size_t place, Timer timer)
+{
+    world->timers.items[place] = timer;
+    world_body(world, timer.of.body)->timer = (uint32_t)place + 1;
+}
+
+static void settle(carom_world *world, size_t place, Timer timer)
+{
+    const Timer *heap = world->timers.items;
+    for (; place > 0 && sooner(&timer, &heap[(place - 1) / 2]); place = (place - 1) / 2)
+        put(world, place, heap[(place - 1) / 2]);
+    for (size_t child; (child = 2 * place + 1) < world->timers.count; place = child) {
+        child += child + 1 < world->timers.count && sooner(&heap[child + 1], &heap[child]);
+        if (!sooner(&heap[child], &timer))
+            break;
+        put(world, place, heap[child]);
+    }
+    put(world, place, timer);
+}
+
+void schedule_cancel(carom_world *world, carom_body slot)
+{
+    Body *body = world_body(world, slot);
+    if (!body->timer)
+        return;
+    size_t place = body->timer - 1;
+    body->timer = 0;
+    if (place < --world->timers.count)
+        settle(world, place, world->timers.items[world->timers.count]);
+}
+
+bool schedule_think(carom_world *world, carom_body slot, double tick, double time)
+{
+    if (!ARRAY_RESERVE(world->timers, world->timers.count + 1))
+        return false;
+    uint32_t place = world_body(world, slot)->timer;
+    settle(world, place ? place - 1 : world->timers.count++, (Timer){tick, time, world_reference(world, slot)});
+    return true;
+}
+
+bool carom_body_set_think(carom_world *world, carom_body slot, double time)
+{
+    if (time == -INFINITY) {
+        schedule_cancel(world, slot);
+        return true;
+    }
+    return schedule_think(world, slot, greater(ceil(time * world->tick_rate - DUE_SLACK), (double)world->tick + 1), time);
+}
+
+carom_body carom_world_next_think(carom_world *world)
+{
+    if (!world->timers.count || world->timers.items[0].tick > (double)world->tick)
+        return NO_BODY;
+    carom_body slot = world->timers.items[0].of.body;
+    schedule_cancel(world, slot);
+    return slot;
+}

@@ -1,0 +1,233 @@
+#include "world/triggers.h"
+
+#include "world/query.h"
+#include "world/schedule.h"
+
+#include <stdlib.h>
+
+static bool is_visitor(const Body *body)
+{
+    return body->layer != LAYER_TRIGGERS && body->layer != LAYER_NONE && !(body->flags & CAROM_STATIC) &&
+           !(body->shape && body->shape->model);
+}
+
+static int compare_stays(const Stay *a, const Stay *b)
+{
+    if (a->visitor.id != b->visitor.id)
+        return a->visitor.id < b->visitor.id ? -1 : 1;
+    return (a->trigger.id > b->trigger.id) - (a->trigger.id < b->trigger.id);
+}
+
+/* Where the stay is in the list, or would go. */
+static size_t place_of(const carom_world *world, const Stay *stay)
+{
+    size_t low = 0, high = world->stays.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_stays(&world->stays.items[middle], stay) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool is_staying(const carom_world *world, const Stay *stay)
+{
+    size_t place = world_body(world, stay->visitor.body)->visits ? place_of(world, stay) : SIZE_MAX;
+    return place < world->stays.count && compare_stays(&world->stays.items[place], stay) == 0;
+}
+
+static size_t first_visit(const carom_world *world, carom_body visitor)
+{
+    return place_of(world, &(Stay){.visitor = world_reference(world, visitor)});
+}
+
+static bool announce(carom_world *world, int kind, const Stay *stay, double fraction)
+{
+    return schedule_contact(world, kind, stay->trigger, stay->visitor, &(carom_hit){.fraction = fraction});
+}
+
+static bool begin_stay(carom_world *world, Stay stay, double fraction)
+{
+    size_t place = place_of(world, &stay);
+    if (!ARRAY_RESERVE(world->stays, world->stays.count + 1) || !announce(world, CAROM_ENTER, &stay, fraction) ||
+        !announce(world, CAROM_TOUCH, &stay, fraction))
+        return false;
+    Stay *stays = world->stays.items;
+    memmove(stays + place + 1, stays + place, (world->stays.count++ - place) * sizeof *stays);
+    stay.touched = true;
+    stays[place] = stay;
+    world_body(world, stay.visitor.body)->visits++;
+    world_body(world, stay.trigger.body)->visitors++;
+    return true;
+}
+
+/* A visitor that sweeps out has been in the trigger this tick, so it is touched first. */
+static bool end_stay(carom_world *world, size_t place, double fraction, bool swept)
+{
+    Stay *stays = world->stays.items, stay = stays[place];
+    memmove(stays + place, stays + place + 1, (--world->stays.count - place) * sizeof *stays);
+    world_body(world, stay.visitor.body)->visits--;
+    world_body(world, stay.trigger.body)->visitors--;
+    return (stay.touched || !swept || announce(world, CAROM_TOUCH, &stay, fraction)) &&
+           announce(world, CAROM_LEAVE, &stay, fraction);
+}
+
+static bool note_crossing(carom_world *world, const Stay *stay, const Leg *leg, double time, bool entering)
+{
+    double fraction = leg->first + (leg->last - leg->first) * clamp(time, 0, 1);
+    return ARRAY_PUSH(world->crossings, (Crossing){*stay, fraction, world->crossings.count, entering});
+}
+
+/* The tolerance decides whether a visitor is inside, but must not show in the times. */
+static Stretch sharpen(Query exact, Stretch stretch)
+{
+    exact.sweep.tolerance = lesser(exact.sweep.tolerance, exact.sweep.noise / 1024);
+    exact.sweep.after = 0;
+    for (Stretch around; query_next_stretch(&exact, false, &around);)
+        if (around.leave >= stretch.enter)
+            return around;
+    return stretch;
+}
+
+static bool note_stretches(carom_world *world, Query *query, const Stay *stay, const Leg *leg, bool inside)
+{
+    bool noted = true;
+    double clear = 0;
+    for (Stretch stretch; query_next_stretch(query, false, &stretch);) {
+        bool enters = stretch.enter >= 0, leaves = stretch.leave <= 1;
+        Stretch exact = enters || leaves ? sharpen(*query, stretch) : stretch;
+        if (inside && enters)
+            noted &= note_crossing(world, stay, leg, 0, false);
+        if (!inside || enters)
+            noted &= note_crossing(world, stay, leg, greater(exact.enter, clear), true);
+        if (!leaves)
+            return noted;
+        clear = exact.leave;
+        noted &= note_crossing(world, stay, leg, clear, false);
+        inside = false;
+    }
+    return noted && (!inside || note_crossing(world, stay, leg, 0, false));
+}
+
+/* A moving trigger is held at the end of its leg while the visitor sweeps the other way. */
+static bool note_pair(carom_world *world, carom_body trigger, carom_body visitor, const Leg *leg, bool trigger_moved)
+{
+    const Body *host = world_body(world, trigger), *guest = world_body(world, visitor);
+    Stay stay = {world_reference(world, visitor), world_reference(world, trigger), false};
+    bool inside = is_staying(world, &stay);
+    if (host->layer != LAYER_TRIGGERS || !is_visitor(guest) || bodies_related(host, guest))
+        return !inside || note_crossing(world, &stay, leg, 0, false);
+    Placed placed;
+    body_place(world, trigger, &(Pose){trigger_moved ? leg->to : host->pose.position, host->pose.rotation}, &placed);
+    Query query;
+    query_begin(&query, world, visitor, guest->shape, CAROM_ALL, NULL);
+    query.only = &placed;
+    if (trigger_moved)
+        query_aim(&query, vec_add(guest->pose.position, vec_sub(leg->to, leg->from)), guest->pose.position);
+    else
+        query_aim(&query, leg->from, leg->to);
+    return note_stretches(world, &query, &stay, leg, inside);
+}
+
+static int compare_bodies(const void *a, const void *b)
+{
+    return *(const carom_body *)a - *(const carom_body *)b;
+}
+
+/* Notes the body's crossings in one role, with all that is near its leg or was with it before. */
+static bool note_role(carom_world *world, carom_body slot, const Leg *leg, bool as_trigger)
+{
+    const Body *body = world_body(world, slot);
+    BodyList *partners = &world->partners;
+    bool noted = true;
+    partners->count = 0;
+    if (as_trigger ? body->layer == LAYER_TRIGGERS : is_visitor(body)) {
+        Bounds start = body_bounds(world, body, &(Pose){leg->from, body->pose.rotation});
+        Bounds swept = bounds_join(start, bounds_shift(start, vec_sub(leg->to, leg->from)));
+        unsigned layers = as_trigger ? 1U << LAYER_SOLIDS | 1U << LAYER_GHOSTS : 1U << LAYER_TRIGGERS;
+        noted = bodies_near(world, swept, layers, partners);
+    }
+    uint32_t left = as_trigger ? body->visitors : body->visits;
+    for (size_t i = as_trigger || !left ? 0 : first_visit(world, slot); left; i++) {
+        const Stay *stay = &world->stays.items[i];
+        if (!as_trigger || stay->trigger.body == slot) {
+            noted &= ARRAY_PUSH(*partners, as_trigger ? stay->visitor.body : stay->trigger.body);
+            left--;
+        }
+    }
+    if (partners->count > 1)
+        qsort(partners->items, partners->count, sizeof *partners->items, compare_bodies);
+    for (size_t i = 0; noted && i < partners->count; i++) {
+        carom_body other = partners->items[i];
+        if (i == 0 || other != partners->items[i - 1])
+            noted = note_pair(world, as_trigger ? slot : other, as_trigger ? other : slot, leg, as_trigger);
+    }
+    return noted;
+}
+
+static int compare_crossings(const void *first, const void *second)
+{
+    const Crossing *a = first, *b = second;
+    if (a->fraction != b->fraction)
+        return a->fraction < b->fraction ? -1 : 1;
+    int by_stay = compare_stays(&a->stay, &b->stay);
+    return by_stay ? by_stay : (a->order > b->order) - (a->order < b->order);
+}
+
+static bool follow(carom_world *world, carom_body slot, const Leg *leg, bool swept)
+{
+    const Body *body = world_body(world, slot);
+    world->crossings.count = 0;
+    if ((body->visits || world->layers[LAYER_TRIGGERS].tree.contents) && !note_role(world, slot, leg, false))
+        return false;
+    if ((body->visitors || body->layer == LAYER_TRIGGERS) && !note_role(world, slot, leg, true))
+        return false;
+    if (world->crossings.count > 1)
+        qsort(world->crossings.items, world->crossings.count, sizeof(Crossing), compare_crossings);
+    for (size_t i = 0; i < world->crossings.count; i++) {
+        const Crossing *crossing = &world->crossings.items[i];
+        if (crossing->entering ? !begin_stay(world, crossing->stay, crossing->fraction)
+                               : !end_stay(world, place_of(world, &crossing->stay), crossing->fraction, swept))
+            return false;
+    }
+    return true;
+}
+
+bool triggers_follow(carom_world *world, carom_body slot, Leg leg)
+{
+    return follow(world, slot, &leg, true);
+}
+
+bool triggers_recheck(carom_world *world, carom_body slot)
+{
+    Vec position = world_body(world, slot)->pose.position;
+    return follow(world, slot, &(Leg){position, position, 1, 1}, false);
+}
+
+bool triggers_forget(carom_world *world, carom_body slot)
+{
+    const Body *body = world_body(world, slot);
+    bool announced = true;
+    while (body->visits)
+        announced &= end_stay(world, first_visit(world, slot), 1, false);
+    for (size_t i = world->stays.count; body->visitors;)
+        if (world->stays.items[--i].trigger.body == slot)
+            announced &= end_stay(world, i, 1, false);
+    return announced;
+}
+
+bool triggers_touch(carom_world *world, carom_body visitor)
+{
+    size_t first = visitor == NO_BODY ? 0 : first_visit(world, visitor);
+    size_t count = visitor == NO_BODY ? world->stays.count : world_body(world, visitor)->visits;
+    for (size_t i = first; i < first + count; i++) {
+        Stay *stay = &world->stays.items[i];
+        if (!stay->touched && world_body(world, stay->trigger.body)->flags & CAROM_TOUCHES &&
+            !announce(world, CAROM_TOUCH, stay, 1))
+            return false;
+        stay->touched = false;
+    }
+    return true;
+}

@@ -1,0 +1,79 @@
+/* Making and ending worlds and their bodies. */
+#include "world/world.h"
+
+#include "world/body.h"
+#include "world/schedule.h"
+#include "world/triggers.h"
+
+const char *carom_simd(const char *name)
+{
+    const Kernels *kernels = kernels_named(name);
+    return kernels ? kernels->name : NULL;
+}
+
+carom_world *carom_world_create(const carom_world_options *options)
+{
+    carom_world *world = memory_zeroed(1, sizeof *world);
+    if (!world)
+        return NULL;
+    world->kernels = kernels_named(options->simd);
+    world->skin = options->skin;
+    world->tick_rate = options->tick_rate;
+    world->up = options->up;
+    world->history = options->history;
+    world->terrain.body = NO_BODY;
+    return world;
+}
+
+void carom_world_destroy(carom_world *world)
+{
+    for (size_t i = 0; i < world->bodies.count; i++) {
+        carom_shape_release(world->bodies.items[i].shape);
+        memory_free(world->bodies.items[i].trail);
+    }
+    for (int layer = 0; layer < LAYER_NONE; layer++)
+        index_free(&world->layers[layer]);
+    ARRAY_FREE(world->bodies);
+    ARRAY_FREE(world->stale_ghosts);
+    ARRAY_FREE(world->timers);
+    ARRAY_FREE(world->runners);
+    ARRAY_FREE(world->woken);
+    ARRAY_FREE(world->stays);
+    ARRAY_FREE(world->waiting);
+    ARRAY_FREE(world->delivering);
+    ARRAY_FREE(world->partners);
+    ARRAY_FREE(world->crossings);
+    memory_free(world);
+}
+
+carom_body carom_body_create(carom_world *world, int64_t id, carom_vec3 position, carom_quat rotation,
+                             uint32_t flags)
+{
+    if (!ARRAY_RESERVE(world->woken, world->woken.count + 1) ||
+        (!world->first_free && (world->bodies.count >= MODEL_PIECE_LIMIT || !ARRAY_PUSH(world->bodies, (Body){0}))))
+        return NO_BODY;
+    carom_body slot = (carom_body)(world->first_free ? world->first_free : world->bodies.count) - 1;
+    Body *body = world_body(world, slot);
+    world->first_free = body->timer;
+    *body = (Body){.id = id,
+                   .pose = {position, rotation},
+                   .scale = {1, 1, 1},
+                   .born = world->tick,
+                   .layer = LAYER_NONE,
+                   .stale = body->stale};
+    carom_body_set_flags(world, slot, flags);
+    return slot;
+}
+
+bool carom_body_remove(carom_world *world, carom_body slot)
+{
+    bool announced = triggers_forget(world, slot);
+    schedule_cancel(world, slot);
+    body_unlink(world, slot);
+    Body *body = world_body(world, slot);
+    carom_shape_release(body->shape);
+    memory_free(body->trail);
+    *body = (Body){.timer = world->first_free, .layer = LAYER_NONE, .stale = body->stale};
+    world->first_free = (uint32_t)slot + 1;
+    return announced;
+}
