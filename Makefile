@@ -12,14 +12,10 @@ $(BUILD)/core/%.o: src/%.c
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-$(BUILD)/declarations.inc: src/carom.h
-	@mkdir -p $(@D)
-	sed -n '/ffi begin/,/ffi end/p' $< | sed 's/.*/"&\\n"/' >$@
-
 define module
-$(BUILD)/$1/%.o: src/%.c | $(BUILD)/declarations.inc
+$(BUILD)/$1/%.o: src/%.c
 	@mkdir -p $$(@D)
-	$$(COMPILE) -I$(BUILD) $$(shell pkg-config --cflags $1)
+	$$(COMPILE) $$(shell pkg-config --cflags $1)
 $(BUILD)/$1/carom/core.so: $(CORE:src/%.c=$(BUILD)/core/%.o) $(BINDING:src/%.c=$(BUILD)/$1/%.o)
 	@mkdir -p $$(@D)
 	$$(CC) $$(CFLAGS) -shared $$^ -o $$@ -lz -lm -pthread

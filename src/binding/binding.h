@@ -11,6 +11,8 @@
 
 #if LUA_VERSION_NUM < 502
 #define lua_rawlen lua_objlen
+#define lua_getuservalue lua_getfenv
+#define lua_setuservalue lua_setfenv
 #endif
 
 /* A kind of C object that Lua owns. */
@@ -33,6 +35,12 @@ Handle *handle_push(lua_State *L, const HandleType *type);
 /* The object of an argument. Raises if it is of another type, or destroyed. */
 void *handle_check(lua_State *L, int index, const HandleType *type);
 
+/* The same, but NULL in place of an error. */
+void *handle_test(lua_State *L, int index, const HandleType *type);
+
+/* NULL for nil or false. */
+void *handle_optional(lua_State *L, int index, const HandleType *type);
+
 /* Destroys the object now, not at the next collection. */
 void handle_close(Handle *handle);
 
@@ -44,6 +52,9 @@ Vec binding_vec(lua_State *L, int index);
 Quat binding_quat(lua_State *L, int index);
 uint32_t binding_unsigned(lua_State *L, int index);
 
+/* A body's slot, which must be in use; nil is no body. */
+carom_body binding_body(lua_State *L, int index, const carom_world *world);
+
 /* These push plain numbers and give how many. */
 int binding_push_vec(lua_State *L, Vec value);
 int binding_push_quat(lua_State *L, Quat value);
@@ -51,9 +62,7 @@ int binding_push_quat(lua_State *L, Quat value);
 /* Raises "out of memory" unless `allocated`. */
 void binding_need(lua_State *L, bool allocated);
 
-/* The module's functions, a list for each file. */
-extern const luaL_Reg map_functions[], archive_functions[], shape_functions[], solid_functions[],
-    vector_functions[], result_functions[], world_functions[], query_functions[], motion_functions[],
-    batch_functions[], voxel_functions[], state_functions[], image_functions[];
+/* Gives a new shape to its empty handle, or raises if it is NULL. Gives 1, the count of results. */
+int shape_fill(lua_State *L, Handle *handle, carom_shape *shape);
 
 #endif

@@ -77,6 +77,14 @@ static void list_overlap(void *context, uint32_t slot)
         listing->complete &= ARRAY_PUSH(*listing->bodies, placed.body);
 }
 
+static void list_candidate(void *context, uint32_t slot)
+{
+    Listing *listing = context;
+    Placed placed;
+    if (query_place(&listing->query, (carom_body)slot, &placed))
+        listing->complete &= ARRAY_PUSH(*listing->bodies, placed.body);
+}
+
 static bool list(Listing *listing, Vec from, Vec to, TreeVisitor *visitor)
 {
     const double limit = 1;
@@ -93,4 +101,11 @@ bool every_hit(const Query *query, Vec from, Vec to, HitList *hits)
 bool every_overlap(const Query *query, Vec position, BodyList *bodies)
 {
     return list(&(Listing){*query, NULL, bodies, true}, position, position, list_overlap);
+}
+
+bool every_candidate(const Query *query, Vec from, Vec to, double margin, BodyList *bodies)
+{
+    Listing listing = {*query, NULL, bodies, true};
+    listing.query.sweep.half = vec_add(query->sweep.half, vec_all(margin));
+    return list(&listing, from, to, list_candidate);
 }

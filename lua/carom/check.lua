@@ -1,0 +1,179 @@
+-- Argument checks. A mistake is raised at the first line up the stack that is not carom's own.
+local check = {}
+
+local OWN_FOLDER = debug.getinfo(1, "S").source:gsub("check%.lua$", "")
+
+-- The largest coordinate or length; base/base.h has the same.
+check.LIMIT = 1e15
+
+---@param format string
+---@param ... any
+function check.fail(format, ...)
+  local level = 2
+  local frame = debug.getinfo(level, "S")
+  while frame and (frame.source:sub(1, #OWN_FOLDER) == OWN_FOLDER or frame.what == "tail") do
+    level = level + 1
+    frame = debug.getinfo(level, "S")
+  end
+  error(format:format(...), frame and level or 0)
+end
+
+---How a wrong value reads in a message.
+---@param value any
+---@return string
+function check.describe(value)
+  if type(value) == "string" then
+    return ("%q"):format(#value > 40 and value:sub(1, 40) .. "..." or value)
+  elseif value ~= value then
+    return "NaN"
+  elseif type(value) == "number" or type(value) == "boolean" or type(value) == "nil" then
+    return tostring(value)
+  end
+  return "a " .. type(value)
+end
+
+---Raises "NAME must be WHAT, not VALUE".
+---@param value any
+---@param name string
+---@param what string
+function check.wrong(value, name, what)
+  check.fail("%s must be %s, not %s", name, what, check.describe(value))
+end
+
+---@param value any
+---@param name string
+---@return number # A float on every Lua.
+function check.number(value, name)
+  if type(value) ~= "number" or value - value ~= 0 then
+    check.wrong(value, name, "a finite number")
+  end
+  return value * 1.0
+end
+
+---@param value any
+---@param name string
+---@param low number
+---@param high number
+---@return number
+function check.between(value, name, low, high)
+  if type(value) ~= "number" or not (value >= low and value <= high) then
+    check.wrong(value, name, ("a number from %g to %g"):format(low, high))
+  end
+  return value * 1.0
+end
+
+---@param value any
+---@param name string
+---@return number
+function check.positive(value, name)
+  if type(value) ~= "number" or not (value > 0 and value <= check.LIMIT) then
+    check.wrong(value, name, "a positive number, at most 1e15")
+  end
+  return value * 1.0
+end
+
+---@param value any
+---@param name string
+---@param low number
+---@param high number
+---@return integer
+function check.integer(value, name, low, high)
+  if type(value) ~= "number" or not (value >= low and value <= high) or math.floor(value) ~= value then
+    check.wrong(value, name, ("a whole number from %.0f to %.0f"):format(low, high))
+  end
+  return math.floor(value)
+end
+
+local function of_type(kind)
+  return function(value, name)
+    if type(value) ~= kind then
+      check.wrong(value, name, "a " .. kind)
+    end
+    return value
+  end
+end
+
+---@type fun(value: any, name: string): string
+check.string = of_type("string")
+---@type fun(value: any, name: string): boolean
+check.boolean = of_type("boolean")
+---@type fun(value: any, name: string): table
+check.table = of_type("table")
+
+---@param value any
+---@param name string
+---@return function
+function check.callable(value, name)
+  local meta = type(value) ~= "function" and getmetatable(value)
+  if type(value) ~= "function" and not (type(meta) == "table" and rawget(meta, "__call")) then
+    check.wrong(value, name, "a function")
+  end
+  return value
+end
+
+---@param value any
+---@param name string
+---@return "z"|"y"
+function check.up(value, name)
+  if value ~= "z" and value ~= "y" then
+    check.wrong(value, name, '"z" or "y"')
+  end
+  return value
+end
+
+local function unknown_option(name, key, known)
+  local names = {}
+  for option in pairs(known) do
+    names[#names + 1] = option
+  end
+  table.sort(names)
+  check.fail("%s has the unknown option %s; known are %s", name, check.describe(key), table.concat(names, ", "))
+end
+
+-- Recursion, not a loop, so that LuaJIT compiles it into its caller.
+local function check_keys(options, name, known, key)
+  if key == nil then
+    return
+  elseif not known[key] then
+    unknown_option(name, key, known)
+  end
+  return check_keys(options, name, known, (next(options, key)))
+end
+
+---Nil, or a table with no key but the known ones.
+---@param options any
+---@param name string
+---@param known table<string, any>
+function check.options(options, name, known)
+  if options ~= nil then
+    check_keys(check.table(options, name), name, known, (next(options)))
+  end
+end
+
+---Raises because a method's `self` is not what it should be.
+---@param value any
+---@param what string
+function check.not_self(value, what)
+  check.fail("self must be the %s, not %s: call its methods with a colon", what, check.describe(value))
+end
+
+---@param value any
+---@param metatable table
+---@param what string
+function check.self(value, metatable, what)
+  if getmetatable(value) ~= metatable then
+    check.not_self(value, what)
+  end
+end
+
+---A `__newindex` for values that never change.
+---@param what string
+---@param remedy string
+---@return fun(self: any, key: any)
+function check.read_only(what, remedy)
+  return function(_, key)
+    check.fail("cannot set %s: a %s never changes; %s", check.describe(key), what, remedy)
+  end
+end
+
+return check

@@ -1,0 +1,83 @@
+-- Keeping an entity's body in C, and the sleepers on top of it, in step with its state.
+local check = require("carom.check")
+local core = require("carom.core")
+local entity = require("carom.entity.class")
+local seam = require("carom.seam")
+
+local body = {}
+
+---@param state carom.EntityState
+---@return integer
+function body.flags(state)
+  return state._role
+    + (state.sleeping and entity.ASLEEP or 0)
+    + (state.update and entity.UPDATES or 0)
+    + (state.touch and entity.TOUCHES or 0)
+end
+
+local set_flags = seam.set_flags
+
+---@param state carom.EntityState
+function body.send_flags(state)
+  set_flags(state.world._link, state._slot, body.flags(state))
+end
+
+---Enters or strikes a sleeper in the list of its ground.
+---@param state carom.EntityState
+---@param riding true?
+function body.ride(state, riding)
+  local ground = state.ground and getmetatable(state.ground)
+  if ground and (riding or ground._riders) then
+    ground._riders = ground._riders or {}
+    ground._riders[state._self] = riding
+  end
+end
+
+---@param state carom.EntityState
+---@param sleeping boolean
+function body.set_sleeping(state, sleeping)
+  if state.sleeping ~= sleeping then
+    state.sleeping = sleeping
+    body.ride(state, sleeping or nil)
+    body.send_flags(state)
+  end
+end
+
+---Waking has no effect but on the sleeper, so the order does not matter.
+---@param state carom.EntityState
+function body.wake_riders(state)
+  local riders = state._riders
+  if riders then
+    state._riders = nil
+    for rider in pairs(riders) do
+      body.set_sleeping(getmetatable(rider), false)
+    end
+  end
+end
+
+---Call it before the state's position or rotation changes.
+---@param state carom.EntityState
+function body.will_move(state)
+  local tick = state.world._open_tick
+  if rawget(state, "_moved") ~= tick then
+    state._moved, state._old_position, state._old_rotation = tick, state.position, state.rotation
+  end
+  if rawget(state, "_riders") then
+    body.wake_riders(state)
+  end
+end
+
+---Sends the shape, contents, mask and scale.
+---@param state carom.EntityState
+function body.configure(state)
+  local world, slot, shape = state.world, state._slot, state.shape
+  local tag, surfaces = world._tags[slot + 1], shape and shape._surfaces
+  if state.contents ~= 0 and not (tag and tag[2] == surfaces) then
+    world._tags[slot + 1] = { state._self, surfaces }
+  end
+  if not core.body_configure(world[1], slot, shape and shape[1], state.contents, state.mask, state._scale:unpack()) then
+    check.fail("out of memory")
+  end
+end
+
+return body

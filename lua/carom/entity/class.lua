@@ -1,0 +1,99 @@
+-- The table of an entity's methods, which the files beside this one fill.
+--
+-- An entity is a table that holds only the script's own fields. Its metatable is its state: the fields that
+-- the runtime knows, which are therefore read without a call and written through `__newindex`. What the
+-- state lacks comes from the class, then from here.
+local check = require("carom.check")
+local quat = require("carom.quat")
+local vec3 = require("carom.vec3")
+
+---@class carom.Entity
+---@field id integer
+---@field world carom.World
+---@field classname? string
+---@field valid boolean False once it is removed.
+---@field sleeping boolean
+---@field position carom.Vec3
+---@field velocity carom.Vec3
+---@field rotation carom.Quat
+---@field shape? carom.Shape Without one it is a point.
+---@field contents integer What it is.
+---@field mask integer What stops it.
+---@field owner? carom.Entity Never collides with it.
+---@field next_think? number
+---@field ground? carom.Entity What it stands on.
+---@field keys? table<string, string> Its definition in the map.
+---@field [string] any
+local Entity = {}
+
+---@class carom.EntityState: carom.Entity
+---@field _self carom.Entity
+---@field _slot integer
+---@field _class carom.ClassRecord
+---@field _role integer The flags that never change: static, terrain.
+---@field _scale carom.Vec3
+---@field _riders? table<carom.Entity, true> The sleepers that stand on it.
+---@field _moved? integer The last tick in which its pose changed.
+---@field _old_position carom.Vec3 Its pose before that tick.
+---@field _old_rotation carom.Quat
+
+local entity = {
+  methods = Entity,
+  -- The body flags of carom.h.
+  ASLEEP = 1,
+  UPDATES = 2,
+  TOUCHES = 4,
+  STATIC = 8,
+  TERRAIN = 16,
+  defaults = {
+    sleeping = false,
+    velocity = vec3.zero,
+    rotation = quat.identity,
+    contents = 0,
+    mask = require("carom.contents").bits.shot,
+    _role = 0,
+    _scale = vec3.new(1, 1, 1),
+  },
+}
+
+---@param value any
+---@return carom.EntityState?
+function entity.state_of(value)
+  local state = getmetatable(value)
+  return type(state) == "table" and rawequal(rawget(state, "_self"), value) and state or nil
+end
+
+local state_of = entity.state_of
+
+---The state of a method's `self`, which may have been removed.
+---@param self any
+---@return carom.EntityState
+function entity.own(self)
+  return state_of(self) or check.not_self(self, "entity") --[[@as carom.EntityState]]
+end
+
+---The state of a method's `self`, which must not have been removed.
+---@param self any
+---@return carom.EntityState
+function entity.living(self)
+  local state = state_of(self) or check.not_self(self, "entity") --[[@as carom.EntityState]]
+  if not state.valid then
+    check.fail("the entity %s has been removed", tostring(self))
+  end
+  return state
+end
+
+---An argument that is an entity of this world, removed or not.
+---@param value any
+---@param name string
+---@param world carom.World
+---@return carom.EntityState
+function entity.read(value, name, world)
+  local state = state_of(value) or check.wrong(value, name, "an entity") --[[@as carom.EntityState]]
+  if state.world ~= world then
+    check.fail("%s is an entity of another world", name)
+  end
+  return state
+end
+
+return entity

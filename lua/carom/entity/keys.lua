@@ -1,0 +1,122 @@
+-- A map's keys are strings in the file's own units. This reads them in the world's.
+local check = require("carom.check")
+local entity = require("carom.entity.class")
+local exact = require("carom.math")
+local quat = require("carom.quat")
+local units = require("carom.units")
+local vec3 = require("carom.vec3")
+
+---@class carom.Entity
+local Entity = entity.methods
+
+local Z_UP = { up = "z", meter = 1 }
+local UP_ANGLE, DOWN_ANGLE = -1, -2
+
+local function source_of(world)
+  return world.map and world.map._source or world
+end
+
+---The numbers in a key: none if anything else is in it.
+local function numbers_in(text)
+  local numbers = {}
+  for word in (type(text) == "number" and ("%.17g"):format(text) or type(text) == "string" and text or ""):gmatch("%S+") do
+    local number = not word:find("[^%d.eE+-]") and tonumber(word)
+    if not number or math.abs(number * 1.0) > check.LIMIT / 1e3 then
+      return {}
+    end
+    numbers[#numbers + 1] = number * 1.0
+  end
+  return numbers
+end
+
+-- Whole quarter turns are exact, so that a door keeps to its axis.
+local QUARTERS = { [0] = { 0.0, 1.0 }, [90] = { 1.0, 0.0 }, [180] = { 0.0, -1.0 }, [270] = { -1.0, 0.0 } }
+
+local function sine_and_cosine(degrees)
+  local quarter = QUARTERS[degrees - math.floor(degrees / 360) * 360]
+  if quarter then
+    return quarter[1], quarter[2]
+  end
+  return exact.sin(degrees * math.pi / 180), exact.cos(degrees * math.pi / 180)
+end
+
+---Pitch (down is positive), yaw and roll in degrees, from "yaw" or "pitch yaw roll".
+local function angles_of(numbers)
+  local pitch, yaw, roll = numbers[1], numbers[2], numbers[3]
+  if #numbers == 1 then
+    pitch, yaw, roll = 0, numbers[1], 0
+  end
+  if pitch == 0 and roll == 0 and (yaw == UP_ANGLE or yaw == DOWN_ANGLE) then
+    return yaw == UP_ANGLE and -90 or 90, 0, 0
+  end
+  return pitch, yaw, roll
+end
+
+local readers = {}
+
+function readers.number(numbers)
+  return #numbers == 1 and numbers[1] or nil
+end
+
+function readers.length(numbers, world)
+  return #numbers == 1 and numbers[1] * (world.meter / source_of(world).meter) or nil
+end
+
+function readers.point(numbers, world)
+  return #numbers == 3 and units.point(source_of(world), world, numbers[1], numbers[2], numbers[3]) or nil
+end
+
+function readers.direction(numbers, world, name)
+  if #numbers == 3 and not name:find("angle") then
+    return vec3.new(units.turn(source_of(world), world, numbers[1], numbers[2], numbers[3])):normalized()
+  elseif #numbers == 1 or #numbers == 3 then
+    local pitch, yaw = angles_of(numbers)
+    local drop, level = sine_and_cosine(pitch)
+    local sine, cosine = sine_and_cosine(yaw)
+    return vec3.new(units.turn(Z_UP, world, level * cosine + 0, level * sine + 0, 0 - drop))
+  end
+end
+
+---A key of the map, in the world's units. A direction is one angle in degrees (-1 is up, -2 down), three
+---angles if the key's name has "angle" in it, or else a vector.
+---@param name string
+---@param kind "number"|"length"|"point"|"direction"
+---@param default? any Given back as it is, if the key is missing or not of that kind.
+---@return any
+function Entity:key(name, kind, default)
+  local world, keys = entity.own(self).world, self.keys
+  check.string(name, "name")
+  local read = readers[kind] or check.wrong(kind, "kind", '"number", "length", "point" or "direction"')
+  return read(numbers_in(type(keys) == "table" and keys[name]), world, name) or default
+end
+
+local function about(axis, degrees)
+  return quat.public.from_axis_angle(axis, degrees * math.pi / 180)
+end
+
+local function rotation_of(world, keys)
+  local given = numbers_in(keys.rotation)
+  if #given == 4 and pcall(quat.read, given, "rotation") then
+    return units.rotation(source_of(world), world, quat.from(given, "rotation"))
+  end
+  local angles = numbers_in(keys.angles)
+  angles = #angles == 3 and angles or numbers_in(keys.angle)
+  if #angles ~= 1 and #angles ~= 3 then
+    return nil
+  end
+  local pitch, yaw, roll = angles_of(angles)
+  return units.rotation(Z_UP, world, about({ 0, 0, 1 }, yaw) * about({ 0, 1, 0 }, pitch) * about({ 1, 0, 0 }, roll))
+end
+
+---The pose that a definition asks for. The angles of an entity with brushes say where it moves, not how it
+---is turned.
+---@param world carom.World
+---@param keys table<string, string>
+---@param has_brushes boolean
+---@return carom.Vec3? position
+---@return carom.Quat? rotation
+local function pose(world, keys, has_brushes)
+  return readers.point(numbers_in(keys.origin), world), not has_brushes and rotation_of(world, keys) or nil
+end
+
+return { pose = pose }

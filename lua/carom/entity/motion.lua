@@ -1,0 +1,121 @@
+-- Moving an entity, and queries on its behalf: with its shape, rotation and mask, and never meeting itself,
+-- its owner or what it owns.
+local body = require("carom.entity.body")
+local check = require("carom.check")
+local core = require("carom.core")
+local entity = require("carom.entity.class")
+local query = require("carom.query")
+local seam = require("carom.seam")
+local vec3 = require("carom.vec3")
+
+---@class carom.Entity
+local Entity = entity.methods
+
+local living, will_move, new, parts, read = entity.living, body.will_move, vec3.new, vec3.parts, vec3.read
+local body_move, body_slide = seam.body_move, seam.body_slide
+
+local function arrive(state, x, y, z, to_x, to_y, to_z)
+  if to_x ~= x or to_y ~= y or to_z ~= z then
+    will_move(state)
+    state.position = new(to_x, to_y, to_z)
+  end
+end
+
+---Sweeps the entity, stops it at the first hit, and queues the contacts.
+---@param displacement carom.Vector
+---@param filter? carom.Filter
+---@return carom.Trace
+function Entity:move(displacement, filter)
+  local state = living(self)
+  local dx, dy, dz = read(displacement, "displacement")
+  local x, y, z = parts(state.position)
+  local world, shape, mask, link = state.world, state.shape, state.mask, nil
+  if filter ~= nil or (shape and not shape._convex) then
+    mask, link = query.prepare(world, state, shape, filter, x, y, z, x + dx, y + dy, z + dz)
+  end
+  local trace, to_x, to_y, to_z = body_move(world._link, state._slot, mask, link, dx, dy, dz, parts(state.velocity))
+  arrive(state, x, y, z, to_x, to_y, to_z)
+  return trace
+end
+
+---Moves the entity, sliding along what it hits, and queues the contacts.
+---@param displacement carom.Vector
+---@param filter? carom.Filter It may have a `step_height`.
+---@return carom.Vec3 position
+---@return carom.Trace[] hits
+function Entity:slide(displacement, filter)
+  local state = living(self)
+  local dx, dy, dz = read(displacement, "displacement")
+  local x, y, z = parts(state.position)
+  local world = state.world
+  local mask, link = query.prepare_slide(world, state, state.shape, filter, x, y, z, dx, dy, dz)
+  local hits, to_x, to_y, to_z = body_slide(world._link, state._slot, mask, link, dx, dy, dz, parts(state.velocity))
+  arrive(state, x, y, z, to_x, to_y, to_z)
+  return state.position, hits
+end
+
+---What the entity would hit on its way between two positions. It does not move.
+---@param from carom.Vector
+---@param to carom.Vector
+---@param filter? carom.Filter
+---@param into? carom.Trace
+---@return carom.Trace
+function Entity:trace(from, to, filter, into)
+  local state = living(self)
+  return (query.trace(state.world, state, from, to, state.shape, filter, into))
+end
+
+---Whether the entity would be inside anything at a position.
+---@param position? carom.Vector Its own by default.
+---@param shape? carom.Shape Its own by default.
+---@param filter? carom.Filter
+---@return boolean
+function Entity:overlaps(position, shape, filter)
+  local state = living(self)
+  position, shape = position == nil and state.position or position, shape == nil and state.shape or shape
+  return query.contents(state.world, state, position, "position", shape, filter) ~= 0
+end
+
+---The entities that this one is inside.
+---@param filter? carom.Filter
+---@return carom.Entity[]
+function Entity:overlapping(filter)
+  local state = living(self)
+  return (query.overlapping(state.world, state, state.position, state.shape, filter))
+end
+
+---The box around the entity, in the world.
+---@return carom.Vec3 mins
+---@return carom.Vec3 maxs
+function Entity:bounds()
+  local state = entity.own(self)
+  local x, y, z = parts(state.position)
+  local qx, qy, qz, qw = state.rotation:unpack()
+  local handle = state.shape and state.shape[1]
+  local ax, ay, az, bx, by, bz = core.body_bounds(state.world[1], handle, x, y, z, qx, qy, qz, qw, parts(state._scale))
+  return new(ax, ay, az), new(bx, by, bz)
+end
+
+---The pose between the last two ticks, for drawing.
+---@param alpha number 0 is the tick before the last, 1 the last: what `world:update` gives.
+---@return carom.Vec3 position
+---@return carom.Quat rotation
+function Entity:interpolated(alpha)
+  local state = entity.own(self)
+  alpha = check.between(alpha, "alpha", -1e6, 1e6)
+  if state._moved ~= state.world.tick or alpha == 1 then
+    return state.position, state.rotation
+  end
+  local before, turned = state._old_position, state._old_rotation
+  return before + (state.position - before) * alpha, turned == state.rotation and turned or turned:slerp(state.rotation, alpha)
+end
+
+---The pose and scale as a 4 by 4 matrix: sixteen numbers, column by column.
+---@param alpha? number As for `interpolated`; 1 by default.
+---@return number[]
+function Entity:matrix(alpha)
+  local position, rotation = Entity.interpolated(self, alpha == nil and 1 or alpha)
+  local scale = self._scale
+  local x, y, z = rotation * new(scale.x, 0, 0), rotation * new(0, scale.y, 0), rotation * new(0, 0, scale.z)
+  return { x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, position.x, position.y, position.z, 1 }
+end

@@ -1,0 +1,33 @@
+-- carom: collision and gameplay scheduling for Lua. docs/reference.md describes every call.
+local contents = require("carom.contents")
+local map = require("carom.map")
+local shape = require("carom.shape")
+local world = require("carom.world")
+
+---@class carom
+local carom = {
+  version = "0.1.0",
+  ---The instruction set in use: `"avx2"`, `"sse2"`, `"neon"` or `"scalar"`.
+  simd = world.simd,
+
+  vec3 = require("carom.vec3").construct,
+  quat = require("carom.quat").public,
+  math = require("carom.math"),
+
+  mask = contents.mask,
+  has = contents.has,
+  contents_names = contents.names,
+
+  load = map.load,
+  parse = map.parse,
+
+  box = shape.box,
+  sphere = shape.sphere,
+  capsule = shape.capsule,
+  obb = shape.obb,
+  mesh = shape.mesh,
+
+  world = world.create,
+}
+
+return carom

@@ -1,0 +1,84 @@
+-- Trigonometry from + - * / and sqrt alone, which round alike everywhere; libm's functions do not.
+local check = require("carom.check")
+
+local floor, sqrt, PI = math.floor, math.sqrt, math.pi
+
+-- A quarter turn in three parts. The first two have 33 bits, so their multiples are exact up to 2^20 turns.
+local QUARTER_HIGH = 6746518852 / 4294967296
+local QUARTER_MIDDLE = 4484108710 / 4294967296 / 17179869184
+local QUARTER_LOW = 2.0222662487959506e-21
+
+-- Taylor's series, nested. Within an eighth of a turn the next term is below the last bit.
+local function near_sine(x)
+  local s = x * x
+  local tail = 1 - s / 110 * (1 - s / 156 * (1 - s / 210 * (1 - s / 272)))
+  return x - x * s / 6 * (1 - s / 20 * (1 - s / 42 * (1 - s / 72 * tail)))
+end
+
+local function near_cosine(x)
+  local s = x * x
+  local tail = 1 - s / 90 * (1 - s / 132 * (1 - s / 182 * (1 - s / 240)))
+  return 1 - s / 2 * (1 - s / 12 * (1 - s / 30 * (1 - s / 56 * tail)))
+end
+
+local function shifted_sine(angle, quarters)
+  local turns = floor(angle * (2 / PI) + 0.5) * 1.0
+  local rest = angle - turns * QUARTER_HIGH - turns * QUARTER_MIDDLE - turns * QUARTER_LOW
+  local quadrant = turns + quarters - floor((turns + quarters) / 4) * 4
+  local value = (quadrant == 0 or quadrant == 2) and near_sine(rest) or near_cosine(rest)
+  return quadrant >= 2 and 0 - value or value
+end
+
+-- For 0 to 1. Halving the angle twice brings the series within reach.
+local function near_arctangent(x)
+  x = x / (1 + sqrt(1 + x * x))
+  x = x / (1 + sqrt(1 + x * x))
+  local s = x * x
+  local tail = 1 / 13 - s * (1 / 15 - s * (1 / 17 - s * (1 / 19 - s * (1 / 21 - s / 23))))
+  return 4 * (x - x * s * (1 / 3 - s * (1 / 5 - s * (1 / 7 - s * (1 / 9 - s * (1 / 11 - s * tail))))))
+end
+
+---@class carom.math
+local exact = {}
+
+---@param angle number
+---@return number
+function exact.sin(angle)
+  return shifted_sine(check.between(angle, "angle", -check.LIMIT, check.LIMIT), 0)
+end
+
+---@param angle number
+---@return number
+function exact.cos(angle)
+  return shifted_sine(check.between(angle, "angle", -check.LIMIT, check.LIMIT), 1)
+end
+
+---The angle of the point (x, y), from -pi to pi. The sign of a zero makes no difference.
+---@param y number
+---@param x number
+---@return number
+function exact.atan2(y, x)
+  y, x = check.number(y, "y"), check.number(x, "x")
+  local rise, run, angle = math.abs(y), math.abs(x), 0.0
+  if rise > run then
+    angle = PI / 2 - near_arctangent(run / rise)
+  elseif rise == run and rise > 0 then
+    angle = PI / 4
+  elseif rise > 0 then
+    angle = near_arctangent(rise / run)
+  end
+  if x < 0 then
+    angle = PI - angle
+  end
+  return y < 0 and 0 - angle or angle
+end
+
+---A cosine that rounding has carried just past 1 or -1 counts as that.
+---@param cosine number
+---@return number
+function exact.acos(cosine)
+  cosine = math.max(-1.0, math.min(1.0, check.between(cosine, "cosine", -1 - 1e-9, 1 + 1e-9)))
+  return exact.atan2(sqrt((1 - cosine) * (1 + cosine)), cosine)
+end
+
+return exact

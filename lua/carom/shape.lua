@@ -1,0 +1,197 @@
+-- Shapes: tables around a C handle, which is their first item.
+local check = require("carom.check")
+local contents = require("carom.contents")
+local core = require("carom.core")
+local quat = require("carom.quat")
+local seam = require("carom.seam")
+local vec3 = require("carom.vec3")
+
+---A shape never changes, and any number of entities and worlds can share it.
+---@class carom.Shape
+---@field kind "box"|"sphere"|"capsule"|"obb"|"hull"|"mesh"|"model"
+---@field radius? number Of a sphere or capsule.
+---@field height? number Of a capsule.
+---@field [1] userdata
+---@field _link any
+---@field _convex boolean
+---@field _contents integer Those of its pieces; solid for a convex shape.
+---@field _surfaces? string[]
+---@field _recipe? number[] The numbers that its constructor was given.
+local Shape = {}
+local meta = { __index = Shape, __name = "carom.shape", __newindex = check.read_only("shape", "make a new one") }
+
+local shape = { methods = Shape, AXES = { y = 1, z = 2 } }
+
+---@param handle userdata
+---@param kind string
+---@param surfaces? string[] The name of each surface number.
+---@param fields? table More fields.
+---@return carom.Shape
+function shape.wrap(handle, kind, surfaces, fields)
+  local self, own_contents = fields or {}, core.shape_contents(handle)
+  self[1], self._link, self.kind, self._surfaces = handle, seam.shape_link(handle), kind, surfaces
+  self._convex, self._contents = own_contents == nil, own_contents or contents.bits.solid
+  return setmetatable(self, meta)
+end
+
+---@param value any
+---@return boolean
+function shape.is(value)
+  return getmetatable(value) == meta
+end
+
+---@param value any
+---@param name string
+---@return carom.Shape
+function shape.read(value, name)
+  if getmetatable(value) ~= meta then
+    check.wrong(value, name, "a shape")
+  end
+  return value
+end
+
+---A shape that can be swept, or nil, which is a point.
+---@param value any
+---@param name string
+---@return carom.Shape?
+function shape.read_convex(value, name)
+  if value ~= nil and not shape.read(value, name)._convex then
+    check.fail("%s must be convex: a %s can be placed, but not traced", name, value.kind)
+  end
+  return value
+end
+
+---A box that is aligned with the axes, and never turns.
+---@param mins carom.Vector
+---@param maxs carom.Vector
+---@return carom.Shape
+function shape.box(mins, maxs)
+  local ax, ay, az = vec3.read(mins, "mins")
+  local bx, by, bz = vec3.read(maxs, "maxs")
+  if ax > bx or ay > by or az > bz then
+    check.fail("mins must not be above maxs on any axis")
+  end
+  return shape.wrap(core.shape_box(ax, ay, az, bx, by, bz), "box", nil, { _recipe = { ax, ay, az, bx, by, bz } })
+end
+
+---@param radius number
+---@return carom.Shape
+function shape.sphere(radius)
+  radius = check.positive(radius, "radius")
+  return shape.wrap(core.shape_capsule(radius, 2 * radius), "sphere", nil, { radius = radius, _recipe = { radius } })
+end
+
+---A capsule around its origin, along the world's `up`.
+---@param radius number
+---@param height number With the caps: at least twice the radius.
+---@return carom.Shape
+function shape.capsule(radius, height)
+  radius, height = check.positive(radius, "radius"), check.positive(height, "height")
+  if height < 2 * radius then
+    check.fail("height includes the caps, so it must be at least twice the radius, %g", 2 * radius)
+  end
+  local fields = { radius = radius, height = height, _recipe = { radius, height } }
+  return shape.wrap(core.shape_capsule(radius, height), "capsule", nil, fields)
+end
+
+---An oriented box.
+---@param center carom.Vector
+---@param half_extents carom.Vector
+---@param rotation? carom.Rotation
+---@return carom.Shape
+function shape.obb(center, half_extents, rotation)
+  local cx, cy, cz = vec3.read(center, "center")
+  local hx, hy, hz = vec3.read(half_extents, "half_extents")
+  local x, y, z, w = quat.read(rotation == nil and quat.identity or rotation, "rotation")
+  if hx < 0 or hy < 0 or hz < 0 then
+    check.fail("half_extents must not be negative")
+  end
+  local fields = { _recipe = { cx, cy, cz, hx, hy, hz, x, y, z, w } }
+  return shape.wrap(core.shape_obb(cx, cy, cz, hx, hy, hz, x, y, z, w), "obb", nil, fields)
+end
+
+local function read_point(flat, at, list, index, name)
+  local x, y, z = vec3.parts(list[index])
+  if not (x and x * x + y * y + z * z <= check.LIMIT) then
+    x, y, z = vec3.read(list[index], name .. "[" .. index .. "]")
+  end
+  flat[at + 1], flat[at + 2], flat[at + 3] = x, y, z
+end
+
+---A list of vectors, or of their numbers, as checked numbers. It may be the list itself.
+---@param list any
+---@param name string
+---@return number[]
+function shape.read_points(list, name)
+  if type(check.table(list, name)[1]) ~= "number" then
+    local flat = {}
+    for index = 1, #list do
+      read_point(flat, 3 * index - 3, list, index, name)
+    end
+    return flat
+  elseif #list % 3 ~= 0 then
+    check.fail("%s must have three numbers for each point, not %d in all", name, #list)
+  end
+  for index = 1, #list do
+    local number = rawget(list, index)
+    if type(number) ~= "number" or not (number >= -check.LIMIT and number <= check.LIMIT) then
+      check.between(number, name .. "[" .. index .. "]", -check.LIMIT, check.LIMIT)
+    end
+  end
+  return list
+end
+
+local function check_indices(indices, vertex_count)
+  if #check.table(indices, "indices") % 3 ~= 0 then
+    check.fail("indices must have three numbers for each triangle, not %d in all", #indices)
+  end
+  for at = 1, #indices do
+    local index = rawget(indices, at)
+    if type(index) ~= "number" or not (index >= 1 and index <= vertex_count and index % 1 == 0) then
+      check.integer(index, "indices[" .. at .. "]", 1, vertex_count)
+    end
+  end
+end
+
+---Solid triangles, to be placed in a world.
+---@param vertices carom.Vector[]|number[]
+---@param indices? integer[] Three for each triangle, counted from 1. Without them, each three vertices are one.
+---@return carom.Shape
+function shape.mesh(vertices, indices)
+  local flat = shape.read_points(vertices, "vertices")
+  if indices ~= nil then
+    check_indices(indices, #flat / 3)
+  elseif #flat % 9 ~= 0 then
+    check.fail("vertices must come three to a triangle when there are no indices, not %d in all", #flat / 3)
+  end
+  return shape.wrap(core.shape_mesh(flat, indices), "mesh")
+end
+
+local function axis_of(up)
+  return shape.AXES[up == nil and "z" or check.up(up, "up")]
+end
+
+---The box around the shape.
+---@param up? "z"|"y" The axis along which a capsule lies; `"z"` by default.
+---@return carom.Vec3 mins
+---@return carom.Vec3 maxs
+function Shape:bounds(up)
+  check.self(self, meta, "shape")
+  local ax, ay, az, bx, by, bz = core.shape_bounds(self[1], axis_of(up))
+  return vec3.new(ax, ay, az), vec3.new(bx, by, bz)
+end
+
+---The surface as a flat array, nine numbers a triangle, anticlockwise from outside.
+---@param mask? carom.Mask Of a model, only what has these contents.
+---@param up? "z"|"y" The axis along which a capsule lies; `"z"` by default.
+---@return number[]
+function Shape:triangles(mask, up)
+  check.self(self, meta, "shape")
+  return core.shape_triangles(self[1], contents.read(mask == nil and "all" or mask, "mask"), axis_of(up))
+end
+
+function meta.__tostring(self)
+  return ("carom.shape(%s)"):format(self.kind)
+end
+
+return shape

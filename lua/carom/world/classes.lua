@@ -1,0 +1,215 @@
+-- Classes. Each is flattened, with its ancestors, into tables that are refilled in place when it is defined
+-- again, which is how living entities see the change.
+local body = require("carom.entity.body")
+local check = require("carom.check")
+local entity = require("carom.entity.class")
+local fields = require("carom.entity.fields")
+local life = require("carom.entity.life")
+
+---@class carom.World
+local World = require("carom.world.class")
+
+---Methods and default fields.
+---@class carom.Class
+---@field extends? string
+---@field shape? carom.Shape
+---@field contents? carom.Mask
+---@field mask? carom.Mask
+---@field spawn? fun(self: carom.Entity)
+---@field think? fun(self: carom.Entity)
+---@field update? fun(self: carom.Entity, dt: number)
+---@field touch? fun(self: carom.Entity, other: carom.Entity, trace: carom.Trace?)
+---@field enter? fun(self: carom.Entity, other: carom.Entity, fraction: number)
+---@field leave? fun(self: carom.Entity, other: carom.Entity, fraction: number)
+---@field blocked? fun(self: carom.Entity, other: carom.Entity)
+---@field use? fun(self: carom.Entity, activator: carom.Entity?)
+---@field [string] any
+
+---@class carom.ClassRecord
+---@field name string
+---@field own? table As it was defined; nil for a name that entities have but no class does.
+---@field whole table With what it inherits.
+---@field known table The fields that the runtime knows, checked. Each entity takes its own.
+---@field tables table The plain tables. Each entity takes a copy.
+---@field lookup table The metatable of its entities' states: everything else, and the methods.
+
+local classes = {}
+
+local CALLBACKS = { "spawn", "think", "update", "touch", "enter", "leave", "blocked", "use" }
+local INHERITED_LIVE = { update = true, touch = true }
+
+local function is_plain(value)
+  return type(value) == "table" and getmetatable(value) == nil
+end
+
+---@param value any
+---@param seen table
+---@return any
+local function copy(value, seen)
+  if not is_plain(value) then
+    return value
+  elseif not seen[value] then
+    seen[value] = {}
+    for key, item in pairs(value) do
+      seen[value][key] = copy(item, seen)
+    end
+  end
+  return seen[value]
+end
+
+local function clear(map)
+  for key in pairs(map) do
+    map[key] = nil
+  end
+  return map
+end
+
+local function merge(into, from)
+  for key, value in pairs(from) do
+    into[key] = value
+  end
+  return into
+end
+
+local function inherit(world, into, own)
+  if own.extends then
+    inherit(world, into, world._classes[own.extends].own)
+  end
+  return merge(into, own)
+end
+
+local function flatten(world, class)
+  local shared = merge(merge(clear(class.lookup.__index), entity.defaults), entity.methods)
+  class.known, class.tables = {}, {}
+  for name, value in pairs(inherit(world, clear(class.whole), class.own or {})) do
+    if fields.readers[name] and not INHERITED_LIVE[name] then
+      class.known[name] = fields.readers[name](value, name, world)
+    elseif is_plain(value) then
+      class.tables[name] = value
+    elseif name ~= "extends" then
+      shared[name] = value
+    end
+  end
+end
+
+---The record for a name, whether it is defined or not.
+---@param world carom.World
+---@param name string
+---@return carom.ClassRecord
+function classes.record(world, name)
+  if not world._classes[name] then
+    world._classes[name] = { name = name, whole = {}, known = {}, tables = {}, lookup = { __index = {} } }
+    flatten(world, world._classes[name])
+  end
+  return world._classes[name]
+end
+
+---Gives an entity its own copy of each of its class's tables that it lacks.
+---@param state carom.EntityState
+function classes.give_tables(state)
+  local self, seen = state._self, nil
+  for name, value in pairs(state._class.tables) do
+    if rawget(self, name) == nil then
+      seen = seen or {}
+      rawset(self, name, copy(value, seen))
+    end
+  end
+end
+
+local function check_class(world, name, class)
+  local label = "class " .. check.describe(name)
+  check.table(class, label)
+  for field, value in pairs(class) do
+    if fields.READ_ONLY[field] then
+      check.fail("%s cannot have the field %s", label, field)
+    elseif fields.readers[field] then
+      fields.readers[field](value, label .. "." .. field, world)
+    end
+  end
+  for _, callback in ipairs(CALLBACKS) do
+    if class[callback] then
+      check.callable(class[callback], label .. "." .. callback)
+    end
+  end
+end
+
+local function check_ancestry(world, name, batch)
+  local seen, own = { [name] = true }, batch[name]
+  while own.extends ~= nil do
+    local parent = check.string(own.extends, "class " .. check.describe(name) .. ".extends")
+    own = batch[parent] or world._classes[parent] and world._classes[parent].own
+    if not own then
+      check.fail("class %s extends the unknown class %s", check.describe(name), check.describe(parent))
+    elseif seen[parent] then
+      check.fail("class %s extends itself, through %s", check.describe(name), check.describe(parent))
+    end
+    seen[parent] = true
+  end
+end
+
+local function descends(world, class, batch)
+  return batch[class.name] or class.own and class.own.extends and descends(world, world._classes[class.own.extends], batch)
+end
+
+-- What an entity is follows its class, unless it was changed. Where it is and how it moves are its own.
+local RELOADED = { "shape", "contents", "mask" }
+
+local function reload(state, known_before)
+  for _, name in ipairs(RELOADED) do
+    local default = entity.defaults[name]
+    if state[name] == (known_before[name] or default) then
+      fields.setters[name](state, state._class.known[name] or default, name)
+    end
+  end
+  classes.give_tables(state)
+  body.send_flags(state)
+end
+
+local function install(world, batch)
+  local known_before, in_use = {}, false
+  for name, class in pairs(batch) do
+    in_use = in_use or world._classes[name] ~= nil
+    classes.record(world, name).own = merge({}, class)
+  end
+  for _, class in pairs(world._classes) do
+    if descends(world, class, batch) then
+      known_before[class] = class.known
+      flatten(world, class)
+    end
+  end
+  for _, each in ipairs(in_use and life.tidy(world) or {}) do
+    if known_before[each._class] then
+      reload(getmetatable(each), known_before[each._class])
+    end
+  end
+end
+
+---Defines a class, or a table of them by name. Defining a name again changes the living entities too.
+---@param name string|table<string, carom.Class>
+---@param class? carom.Class
+function World:define(name, class)
+  World._check(self)
+  local batch = name
+  if type(name) ~= "table" or class ~= nil then
+    batch = { [check.string(name, "name")] = check.table(class, "class") }
+  end
+  ---@cast batch table
+  for each, definition in pairs(batch) do
+    check_class(self, check.string(each, "each name in classes"), definition)
+  end
+  for each in pairs(batch) do
+    check_ancestry(self, each, batch)
+  end
+  install(self, batch)
+end
+
+---A class with all that it inherits, to call a parent's method or read its defaults; nil if there is none.
+---@param name string
+---@return carom.Class?
+function World:class(name)
+  World._check(self)
+  local class = self._classes[check.string(name, "name")]
+  return class and class.own and class.whole
+end
+
+return classes

@@ -1,0 +1,102 @@
+-- Asking a world what is where. None of these changes anything.
+local contents = require("carom.contents")
+local core = require("carom.core")
+local filter = require("carom.filter")
+local query = require("carom.query")
+local seam = require("carom.seam")
+local vec3 = require("carom.vec3")
+
+---@class carom.World
+local World = require("carom.world.class")
+
+local check_self, trace, quick_trace = World._check, query.trace, seam.quick_trace
+
+---The first hit of a ray or a swept shape.
+---@param from carom.Vector
+---@param to carom.Vector
+---@param shape? carom.Shape Without one, a ray.
+---@param given? carom.Filter
+---@param into? carom.Trace A former result, which is refilled: nothing is allocated.
+---@return carom.Trace
+function World:trace(from, to, shape, given, into)
+  check_self(self)
+  return (trace(self, nil, from, to, shape, given, into))
+end
+
+-- Without a JIT, checking in Lua costs more than the trace. C takes the plain cases whole, once their filter
+-- is known to be a mask.
+if quick_trace then
+  local checked_trace, SHOT = World.trace, contents.bits.shot
+  local masks = setmetatable({}, { __index = contents.bits })
+  rawset(World, "trace", function(self, from, to, shape, given, into)
+    local result = quick_trace(self, from, to, shape, given == nil and SHOT or masks[given], into)
+    if not result then
+      result = checked_trace(self, from, to, shape, given, into)
+      if type(given) == "number" then
+        masks[given] = given
+      end
+    end
+    return result
+  end)
+end
+
+---Every hit, nearest first: one each time that the shape passes into an entity, or into other contents of it.
+---@param from carom.Vector
+---@param to carom.Vector
+---@param shape? carom.Shape
+---@param given? carom.Filter
+---@return carom.Trace[]
+function World:trace_all(from, to, shape, given)
+  check_self(self)
+  local ax, ay, az = vec3.read(from, "from")
+  local bx, by, bz = vec3.read(to, "to")
+  local mask, link = query.prepare(self, nil, shape, given, ax, ay, az, bx, by, bz)
+  local records = core.trace_all(self[1], nil, shape and shape[1], mask, filter.handle(link), ax, ay, az, bx, by, bz)
+  return (seam.results_from(self._link, records))
+end
+
+---Whether the shape is inside anything. Touching is not being inside.
+---@param position carom.Vector
+---@param shape? carom.Shape
+---@param given? carom.Filter
+---@return boolean
+function World:overlaps(position, shape, given)
+  check_self(self)
+  return query.contents(self, nil, position, "position", shape, given) ~= 0
+end
+
+---The entities that the shape is inside.
+---@param position carom.Vector
+---@param shape? carom.Shape
+---@param given? carom.Filter
+---@return carom.Entity[]
+function World:overlapping(position, shape, given)
+  check_self(self)
+  return (query.overlapping(self, nil, position, shape, given))
+end
+
+---The mask of all that holds the point, or that a shape there is inside.
+---@param point carom.Vector
+---@param shape? carom.Shape
+---@param given? carom.Filter `"all"` by default.
+---@return integer
+function World:contents(point, shape, given)
+  check_self(self)
+  return (query.contents(self, nil, point, "point", shape, given == nil and "all" or given))
+end
+
+---Where a move ends if it slides along what it hits.
+---@param from carom.Vector
+---@param displacement carom.Vector
+---@param shape? carom.Shape
+---@param given? carom.Filter It may have a `step_height`.
+---@return carom.Vec3 position
+---@return carom.Trace[] hits
+function World:slide(from, displacement, shape, given)
+  check_self(self)
+  local ax, ay, az = vec3.read(from, "from")
+  local dx, dy, dz = vec3.read(displacement, "displacement")
+  local mask, link = query.prepare_slide(self, nil, shape, given, ax, ay, az, dx, dy, dz)
+  local hits, x, y, z = seam.slide(self._link, -1, shape and shape._link, mask, link, ax, ay, az, dx, dy, dz)
+  return vec3.new(x, y, z), hits
+end

@@ -1,0 +1,190 @@
+-- Making entities, and finding them again.
+local check = require("carom.check")
+local classes = require("carom.world.classes")
+local contents = require("carom.contents")
+local entity = require("carom.entity.class")
+local fields = require("carom.entity.fields")
+local keys = require("carom.entity.keys")
+local life = require("carom.entity.life")
+local maps = require("carom.map")
+local scheduler = require("carom.world.scheduler")
+local shape = require("carom.shape")
+local units = require("carom.units")
+
+---@class carom.World
+local World = require("carom.world.class")
+
+local function set_field(state, name, value)
+  local read = fields.readers[name]
+  if read then
+    state[name] = read(value, name, state.world)
+  elseif fields.READ_ONLY[name] then
+    check.fail("fields cannot have %s: it is set by the world", name)
+  else
+    rawset(state._self, name, value)
+  end
+end
+
+---An entity with its class's fields and the given ones, ready to enter the world.
+local function prepare(world, classname, given)
+  local state = life.prepare(world, classes.record(world, classname or ""), classname)
+  for name, value in pairs(state._class.known) do
+    state[name] = value
+  end
+  if given ~= nil then
+    for name, value in pairs(check.table(given, "fields")) do
+      set_field(state, name, value)
+    end
+  end
+  classes.give_tables(state)
+  return state
+end
+
+---Makes an entity of a defined class, and calls its `spawn`.
+---@param classname string
+---@param given? table Fields, in place of the class's defaults.
+---@return carom.Entity
+function World:spawn(classname, given)
+  if not World.class(self, check.string(classname, "classname")) then
+    check.fail("classname %s is not defined: call world:define first", check.describe(classname))
+  end
+  local spawned = life.enter(prepare(self, classname, given))
+  if spawned.spawn then
+    scheduler.announce(self, { spawned })
+  end
+  return spawned
+end
+
+---Places geometry as a solid entity. Copies share their geometry.
+---@param geometry carom.Shape|carom.Map A map is converted to the world's units.
+---@param given? table Fields: `position`, `rotation`, `scale` (a number or a vector), `contents`, or any other.
+---@return carom.Entity
+function World:add(geometry, given)
+  World._check(self)
+  if maps.is(geometry) then
+    ---@cast geometry carom.Map
+    geometry = units.model(geometry, self, geometry._shape)
+  elseif not shape.is(geometry) then
+    check.wrong(geometry, "shape_or_map", "a shape or a map")
+  end
+  ---@cast geometry carom.Shape
+  local state = prepare(self, nil, given)
+  local scale = rawget(state._self, "scale")
+  rawset(state._self, "scale", nil)
+  state.shape, state._role, state.scale = geometry, entity.STATIC, 1
+  state.contents = rawget(state, "contents") or geometry._contents
+  if scale ~= nil then
+    state._scale = fields.read_scale(scale, geometry)
+    state.scale = type(scale) == "number" and scale or state._scale
+  end
+  local placed = life.enter(state)
+  if placed.spawn then
+    scheduler.announce(self, { placed })
+  end
+  return placed
+end
+
+local function copy_keys(definition)
+  local copy = {}
+  for key, value in pairs(definition) do
+    copy[key] = value
+  end
+  return copy
+end
+
+local function spawn_definition(world, map, definition)
+  local model = definition.model and map:_find_model(definition.model)
+  local position, rotation = keys.pose(world, definition, model ~= nil)
+  local state = prepare(world, definition.classname, { keys = copy_keys(definition), position = position, rotation = rotation })
+  state.shape = model and units.model(map, world, model) or state.shape
+  if not state._class.own then
+    state._role = entity.STATIC
+    if model then
+      state.contents = (definition.classname or ""):find("^trigger_") and contents.bits.trigger or model._contents
+    end
+  end
+  return life.enter(state)
+end
+
+local function worldspawn_index(map)
+  for index, definition in ipairs(map and map.entities or {}) do
+    if definition.classname == "worldspawn" then
+      return index
+    end
+  end
+end
+
+---Makes all the entities of the world's map, then calls their `spawn`.
+---@return carom.Entity[]
+function World:spawn_map()
+  World._check(self)
+  local map = self.map or check.fail("spawn_map needs a world that was made from a map") --[[@as carom.Map]]
+  local spawned, skipped = {}, worldspawn_index(map)
+  for index, definition in ipairs(map.entities) do
+    if index ~= skipped and not map._omitted[index] then
+      spawned[#spawned + 1] = spawn_definition(self, map, definition)
+    end
+  end
+  table.insert(spawned, 1, self.worldspawn)
+  scheduler.announce(self, spawned)
+  table.remove(spawned, 1)
+  return spawned
+end
+
+---All living entities, by id.
+---@return carom.Entity[]
+function World:entities()
+  return (World.find(self, {}))
+end
+
+---@param id integer
+---@return carom.Entity? # Nil if there is none, or it has been removed.
+function World:entity(id)
+  World._check(self)
+  return self._by_id[check.number(id, "id")]
+end
+
+local function matches(candidate, wanted)
+  local given = candidate.keys
+  for name, value in pairs(wanted) do
+    if candidate[name] ~= value and not (type(given) == "table" and given[name] == value) then
+      return false
+    end
+  end
+  return true
+end
+
+---The entities of a class, or those whose fields or keys have all the given values, by id.
+---@param wanted string|table
+---@return carom.Entity[]
+function World:find(wanted)
+  World._check(self)
+  if type(wanted) == "string" then
+    wanted = { classname = wanted }
+  elseif type(wanted) ~= "table" then
+    check.wrong(wanted, "classname", "a string or a table of fields")
+  end
+  local found = {}
+  for _, candidate in ipairs(life.tidy(self)) do
+    if matches(candidate, wanted) then
+      found[#found + 1] = candidate
+    end
+  end
+  return found
+end
+
+---The entity that holds the map's world model.
+---@param world carom.World
+---@return carom.Entity
+local function make_worldspawn(world)
+  local map = world.map
+  local state = prepare(world, "worldspawn", { keys = copy_keys(map and map.entities[worldspawn_index(map)] or {}) })
+  state._role = entity.STATIC + entity.TERRAIN
+  if map then
+    state.shape = units.model(map, world, map._shape)
+    state.contents = state.shape._contents
+  end
+  return life.enter(state)
+end
+
+return { make_worldspawn = make_worldspawn }

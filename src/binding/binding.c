@@ -1,0 +1,102 @@
+#include "binding/binding.h"
+
+#include "world/world.h"
+
+void handle_close(Handle *handle)
+{
+    if (handle->object)
+        handle->type->destroy(handle->object);
+    handle->object = NULL;
+}
+
+static int collect(lua_State *L)
+{
+    handle_close(lua_touserdata(L, 1));
+    return 0;
+}
+
+Handle *handle_push(lua_State *L, const HandleType *type)
+{
+    Handle *handle = lua_newuserdata(L, sizeof *handle);
+    *handle = (Handle){NULL, type};
+    if (luaL_newmetatable(L, "carom.handle")) {
+        lua_pushcfunction(L, collect);
+        lua_setfield(L, -2, "__gc");
+        lua_pushboolean(L, false);
+        lua_setfield(L, -2, "__metatable");
+    }
+    lua_setmetatable(L, -2);
+    return handle;
+}
+
+void *handle_push_zeroed(lua_State *L, const HandleType *type, size_t size)
+{
+    Handle *handle = handle_push(L, type);
+    handle->object = memory_zeroed(1, size);
+    binding_need(L, handle->object != NULL);
+    return handle->object;
+}
+
+void *handle_test(lua_State *L, int index, const HandleType *type)
+{
+    const Handle *handle = lua_touserdata(L, index);
+    return handle && lua_rawlen(L, index) == sizeof *handle && handle->type == type ? handle->object : NULL;
+}
+
+void *handle_check(lua_State *L, int index, const HandleType *type)
+{
+    void *object = handle_test(L, index, type);
+    if (!object)
+        luaL_error(L, "the %s has been collected, or is not one", type->name);
+    return object;
+}
+
+void *handle_optional(lua_State *L, int index, const HandleType *type)
+{
+    return lua_toboolean(L, index) ? handle_check(L, index, type) : NULL;
+}
+
+Vec binding_vec(lua_State *L, int index)
+{
+    return vec(luaL_checknumber(L, index), luaL_checknumber(L, index + 1), luaL_checknumber(L, index + 2));
+}
+
+Quat binding_quat(lua_State *L, int index)
+{
+    Vec axis = binding_vec(L, index);
+    return (Quat){axis.x, axis.y, axis.z, luaL_checknumber(L, index + 3)};
+}
+
+uint32_t binding_unsigned(lua_State *L, int index)
+{
+    return (uint32_t)luaL_checkinteger(L, index);
+}
+
+carom_body binding_body(lua_State *L, int index, const carom_world *world)
+{
+    lua_Integer slot = luaL_optinteger(L, index, NO_BODY);
+    if (slot != NO_BODY && ((size_t)slot >= world->bodies.count || !world->bodies.items[slot].id))
+        luaL_error(L, "the entity has been removed");
+    return (carom_body)slot;
+}
+
+int binding_push_vec(lua_State *L, Vec value)
+{
+    lua_pushnumber(L, value.x);
+    lua_pushnumber(L, value.y);
+    lua_pushnumber(L, value.z);
+    return 3;
+}
+
+int binding_push_quat(lua_State *L, Quat value)
+{
+    binding_push_vec(L, vec(value.x, value.y, value.z));
+    lua_pushnumber(L, value.w);
+    return 4;
+}
+
+void binding_need(lua_State *L, bool allocated)
+{
+    if (!allocated)
+        luaL_error(L, "out of memory");
+}

@@ -1,0 +1,50 @@
+/* The entry point of `carom.core`. */
+#include "binding/binding.h"
+
+#if defined(_WIN32)
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED __attribute__((visibility("default")))
+#endif
+
+static int fail_allocations(lua_State *L)
+{
+    memory_fail_after((long)luaL_optinteger(L, 1, -1));
+    return 0;
+}
+
+static int bytes_in_use(lua_State *L)
+{
+    lua_pushinteger(L, (lua_Integer)memory_in_use());
+    return 1;
+}
+
+static const luaL_Reg memory_functions[] = {
+    {"fail_allocations", fail_allocations}, {"memory_in_use", bytes_in_use}, {NULL, NULL}};
+
+/* Each file of the binding has a list of functions. */
+#define LISTS(each)          \
+    each(archive_functions)  \
+    each(ffi_functions)      \
+    each(gltf_functions)     \
+    each(map_functions)      \
+    each(query_functions)    \
+    each(schedule_functions) \
+    each(shape_functions)    \
+    each(value_functions)    \
+    each(world_functions)
+
+#define DECLARE(list) extern const luaL_Reg list[];
+#define REGISTER(list) luaL_setfuncs(L, list, 0);
+
+LISTS(DECLARE)
+
+EXPORTED int luaopen_carom_core(lua_State *L);
+
+int luaopen_carom_core(lua_State *L)
+{
+    lua_newtable(L);
+    REGISTER(memory_functions)
+    LISTS(REGISTER)
+    return 1;
+}

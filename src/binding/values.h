@@ -1,0 +1,33 @@
+/* Vectors and trace results as userdata, for a Lua without the FFI. Each starts with the address of its
+ * type's tag, which tells it from other userdata faster than a look at its metatable. */
+#ifndef CAROM_VALUES_H
+#define CAROM_VALUES_H
+
+#include "binding/binding.h"
+
+extern const char vector_tag, result_tag;
+
+typedef struct {
+    const char *tag;
+    Vec value;
+} Vector;
+
+typedef struct {
+    const char *tag;
+    carom_hit hit;
+} Result;
+
+INLINE void *value_test(lua_State *L, int index, const char *tag, size_t size)
+{
+    const char **value = lua_touserdata(L, index);
+    return value && lua_rawlen(L, index) == size && *value == tag ? (void *)value : NULL;
+}
+
+/* Pushes the result at `into`, or a new one if that is nil or `into` is 0, and gives its hit to fill in. */
+carom_hit *result_push(lua_State *L, int into);
+
+/* Ties the result on top of the stack to its entity and surface names. The world's handle, at `world`, has
+ * a list with a pair of those for each slot. */
+void result_finish(lua_State *L, int world, const carom_hit *hit);
+
+#endif

@@ -1,0 +1,143 @@
+/* Making worlds and bodies, and setting their fields. */
+#include "binding/world.h"
+
+static void destroy(void *world)
+{
+    carom_world_destroy(world);
+}
+
+static void free_array(void *array)
+{
+    void *items;
+    memcpy(&items, array, sizeof items);
+    memory_free(items);
+    memory_free(array);
+}
+
+const HandleType world_handle = {"world", destroy};
+static const HandleType array_handle = {"list", free_array};
+
+void *binding_push_array(lua_State *L)
+{
+    return handle_push_zeroed(L, &array_handle, sizeof(BodyList));
+}
+
+int binding_push_bodies(lua_State *L, const BodyList *bodies)
+{
+    lua_createtable(L, (int)bodies->count, 0);
+    for (size_t i = 0; i < bodies->count; i++) {
+        lua_pushinteger(L, bodies->items[i]);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    return 1;
+}
+
+Subject binding_subject(lua_State *L)
+{
+    carom_world *world = handle_check(L, 1, &world_handle);
+    carom_body body = binding_body(L, 2, world);
+    luaL_argcheck(L, body != NO_BODY, 2, "a body is needed");
+    return (Subject){world, body};
+}
+
+/* ([name]) -> the name of that instruction set or of the fastest, or nil */
+static int simd(lua_State *L)
+{
+    lua_pushstring(L, carom_simd(luaL_optstring(L, 1, NULL)));
+    return 1;
+}
+
+/* (tags, tick_rate, skin, up axis, history, simd) */
+static int create(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    carom_world_options options = {luaL_checknumber(L, 2), luaL_checknumber(L, 3), (int)luaL_checkinteger(L, 4),
+                                   (int)luaL_checkinteger(L, 5), luaL_checkstring(L, 6)};
+    luaL_argcheck(L, carom_simd(options.simd) != NULL, 6, "not an instruction set of this machine");
+    Handle *handle = handle_push(L, &world_handle);
+    lua_pushvalue(L, 1);
+    lua_setuservalue(L, -2);
+    handle->object = carom_world_create(&options);
+    binding_need(L, handle->object != NULL);
+    return 1;
+}
+
+/* (world, id, flags, position, rotation) -> slot */
+static int body_create(lua_State *L)
+{
+    carom_body body = carom_body_create(handle_check(L, 1, &world_handle), (int64_t)luaL_checknumber(L, 2),
+                                        binding_vec(L, 4), binding_quat(L, 7), binding_unsigned(L, 3));
+    binding_need(L, body != NO_BODY);
+    lua_pushinteger(L, body);
+    return 1;
+}
+
+/* (world, body, shape or nil, contents, mask, scale) -> whether memory sufficed */
+static int configure(lua_State *L)
+{
+    Subject s = binding_subject(L);
+    lua_pushboolean(L, carom_body_configure(s.world, s.body, handle_optional(L, 3, &shape_handle), binding_vec(L, 6),
+                                            binding_unsigned(L, 4), binding_unsigned(L, 5)));
+    return 1;
+}
+
+/* (world, body) -> whether memory sufficed */
+static int body_remove(lua_State *L)
+{
+    Subject s = binding_subject(L);
+    lua_pushboolean(L, carom_body_remove(s.world, s.body));
+    return 1;
+}
+
+static int set_owner(lua_State *L)
+{
+    Subject s = binding_subject(L);
+    binding_need(L, carom_body_set_owner(s.world, s.body, binding_body(L, 3, s.world)));
+    return 0;
+}
+
+static int set_ground(lua_State *L)
+{
+    Subject s = binding_subject(L);
+    carom_body_set_ground(s.world, s.body, binding_body(L, 3, s.world));
+    return 0;
+}
+
+static int set_position(lua_State *L)
+{
+    Subject s = binding_subject(L);
+    Vec to = binding_vec(L, 3);
+    binding_need(L, carom_body_set_position(s.world, s.body, to.x, to.y, to.z));
+    return 0;
+}
+
+static int set_rotation(lua_State *L)
+{
+    Subject s = binding_subject(L);
+    Quat to = binding_quat(L, 3);
+    binding_need(L, carom_body_set_rotation(s.world, s.body, to.x, to.y, to.z, to.w));
+    return 0;
+}
+
+/* (world, shape or nil, position, rotation, scale) -> low, high */
+static int bounds(lua_State *L)
+{
+    Body body = {.shape = handle_optional(L, 2, &shape_handle),
+                 .pose = {binding_vec(L, 3), binding_quat(L, 6)},
+                 .scale = binding_vec(L, 10)};
+    Bounds box = body_bounds(handle_check(L, 1, &world_handle), &body, &body.pose);
+    binding_push_vec(L, box.low);
+    return 3 + binding_push_vec(L, box.high);
+}
+
+const luaL_Reg world_functions[] = {{"simd", simd},
+                                    {"world_create", create},
+                                    {"body_create", body_create},
+                                    {"body_configure", configure},
+                                    {"body_remove", body_remove},
+                                    {"body_bounds", bounds},
+                                    {"set_owner", set_owner},
+                                    {"set_ground", set_ground},
+                                    {"set_position", set_position},
+                                    {"set_rotation", set_rotation},
+                                    {NULL, NULL}};
