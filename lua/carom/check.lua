@@ -127,7 +127,12 @@ local function unknown_option(name, key, known)
     names[#names + 1] = option
   end
   table.sort(names)
-  check.fail("%s has the unknown option %s; known are %s", name, check.describe(key), table.concat(names, ", "))
+  check.fail(
+    "%s has the unknown option %s; known are %s",
+    name,
+    check.describe(key),
+    table.concat(names, ", ")
+  )
 end
 
 -- Recursion, not a loop, so that LuaJIT compiles it into its caller.

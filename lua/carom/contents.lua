@@ -4,7 +4,8 @@ local check = require("carom.check")
 ---A name of contents or of a group, or an integer from `carom.mask`.
 ---@alias carom.Mask integer|"solid"|"sky"|"water"|"slime"|"lava"|"player_clip"|"monster_clip"|"ladder"|"body"|"trigger"|"shot"|"player"|"monster"|"liquid"|"all"|"none"|string
 
-local NAMES = { "solid", "sky", "water", "slime", "lava", "player_clip", "monster_clip", "ladder", "body", "trigger" }
+local NAMES =
+  { "solid", "sky", "water", "slime", "lava", "player_clip", "monster_clip", "ladder", "body", "trigger" }
 for number = 1, 8 do
   NAMES[#NAMES + 1] = "user" .. number
 end

@@ -17,7 +17,15 @@ local seam = require("carom.seam")
 
 ---@alias carom.Filter carom.Mask|carom.FilterTable
 
-local KNOWN = { mask = true, ignore = true, rotation = true, back_faces = true, test = true, at_tick = true, step_height = true }
+local KNOWN = {
+  mask = true,
+  ignore = true,
+  rotation = true,
+  back_faces = true,
+  test = true,
+  at_tick = true,
+  step_height = true,
+}
 
 local read_mask, filter_set, filter_ignore = contents.read, seam.filter_set, seam.filter_ignore
 
@@ -43,7 +51,9 @@ end
 
 local function fill(world, given)
   local front_only = given.back_faces ~= nil and not check.boolean(given.back_faces, "filter.back_faces")
-  local step = given.step_height ~= nil and check.between(given.step_height, "filter.step_height", 0, check.LIMIT) or 0
+  local step = given.step_height ~= nil
+      and check.between(given.step_height, "filter.step_height", 0, check.LIMIT)
+    or 0
   local at_tick = given.at_tick ~= nil and check.number(given.at_tick, "filter.at_tick") or nil
   local link
   if given.rotation == nil then
@@ -95,7 +105,8 @@ end
 ---@param mask integer
 ---@param ... number The two ends of the line, and the margin.
 function filter.narrow(world, given, mover, shape, mask, ...)
-  local slots = core.candidates(world[1], mover and mover._slot, shape and shape[1], mask, seam.filter_handle, ...)
+  local slots =
+    core.candidates(world[1], mover and mover._slot, shape and shape[1], mask, seam.filter_handle, ...)
   local refused = {}
   for _, slot in ipairs(slots) do
     local candidate = world._slots[slot + 1]

@@ -104,11 +104,21 @@ function meta.__mul(a, b)
   end
   local vx, vy, vz = vec3.read(b, "the right side of *")
   local tx, ty, tz = 2 * (y * vz - z * vy), 2 * (z * vx - x * vz), 2 * (x * vy - y * vx)
-  return (vec3.new(vx + w * tx + (y * tz - z * ty), vy + w * ty + (z * tx - x * tz), vz + w * tz + (x * ty - y * tx)))
+  return (
+    vec3.new(
+      vx + w * tx + (y * tz - z * ty),
+      vy + w * ty + (z * tx - x * tz),
+      vz + w * tz + (x * ty - y * tx)
+    )
+  )
 end
 
 function meta.__eq(a, b)
-  return getmetatable(a) == getmetatable(b) and a._x == b._x and a._y == b._y and a._z == b._z and a._w == b._w
+  return getmetatable(a) == getmetatable(b)
+    and a._x == b._x
+    and a._y == b._y
+    and a._z == b._z
+    and a._w == b._w
 end
 
 function meta.__tostring(self)
@@ -176,7 +186,10 @@ local function read_rows(rows)
     rows = { { rows[1], rows[2], rows[3] }, { rows[4], rows[5], rows[6] }, { rows[7], rows[8], rows[9] } }
   end
   local a, b, c = vec3.from(rows[1], "rows[1]"), vec3.from(rows[2], "rows[2]"), vec3.from(rows[3], "rows[3]")
-  if math.abs(a:length() - 1) + math.abs(b:length() - 1) + math.abs(a:dot(b)) + a:cross(b):distance(c) > MATRIX_SLACK then
+  if
+    math.abs(a:length() - 1) + math.abs(b:length() - 1) + math.abs(a:dot(b)) + a:cross(b):distance(c)
+    > MATRIX_SLACK
+  then
     check.fail("rows must be a rotation matrix, without scale, shear or mirroring")
   end
   return a, b, c

@@ -7,7 +7,8 @@ local seam = require("carom.seam")
 local shape = require("carom.shape")
 local vec3 = require("carom.vec3")
 
-local read_vector, read_filter, read_convex, read_into = vec3.read, filter.read, shape.read_convex, result.read_into
+local read_vector, read_filter, read_convex, read_into =
+  vec3.read, filter.read, shape.read_convex, result.read_into
 local trace, held_contents = seam.trace, seam.contents
 local SHOT = contents.bits.shot
 
@@ -56,7 +57,9 @@ function query.trace(world, mover, from, to, swept, given, into)
   local bx, by, bz = read_vector(to, "to")
   local mask, link = prepare(world, mover, swept, given, ax, ay, az, bx, by, bz)
   local slot = mover and mover._slot or -1
-  return (trace(world._link, slot, swept and swept._link, mask, link, read_into(into), ax, ay, az, bx, by, bz))
+  return (
+    trace(world._link, slot, swept and swept._link, mask, link, read_into(into), ax, ay, az, bx, by, bz)
+  )
 end
 
 ---@param world carom.World
@@ -78,7 +81,8 @@ end
 function query.overlapping(world, mover, position, swept, given)
   local x, y, z = read_vector(position, "position")
   local mask, link = prepare(world, mover, swept, given, x, y, z, x, y, z)
-  local found = core.overlapping(world[1], mover and mover._slot, swept and swept[1], mask, filter.handle(link), x, y, z)
+  local found =
+    core.overlapping(world[1], mover and mover._slot, swept and swept[1], mask, filter.handle(link), x, y, z)
   for i, slot in ipairs(found) do
     found[i] = world._slots[slot + 1]
   end

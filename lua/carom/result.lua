@@ -16,7 +16,8 @@ local seam = require("carom.seam")
 ---@field velocity? carom.Vec3 After an entity's move: its velocity before it.
 local Trace = {}
 
-local meta = { __name = "carom.trace", __newindex = check.read_only("trace result", "keep your own values elsewhere") }
+local meta =
+  { __name = "carom.trace", __newindex = check.read_only("trace result", "keep your own values elsewhere") }
 
 function meta.__tostring(self)
   return self.hit and ("trace(hit at %s, normal %s)"):format(tostring(self.position), tostring(self.normal))

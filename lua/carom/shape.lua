@@ -18,7 +18,8 @@ local vec3 = require("carom.vec3")
 ---@field _surfaces? string[]
 ---@field _recipe? number[] The numbers that its constructor was given.
 local Shape = {}
-local meta = { __index = Shape, __name = "carom.shape", __newindex = check.read_only("shape", "make a new one") }
+local meta =
+  { __index = Shape, __name = "carom.shape", __newindex = check.read_only("shape", "make a new one") }
 
 local shape = { methods = Shape, AXES = { y = 1, z = 2 } }
 
@@ -71,14 +72,24 @@ function shape.box(mins, maxs)
   if ax > bx or ay > by or az > bz then
     check.fail("mins must not be above maxs on any axis")
   end
-  return shape.wrap(core.shape_box(ax, ay, az, bx, by, bz), "box", nil, { _recipe = { ax, ay, az, bx, by, bz } })
+  return shape.wrap(
+    core.shape_box(ax, ay, az, bx, by, bz),
+    "box",
+    nil,
+    { _recipe = { ax, ay, az, bx, by, bz } }
+  )
 end
 
 ---@param radius number
 ---@return carom.Shape
 function shape.sphere(radius)
   radius = check.positive(radius, "radius")
-  return shape.wrap(core.shape_capsule(radius, 2 * radius), "sphere", nil, { radius = radius, _recipe = { radius } })
+  return shape.wrap(
+    core.shape_capsule(radius, 2 * radius),
+    "sphere",
+    nil,
+    { radius = radius, _recipe = { radius } }
+  )
 end
 
 ---A capsule around its origin, along the world's `up`.

@@ -54,7 +54,8 @@ function units.model(map, world, model)
   converted[model] = converted[model] or { y = {}, z = {} }
   local by_meter = converted[model][world.up]
   if not by_meter[world.meter] then
-    local x, y, z = units.point(map, world, 1, 0, 0), units.point(map, world, 0, 1, 0), units.point(map, world, 0, 0, 1)
+    local x, y, z =
+      units.point(map, world, 1, 0, 0), units.point(map, world, 0, 1, 0), units.point(map, world, 0, 0, 1)
     local handle = core.shape_convert(model[1], x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z)
     by_meter[world.meter] = shape.wrap(handle, "model", model._surfaces)
   end

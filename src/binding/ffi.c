@@ -17,12 +17,12 @@ static const struct {
     const char *name;
     Function *address;
 } entries[] = {
-    ENTRY(carom_world_trace),          ENTRY(carom_world_contents),     ENTRY(carom_world_slide),
-    ENTRY(carom_body_move),            ENTRY(carom_body_slide),         ENTRY(carom_body_set_position),
-    ENTRY(carom_body_set_rotation),    ENTRY(carom_body_set_flags),     ENTRY(carom_body_set_ground),
-    ENTRY(carom_body_set_think),       ENTRY(carom_world_begin_tick),   ENTRY(carom_world_next_think),
-    ENTRY(carom_world_begin_updates),  ENTRY(carom_world_next_update),  ENTRY(carom_world_begin_contacts),
-    ENTRY(carom_world_next_contact),   ENTRY(carom_world_end_tick),
+    ENTRY(carom_world_trace),         ENTRY(carom_world_contents),    ENTRY(carom_world_slide),
+    ENTRY(carom_body_move),           ENTRY(carom_body_slide),        ENTRY(carom_body_set_position),
+    ENTRY(carom_body_set_rotation),   ENTRY(carom_body_set_flags),    ENTRY(carom_body_set_ground),
+    ENTRY(carom_body_set_think),      ENTRY(carom_world_begin_tick),  ENTRY(carom_world_next_think),
+    ENTRY(carom_world_begin_updates), ENTRY(carom_world_next_update), ENTRY(carom_world_begin_contacts),
+    ENTRY(carom_world_next_contact),  ENTRY(carom_world_end_tick),
 };
 
 /* () -> declarations, { name = pointer to the function's address } */

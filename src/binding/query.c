@@ -113,7 +113,8 @@ static int quick_trace(lua_State *L)
     bool has_shape = !lua_isnil(L, 4), has_into = !lua_isnil(L, 6);
     const carom_shape *shape = has_shape ? quick_handle(L, 4, &shape_handle) : NULL;
     Result *into = has_into ? value_test(L, 6, &result_tag, sizeof *into) : NULL;
-    if (!mask || (has_shape && (!shape || shape->model)) || (has_into && !into) || !quick_vector(L, 2, &a) || !quick_vector(L, 3, &b))
+    if (!mask || (has_shape && (!shape || shape->model)) || (has_into && !into) || !quick_vector(L, 2, &a) ||
+        !quick_vector(L, 3, &b))
         return 0;
     const carom_world *world = quick_handle(L, 1, &world_handle);
     if (!world)
@@ -181,8 +182,8 @@ static int body_slide(lua_State *L)
     Subject s = binding_subject(L);
     Vec by = binding_vec(L, 5), v = binding_vec(L, 8);
     carom_slide outcome;
-    binding_need(L, carom_body_slide(s.world, s.body, binding_unsigned(L, 3), binding_filter(L, 4), &outcome, by.x,
-                                     by.y, by.z, v.x, v.y, v.z));
+    binding_need(L, carom_body_slide(s.world, s.body, binding_unsigned(L, 3), binding_filter(L, 4), &outcome,
+                                     by.x, by.y, by.z, v.x, v.y, v.z));
     return push_slide(L, &outcome);
 }
 

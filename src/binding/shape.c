@@ -21,7 +21,8 @@ static void free_model(void *model)
 }
 
 const HandleType shape_handle = {"shape", release};
-static const HandleType corners_handle = {"list of corners", free_corners}, model_handle = {"model", free_model};
+static const HandleType corners_handle = {"list of corners", free_corners},
+                        model_handle = {"model", free_model};
 
 int shape_fill(lua_State *L, Handle *handle, carom_shape *shape)
 {
@@ -70,7 +71,8 @@ static void read_mesh(lua_State *L, Model *model)
     binding_need(L, ARRAY_RESERVE(model->vertices, vertices) && ARRAY_RESERVE(model->triangles, triangles) &&
                         ARRAY_PUSH(model->materials, (Material){0, CAROM_SOLID}));
     for (size_t i = 0; i < 3 * vertices; i += 3)
-        model->vertices.items[model->vertices.count++] = vec(number_at(L, 1, i), number_at(L, 1, i + 1), number_at(L, 1, i + 2));
+        model->vertices.items[model->vertices.count++] =
+            vec(number_at(L, 1, i), number_at(L, 1, i + 1), number_at(L, 1, i + 2));
     for (size_t i = 0; i < 3 * triangles; i++) {
         double corner = indexed ? number_at(L, 2, i) - 1 : (double)i;
         luaL_argcheck(L, corner >= 0 && corner < (double)vertices, 2, "index out of range");
@@ -137,8 +139,7 @@ static int triangles(lua_State *L)
     return 1;
 }
 
-const luaL_Reg shape_functions[] = {{"shape_box", box},           {"shape_capsule", capsule},
-                                    {"shape_obb", obb},           {"shape_mesh", mesh},
-                                    {"shape_convert", convert},   {"shape_bounds", bounds},
-                                    {"shape_contents", contents}, {"shape_triangles", triangles},
-                                    {NULL, NULL}};
+const luaL_Reg shape_functions[] = {
+    {"shape_box", box},           {"shape_capsule", capsule},     {"shape_obb", obb},
+    {"shape_mesh", mesh},         {"shape_convert", convert},     {"shape_bounds", bounds},
+    {"shape_contents", contents}, {"shape_triangles", triangles}, {NULL, NULL}};

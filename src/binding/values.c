@@ -103,10 +103,23 @@ static int push_owner(lua_State *L, const carom_hit *hit, bool surface)
     return 1;
 }
 
-enum { HIT = 1, FRACTION, POSITION, NORMAL, POINT, VELOCITY, ENTITY, SURFACE, CONTENTS, START_SOLID, ALL_SOLID };
+enum {
+    HIT = 1,
+    FRACTION,
+    POSITION,
+    NORMAL,
+    POINT,
+    VELOCITY,
+    ENTITY,
+    SURFACE,
+    CONTENTS,
+    START_SOLID,
+    ALL_SOLID
+};
 
-static const char *const result_fields[] = {"hit",    "fraction", "position", "normal",      "point",    "velocity",
-                                            "entity", "surface",  "contents", "start_solid", "all_solid"};
+static const char *const result_fields[] = {"hit",      "fraction",    "position", "normal",
+                                            "point",    "velocity",    "entity",   "surface",
+                                            "contents", "start_solid", "all_solid"};
 
 /* The table of methods also maps each field's name to its number. */
 static int result_index(lua_State *L)
@@ -182,7 +195,10 @@ static int define_results(lua_State *L)
     return define(L, &result_tag, result_index);
 }
 
-const luaL_Reg value_functions[] = {{"define_vectors", define_vectors}, {"vector_new", vector_new},
-                                    {"vector_parts", vector_parts},     {"define_results", define_results},
-                                    {"is_result", is_result},           {"result_parts", result_parts},
+const luaL_Reg value_functions[] = {{"define_vectors", define_vectors},
+                                    {"vector_new", vector_new},
+                                    {"vector_parts", vector_parts},
+                                    {"define_results", define_results},
+                                    {"is_result", is_result},
+                                    {"result_parts", result_parts},
                                     {NULL, NULL}};

@@ -51,8 +51,9 @@ static int simd(lua_State *L)
 static int create(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
-    carom_world_options options = {luaL_checknumber(L, 2), luaL_checknumber(L, 3), (int)luaL_checkinteger(L, 4),
-                                   (int)luaL_checkinteger(L, 5), luaL_checkstring(L, 6)};
+    carom_world_options options = {luaL_checknumber(L, 2), luaL_checknumber(L, 3),
+                                   (int)luaL_checkinteger(L, 4), (int)luaL_checkinteger(L, 5),
+                                   luaL_checkstring(L, 6)};
     luaL_argcheck(L, carom_simd(options.simd) != NULL, 6, "not an instruction set of this machine");
     Handle *handle = handle_push(L, &world_handle);
     lua_pushvalue(L, 1);
@@ -76,8 +77,9 @@ static int body_create(lua_State *L)
 static int configure(lua_State *L)
 {
     Subject s = binding_subject(L);
-    lua_pushboolean(L, carom_body_configure(s.world, s.body, handle_optional(L, 3, &shape_handle), binding_vec(L, 6),
-                                            binding_unsigned(L, 4), binding_unsigned(L, 5)));
+    lua_pushboolean(L,
+                    carom_body_configure(s.world, s.body, handle_optional(L, 3, &shape_handle),
+                                         binding_vec(L, 6), binding_unsigned(L, 4), binding_unsigned(L, 5)));
     return 1;
 }
 

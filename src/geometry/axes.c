@@ -78,7 +78,8 @@ bool axes_of_pair(const Convex *mover, const Convex *piece, AxisVisitor *visit, 
 {
     Pair pair = {mover, piece, visit, context};
     const Convex *faced = mover, *facing = piece;
-    if (!axes_of_faces(mover, piece, visit, context) || !axes_of_faces(facing, faced, visit_mover_face, &pair))
+    if (!axes_of_faces(mover, piece, visit, context) ||
+        !axes_of_faces(facing, faced, visit_mover_face, &pair))
         return false;
     for (uint32_t i = 0; i < direction_count(mover); i++)
         if (!visit_crossings(&pair, i))

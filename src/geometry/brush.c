@@ -74,7 +74,8 @@ static bool append_solid(Draft *draft, const Polytope *solid, const uint32_t *su
 {
     draft->brush.box = polytope_bounds(solid);
     for (unsigned side = 0; side < BRUSH_BOX_PLANES; side++)
-        if (!ARRAY_PUSH(draft->set->surfaces, surfaces[solid->sources[face_toward(solid, brush_normal(NULL, side))]]))
+        if (!ARRAY_PUSH(draft->set->surfaces,
+                        surfaces[solid->sources[face_toward(solid, brush_normal(NULL, side))]]))
             return false;
     for (uint32_t i = 0; i < solid->face_count; i++) {
         int side = side_of(solid->faces[i].normal);
@@ -92,7 +93,8 @@ static bool append_solid(Draft *draft, const Polytope *solid, const uint32_t *su
 }
 
 /* Most brushes are six planes, one for each side of a box. */
-static bool read_box(const Plane *planes, const uint32_t *surfaces, size_t count, Bounds *box, uint32_t *sides)
+static bool read_box(const Plane *planes, const uint32_t *surfaces, size_t count, Bounds *box,
+                     uint32_t *sides)
 {
     unsigned seen = 0;
     for (size_t i = 0; count == 6 && i < count; i++) {

@@ -34,7 +34,8 @@ INLINE ContactKind ray_triangle(const Sweep *sweep, const Vec corners[3], double
     if (!reached) {
         Vec end = sweep->delta;
         if (sweep->end < 1 || !sweep_closes(sweep, distance, rate) ||
-            !line_meets_triangle(across, vec_sub(a, end), vec_sub(b, end), vec_sub(c, end), length * length, sweep->noise))
+            !line_meets_triangle(across, vec_sub(a, end), vec_sub(b, end), vec_sub(c, end), length * length,
+                                 sweep->noise))
             return CONTACT_NONE;
     }
     length = -copysign(length, facing);

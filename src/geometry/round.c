@@ -156,7 +156,8 @@ ContactKind round_sweep(const Sweep *sweep, const Convex *mover, const Convex *p
     }
     *contact = clip.contact;
     double radius = mover->radius + piece->radius;
-    Approach approach = {sweep, mover, piece, radius, lesser(sweep->tolerance, radius / 2), .normal = contact->normal};
+    Approach approach = {
+        sweep, mover, piece, radius, lesser(sweep->tolerance, radius / 2), .normal = contact->normal};
     if (kind < CONTACT_GAP && clip.contact.enter <= clip.contact.leave) {
         Contact curved = clip.contact;
         ContactKind found = sweep_cores(&approach, greater(clip.contact.enter, 0), limit, &curved);

@@ -18,11 +18,11 @@ typedef struct {
     Vec delta; /* the whole move */
     Vec half;  /* of the mover's bounds */
     double skin;
-    double tolerance; /* overlap that only touches; negative for a point, for which solids are closed */
-    double noise;     /* a length that rounding alone could make */
-    double instant;   /* the time in which the mover covers that */
-    double end;       /* where this search stops: at most 1 */
-    double after;     /* pieces entered before this time are being left, not hit */
+    double tolerance;    /* overlap that only touches; negative for a point, for which solids are closed */
+    double noise;        /* a length that rounding alone could make */
+    double instant;      /* the time in which the mover covers that */
+    double end;          /* where this search stops: at most 1 */
+    double after;        /* pieces entered before this time are being left, not hit */
     const Convex *solid; /* MOVER_OTHER: the mover, with the middle of its bounds at zero */
 } Sweep;
 

@@ -110,7 +110,8 @@ INLINE int wide_brush(const Sweep *sweep, const WideSweep *wide, bool is_point, 
 {
     const double *corners = (const double *)(const void *)brush;
     WidePlanes low = wide_planes(sweep, is_point, d4_sub(d4_load(corners), wide->top), wide->forward);
-    WidePlanes high = wide_planes(sweep, is_point, d4_sub(wide->bottom, d4_load(corners + 3)), wide->backward);
+    WidePlanes high =
+        wide_planes(sweep, is_point, d4_sub(wide->bottom, d4_load(corners + 3)), wide->backward);
     if (d4_bits(d4_or(wide_separates(sweep, low, limit), wide_separates(sweep, high, limit))))
         return CONTACT_NONE;
     WideClip clip = {d4_all(-INFINITY), d4_all(-INFINITY), d4_all(INFINITY), d4_all(0)};
@@ -144,7 +145,8 @@ INLINE void triangle_bevels(const double u[3], const double v[3], double facing,
     d4_store(normal_u, out_u);
     d4_store(normal_v, out_v);
     d4_store(normal_w, zero);
-    d4_store(offset, d4_select(slanted, d4_add(d4_mul(out_u, from_u), d4_mul(out_v, from_v)), d4_all(PLANE_UNUSED)));
+    d4_store(offset,
+             d4_select(slanted, d4_add(d4_mul(out_u, from_u), d4_mul(out_v, from_v)), d4_all(PLANE_UNUSED)));
 }
 
 /* A box meets a triangle as it would a flat brush. */

@@ -15,7 +15,8 @@ static bool convert_brush(Model *copy, const BrushSet *set, size_t index, const 
         planes[i] = (Plane){vec_unit(matrix_apply(basis, face.normal)), face.offset * scale};
         surfaces[i] = brush_surface_toward(set, brush, face.normal);
     }
-    return model_add_brush(copy, planes, surfaces, solid.core->face_count, brush->contents) != POLYTOPE_NO_MEMORY;
+    return model_add_brush(copy, planes, surfaces, solid.core->face_count, brush->contents) !=
+           POLYTOPE_NO_MEMORY;
 }
 
 bool model_convert(Model *copy, const Model *model, const Matrix *basis)

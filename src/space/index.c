@@ -173,7 +173,8 @@ bool index_put(Index *index, uint32_t item, FloatBox box, uint32_t contents)
         return false;
     TreeEntry entry = {box, TREE_ITEM | item, contents};
     uint32_t place = place_of(index, item), node = (place - 1) / TREE_WIDTH;
-    if (place && (index->height == 1 || float_box_holds(entry_at(index, index->node_places.items[node]).box, box))) {
+    if (place &&
+        (index->height == 1 || float_box_holds(entry_at(index, index->node_places.items[node]).box, box))) {
         set_entry(index, place - 1, entry);
         refit(index, node);
         return true;

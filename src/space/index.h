@@ -15,7 +15,8 @@ typedef struct {
     uint32_t height;             /* levels of nodes */
 } Index;
 
-/* Adds the item or moves it. `contents` is not zero. When memory runs out it gives false and changes nothing. */
+/* Adds the item or moves it. `contents` is not zero. When memory runs out it gives false and changes nothing.
+ */
 bool index_put(Index *index, uint32_t item, FloatBox box, uint32_t contents);
 
 /* An absent item is no fault. */

@@ -85,7 +85,8 @@ static NOINLINE int meet_triangle(const Meeting *meeting, uint32_t piece, double
         return CONTACT_NONE;
     if (sweep->kind == MOVER_POINT)
         return (int)ray_triangle(sweep, corners, limit, contact);
-    return sweep->kind == MOVER_BOX ? wide_triangle(sweep, &meeting->wide, corners, limit, contact) : CONTACT_UNSURE;
+    return sweep->kind == MOVER_BOX ? wide_triangle(sweep, &meeting->wide, corners, limit, contact)
+                                    : CONTACT_UNSURE;
 }
 
 static NOINLINE int meet_shape(const Meeting *meeting, double limit, Contact *contact)
@@ -95,7 +96,8 @@ static NOINLINE int meet_shape(const Meeting *meeting, double limit, Contact *co
         return CONTACT_UNSURE;
     Brush brush = {.box = bounds_around(shape->center, shape->half)};
     const PlaneBlock none = {0};
-    return wide_brush(&meeting->sweep, &meeting->wide, meeting->sweep.kind == MOVER_POINT, &brush, &none, limit, contact);
+    return wide_brush(&meeting->sweep, &meeting->wide, meeting->sweep.kind == MOVER_POINT, &brush, &none,
+                      limit, contact);
 }
 
 /* `mover` is the sweep's kind, as a constant where the caller knows it. */

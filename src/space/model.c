@@ -60,7 +60,7 @@ void model_free(Model *model)
 
 size_t model_bytes(const Model *model)
 {
-    return sizeof *model + model->vertices.capacity * sizeof(Vec) + model->triangles.capacity * sizeof(Triangle) +
-           model->materials.capacity * sizeof(Material) + brushes_bytes(&model->brushes) +
-           model->tree.capacity * sizeof(TreeNode);
+    return sizeof *model + model->vertices.capacity * sizeof(Vec) +
+           model->triangles.capacity * sizeof(Triangle) + model->materials.capacity * sizeof(Material) +
+           brushes_bytes(&model->brushes) + model->tree.capacity * sizeof(TreeNode);
 }

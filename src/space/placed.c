@@ -31,8 +31,10 @@ static uint32_t surface_of(const Placed *placed, uint32_t piece, const Contact *
     return brush_surface_toward(brushes, brush, normal);
 }
 
-/* The usual case, without a search: the point of a box's nearest corner, edge or face that is over a brush. */
-static bool box_point(const Placed *placed, uint32_t piece, const Sweep *sweep, const Contact *contact, Vec *point)
+/* The usual case, without a search: the point of a box's nearest corner, edge or face that is over a brush.
+ */
+static bool box_point(const Placed *placed, uint32_t piece, const Sweep *sweep, const Contact *contact,
+                      Vec *point)
 {
     const Model *model = placed->shape->model;
     if (!model || piece >= model->brushes.list.count || contact->plane == NO_PLANE)
@@ -44,7 +46,8 @@ static bool box_point(const Placed *placed, uint32_t piece, const Sweep *sweep, 
     const PlaneBlock *blocks = brush_blocks(&model->brushes, brush);
     bool slanted = contact->plane >= BRUSH_BOX_PLANES;
     if (slanted)
-        near = vec_along(near, n, -plane_distance(block_plane(blocks, (unsigned)contact->plane - BRUSH_BOX_PLANES), near));
+        near = vec_along(
+            near, n, -plane_distance(block_plane(blocks, (unsigned)contact->plane - BRUSH_BOX_PLANES), near));
     *point = vec_min(vec_max(near, brush->box.low), brush->box.high);
     double outside = slanted ? fabs(vec_dot(n, vec_sub(*point, near))) : 0;
     for (unsigned i = 0; i < 4U * brush->face_blocks; i++)

@@ -21,11 +21,14 @@ const Kernels *kernels_named(const char *name)
 {
     const Kernels *sets[] = {
 #if defined(KERNELS_X86)
-        has_avx2() ? &kernels_avx2 : NULL, &kernels_sse2,
+        has_avx2() ? &kernels_avx2 : NULL,
+        &kernels_sse2,
 #elif defined(KERNELS_NEON)
         &kernels_neon,
 #endif
-        &kernels_scalar, &kernels_brute};
+        &kernels_scalar,
+        &kernels_brute
+    };
     for (size_t i = 0; i < COUNT_OF(sets); i++)
         if (sets[i] && (!name || strcmp(sets[i]->name, name) == 0))
             return sets[i];

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t mask;
     double limit; /* nothing after this time can matter */
     ContactKind kind;
-    Found first; /* the first CONTACT_HIT; failing that, the CONTACT_GAP that stops the mover soonest */
+    Found first;  /* the first CONTACT_HIT; failing that, the CONTACT_GAP that stops the mover soonest */
     double rival; /* the soonest stop among all other contacts */
 
     /* The pieces that hold the mover at the sweep's `after`, taken together. */
@@ -54,8 +54,8 @@ typedef struct {
     void (*sweep)(const Placed *placed, const Sweep *sweep, Search *search);
     /* Visits, roughly nearest first, at least the items that the beam meets before `*limit`, which the
      * visitor may lower. */
-    void (*visit)(const Tree *tree, const Beam *beam, uint32_t mask, const double *limit, TreeVisitor *visitor,
-                  void *context);
+    void (*visit)(const Tree *tree, const Beam *beam, uint32_t mask, const double *limit,
+                  TreeVisitor *visitor, void *context);
 } Kernels;
 
 /* The named set: "avx2", "sse2", "neon" or "scalar", or "brute", the scalar kernels on every piece without
@@ -73,7 +73,8 @@ INLINE Beam placed_beam(const Placed *placed, Beam beam)
         return beam;
     Matrix spread = matrix_abs(&placed->normals);
     return (Beam){matrix_apply_transposed(&placed->normals, beam.from),
-                  matrix_apply_transposed(&placed->normals, beam.delta), matrix_apply_transposed(&spread, beam.half)};
+                  matrix_apply_transposed(&placed->normals, beam.delta),
+                  matrix_apply_transposed(&spread, beam.half)};
 }
 
 /* What the pieces' own contents must meet for a search with this mask. */

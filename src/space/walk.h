@@ -73,8 +73,8 @@ INLINE uint32_t take_nearest(const TreeNode *node, unsigned lanes, const float *
     return node->children[best];
 }
 
-INLINE void tree_walk(const Tree *tree, const Beam *beam, uint32_t mask, const double *limit, TreeVisitor *visitor,
-                      void *context)
+INLINE void tree_walk(const Tree *tree, const Beam *beam, uint32_t mask, const double *limit,
+                      TreeVisitor *visitor, void *context)
 {
     if (!(tree->contents & mask))
         return;

@@ -15,7 +15,8 @@ enum { GHOST_MARK = CAROM_ALL };
 static bool keeps_own_contents(const Body *body)
 {
     const Model *model = body->shape->model;
-    return model && (body->contents == model->contents || (body->contents == CAROM_SOLID && model->contents & CAROM_SOLID));
+    return model && (body->contents == model->contents ||
+                     (body->contents == CAROM_SOLID && model->contents & CAROM_SOLID));
 }
 
 uint32_t body_contents(const Body *body)
@@ -60,7 +61,8 @@ Bounds body_bounds(const carom_world *world, const Body *body, const Pose *pose)
 static Bounds loosen(Bounds bounds, Vec moved)
 {
     double size = vec_largest(bounds_half(bounds));
-    Vec ahead = vec_scale(moved, vec_largest(vec_abs(moved)) * MOVES_AHEAD <= size * SIZES_AHEAD ? MOVES_AHEAD : 0);
+    Vec ahead =
+        vec_scale(moved, vec_largest(vec_abs(moved)) * MOVES_AHEAD <= size * SIZES_AHEAD ? MOVES_AHEAD : 0);
     return bounds_grow(bounds_join(bounds, bounds_shift(bounds, ahead)), vec_all(size * LOOSE_SHARE));
 }
 
@@ -70,8 +72,10 @@ static bool refile(carom_world *world, carom_body slot, const Vec *moved)
     const Body *body = world_body(world, slot);
     Index *index = &world->layers[body->layer];
     uint32_t contents = body->layer == LAYER_GHOSTS ? GHOST_MARK : body_contents(body);
-    Bounds bounds = body->trail ? trail_reach(world, body, &body->pose) : body_bounds(world, body, &body->pose);
-    if (moved && !trail_has_turned_over(world, body) && index_covers(index, (uint32_t)slot, float_box(bounds), contents))
+    Bounds bounds =
+        body->trail ? trail_reach(world, body, &body->pose) : body_bounds(world, body, &body->pose);
+    if (moved && !trail_has_turned_over(world, body) &&
+        index_covers(index, (uint32_t)slot, float_box(bounds), contents))
         return true;
     if (moved)
         bounds = loosen(bounds, *moved);

@@ -12,7 +12,8 @@ bool every_hit(const Query *query, Vec from, Vec to, HitList *hits);
 /* The bodies that the shape is inside, in no order. */
 bool every_overlap(const Query *query, Vec position, BodyList *bodies);
 
-/* The bodies that the filter admits and that the shape might meet within a margin of the line, in no order. */
+/* The bodies that the filter admits and that the shape might meet within a margin of the line, in no order.
+ */
 bool every_candidate(const Query *query, Vec from, Vec to, double margin, BodyList *bodies);
 
 #endif

@@ -50,7 +50,8 @@ Bounds trail_bounds(const carom_world *world, const Body *body)
 
 static const Pose *pose_at(const carom_world *world, const Body *body, int64_t tick)
 {
-    return body->trail && tick <= body->trail->last ? &body->trail->poses[place_of(world, tick)] : &body->pose;
+    return body->trail && tick <= body->trail->last ? &body->trail->poses[place_of(world, tick)]
+                                                    : &body->pose;
 }
 
 /* The rotation is blended along the chord, which needs no trigonometry and differs little within a tick. */
@@ -59,8 +60,10 @@ static Pose blend(const Pose *from, const Pose *to, double share)
     Quat a = from->rotation, b = to->rotation;
     double of_a = 1 - share, of_b = copysign(share, a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w);
     bool same = a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
-    Quat sum = {a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b, a.w * of_a + b.w * of_b};
-    return (Pose){vec_along(from->position, vec_sub(to->position, from->position), share), same ? a : quat_unit(sum)};
+    Quat sum = {a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b,
+                a.w * of_a + b.w * of_b};
+    return (Pose){vec_along(from->position, vec_sub(to->position, from->position), share),
+                  same ? a : quat_unit(sum)};
 }
 
 bool trail_pose(const carom_world *world, const Body *body, double tick, Pose *pose)
@@ -73,6 +76,7 @@ bool trail_pose(const carom_world *world, const Body *body, double tick, Pose *p
     else if (tick == whole)
         *pose = *pose_at(world, body, (int64_t)whole);
     else
-        *pose = blend(pose_at(world, body, (int64_t)whole), pose_at(world, body, (int64_t)whole + 1), tick - whole);
+        *pose = blend(pose_at(world, body, (int64_t)whole), pose_at(world, body, (int64_t)whole + 1),
+                      tick - whole);
     return tick >= (double)body->born;
 }

@@ -13,8 +13,9 @@ bool carom_body_move(carom_world *world, carom_body slot, uint32_t mask, const c
                       from.y + by_y, from.z + by_z);
     hit->velocity = vec(velocity_x, velocity_y, velocity_z);
     hit->moved = true;
-    if (!vec_equal(hit->position, from) && !(body_relocate(world, slot, (Pose){hit->position, body->pose.rotation}) &&
-                                             triggers_follow(world, slot, (Leg){from, hit->position, 0, hit->fraction})))
+    if (!vec_equal(hit->position, from) &&
+        !(body_relocate(world, slot, (Pose){hit->position, body->pose.rotation}) &&
+          triggers_follow(world, slot, (Leg){from, hit->position, 0, hit->fraction})))
         return false;
     return !hit->hit || schedule_impact(world, slot, hit);
 }

@@ -9,7 +9,8 @@ void query_set_solid(Query *query, const carom_shape *shape)
 {
     static const Body unmoved = {.pose = {.rotation = {0, 0, 0, 1}}, .scale = {1, 1, 1}};
     const Body *mover = query->mover ? query->mover : &unmoved;
-    const Quat *rotation = query->filter && query->filter->rotated ? &query->filter->rotation : &mover->pose.rotation;
+    const Quat *rotation =
+        query->filter && query->filter->rotated ? &query->filter->rotation : &mover->pose.rotation;
     Matrix basis;
     bool turned = shape_basis(shape, rotation, &mover->scale, &basis);
     query->solid = shape_convex(shape, query->world->up, turned ? &basis : NULL);
@@ -38,7 +39,8 @@ bool query_place(const Query *query, carom_body slot, Placed *placed)
 {
     const Body *body = world_body(query->world, slot);
     Pose then;
-    if (!admits(query, slot) || (looks_back(query) && !trail_pose(query->world, body, query->filter->at_tick, &then)))
+    if (!admits(query, slot) ||
+        (looks_back(query) && !trail_pose(query->world, body, query->filter->at_tick, &then)))
         return false;
     body_place(query->world, slot, looks_back(query) ? &then : &body->pose, placed);
     return true;
@@ -158,7 +160,8 @@ static NOINLINE void settle_corner(Query *query)
     Sweep *sweep = &query->sweep;
     sweep->end = struck.contact.enter - SEAM_INSTANTS * sweep->instant;
     query_search(query);
-    if (query->search.kind != CONTACT_GAP || query->search.first.contact.stop >= struck.contact.stop - sweep->instant)
+    if (query->search.kind != CONTACT_GAP ||
+        query->search.first.contact.stop >= struck.contact.stop - sweep->instant)
         query->search.first = struck;
     query->search.kind = CONTACT_HIT;
 }
@@ -171,7 +174,8 @@ INLINE void report_first(Query *query, double earliest, carom_hit *hit)
         return;
     }
     const Contact *contact = &search->first.contact;
-    if (UNLIKELY(greater(search->rival, earliest) < contact->stop - query->sweep.instant) && search->kind == CONTACT_HIT)
+    if (UNLIKELY(greater(search->rival, earliest) < contact->stop - query->sweep.instant) &&
+        search->kind == CONTACT_HIT)
         settle_corner(query);
     query_report(query, &search->first, earliest, hit);
 }

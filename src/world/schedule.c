@@ -82,8 +82,9 @@ carom_body carom_world_next_update(carom_world *world)
 
 bool schedule_contact(carom_world *world, int kind, Reference first, Reference second, const carom_hit *hit)
 {
-    return ARRAY_PUSH(world->waiting,
-                      (carom_contact){kind, {first.body, second.body}, {(double)first.id, (double)second.id}, *hit});
+    return ARRAY_PUSH(
+        world->waiting,
+        (carom_contact){kind, {first.body, second.body}, {(double)first.id, (double)second.id}, *hit});
 }
 
 size_t carom_world_waiting(const carom_world *world)
@@ -104,7 +105,8 @@ bool carom_world_begin_contacts(carom_world *world)
 
 bool carom_body_begin_contacts(carom_world *world, carom_body slot, size_t waiting)
 {
-    if ((slot != NO_BODY && !triggers_touch(world, slot)) || !ARRAY_RESERVE(world->delivering, world->waiting.count))
+    if ((slot != NO_BODY && !triggers_touch(world, slot)) ||
+        !ARRAY_RESERVE(world->delivering, world->waiting.count))
         return false;
     world->delivering.count = world->next_contact = 0;
     for (size_t i = waiting; i < world->waiting.count; i++)

@@ -13,7 +13,8 @@ bool schedule_contact(carom_world *world, int kind, Reference first, Reference s
 /* Queues the impact of a mover on what its trace hit. */
 INLINE bool schedule_impact(carom_world *world, carom_body mover, const carom_hit *hit)
 {
-    return schedule_contact(world, CAROM_IMPACT, world_reference(world, mover), world_reference(world, hit->body), hit);
+    return schedule_contact(world, CAROM_IMPACT, world_reference(world, mover),
+                            world_reference(world, hit->body), hit);
 }
 
 #endif

@@ -6,7 +6,9 @@ static const double DUE_SLACK = 1e-6;
 
 static bool sooner(const Timer *a, const Timer *b)
 {
-    return a->tick != b->tick ? a->tick < b->tick : a->time != b->time ? a->time < b->time : a->of.id < b->of.id;
+    return a->tick != b->tick   ? a->tick < b->tick
+           : a->time != b->time ? a->time < b->time
+                                : a->of.id < b->of.id;
 }
 
 static void put(carom_world *world, size_t place, Timer timer)
@@ -45,7 +47,8 @@ bool schedule_think(carom_world *world, carom_body slot, double tick, double tim
     if (!ARRAY_RESERVE(world->timers, world->timers.count + 1))
         return false;
     uint32_t place = world_body(world, slot)->timer;
-    settle(world, place ? place - 1 : world->timers.count++, (Timer){tick, time, world_reference(world, slot)});
+    settle(world, place ? place - 1 : world->timers.count++,
+           (Timer){tick, time, world_reference(world, slot)});
     return true;
 }
 
@@ -55,7 +58,8 @@ bool carom_body_set_think(carom_world *world, carom_body slot, double time)
         schedule_cancel(world, slot);
         return true;
     }
-    return schedule_think(world, slot, greater(ceil(time * world->tick_rate - DUE_SLACK), (double)world->tick + 1), time);
+    return schedule_think(world, slot,
+                          greater(ceil(time * world->tick_rate - DUE_SLACK), (double)world->tick + 1), time);
 }
 
 carom_body carom_world_next_think(carom_world *world)

@@ -51,8 +51,8 @@ static bool announce(carom_world *world, int kind, const Stay *stay, double frac
 static bool begin_stay(carom_world *world, Stay stay, double fraction)
 {
     size_t place = place_of(world, &stay);
-    if (!ARRAY_RESERVE(world->stays, world->stays.count + 1) || !announce(world, CAROM_ENTER, &stay, fraction) ||
-        !announce(world, CAROM_TOUCH, &stay, fraction))
+    if (!ARRAY_RESERVE(world->stays, world->stays.count + 1) ||
+        !announce(world, CAROM_ENTER, &stay, fraction) || !announce(world, CAROM_TOUCH, &stay, fraction))
         return false;
     Stay *stays = world->stays.items;
     memmove(stays + place + 1, stays + place, (world->stays.count++ - place) * sizeof *stays);
@@ -112,7 +112,8 @@ static bool note_stretches(carom_world *world, Query *query, const Stay *stay, c
 }
 
 /* A moving trigger is held at the end of its leg while the visitor sweeps the other way. */
-static bool note_pair(carom_world *world, carom_body trigger, carom_body visitor, const Leg *leg, bool trigger_moved)
+static bool note_pair(carom_world *world, carom_body trigger, carom_body visitor, const Leg *leg,
+                      bool trigger_moved)
 {
     const Body *host = world_body(world, trigger), *guest = world_body(world, visitor);
     Stay stay = {world_reference(world, visitor), world_reference(world, trigger), false};
@@ -120,7 +121,8 @@ static bool note_pair(carom_world *world, carom_body trigger, carom_body visitor
     if (host->layer != LAYER_TRIGGERS || !is_visitor(guest) || bodies_related(host, guest))
         return !inside || note_crossing(world, &stay, leg, 0, false);
     Placed placed;
-    body_place(world, trigger, &(Pose){trigger_moved ? leg->to : host->pose.position, host->pose.rotation}, &placed);
+    body_place(world, trigger, &(Pose){trigger_moved ? leg->to : host->pose.position, host->pose.rotation},
+               &placed);
     Query query;
     query_begin(&query, world, visitor, guest->shape, CAROM_ALL, NULL);
     query.only = &placed;
@@ -188,8 +190,9 @@ static bool follow(carom_world *world, carom_body slot, const Leg *leg, bool swe
         qsort(world->crossings.items, world->crossings.count, sizeof(Crossing), compare_crossings);
     for (size_t i = 0; i < world->crossings.count; i++) {
         const Crossing *crossing = &world->crossings.items[i];
-        if (crossing->entering ? !begin_stay(world, crossing->stay, crossing->fraction)
-                               : !end_stay(world, place_of(world, &crossing->stay), crossing->fraction, swept))
+        if (crossing->entering
+                ? !begin_stay(world, crossing->stay, crossing->fraction)
+                : !end_stay(world, place_of(world, &crossing->stay), crossing->fraction, swept))
             return false;
     }
     return true;

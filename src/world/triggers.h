@@ -19,7 +19,8 @@ bool triggers_recheck(carom_world *world, carom_body slot);
 /* Ends the stays of a body that is being removed. */
 bool triggers_forget(carom_world *world, carom_body slot);
 
-/* Queues a touch for each stay that has none in the coming delivery: of one visitor, or of all for NO_BODY. */
+/* Queues a touch for each stay that has none in the coming delivery: of one visitor, or of all for NO_BODY.
+ */
 bool triggers_touch(carom_world *world, carom_body visitor);
 
 #endif

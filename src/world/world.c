@@ -50,7 +50,8 @@ carom_body carom_body_create(carom_world *world, int64_t id, carom_vec3 position
                              uint32_t flags)
 {
     if (!ARRAY_RESERVE(world->woken, world->woken.count + 1) ||
-        (!world->first_free && (world->bodies.count >= MODEL_PIECE_LIMIT || !ARRAY_PUSH(world->bodies, (Body){0}))))
+        (!world->first_free &&
+         (world->bodies.count >= MODEL_PIECE_LIMIT || !ARRAY_PUSH(world->bodies, (Body){0}))))
         return NO_BODY;
     carom_body slot = (carom_body)(world->first_free ? world->first_free : world->bodies.count) - 1;
     Body *body = world_body(world, slot);

@@ -80,7 +80,7 @@ struct carom_world {
     Index layers[LAYER_NONE];
     BodyList stale_ghosts; /* moved since their tree was last needed */
 
-    ARRAY(Timer) timers; /* a heap, by tick, time and id */
+    ARRAY(Timer) timers;             /* a heap, by tick, time and id */
     ARRAY(Reference) runners, woken; /* the first is sorted by id; the second joins it before the updates */
     size_t next_runner;
 

@@ -75,7 +75,16 @@ function body.configure(state)
   if state.contents ~= 0 and not (tag and tag[2] == surfaces) then
     world._tags[slot + 1] = { state._self, surfaces }
   end
-  if not core.body_configure(world[1], slot, shape and shape[1], state.contents, state.mask, state._scale:unpack()) then
+  if
+    not core.body_configure(
+      world[1],
+      slot,
+      shape and shape[1],
+      state.contents,
+      state.mask,
+      state._scale:unpack()
+    )
+  then
     check.fail("out of memory")
   end
 end

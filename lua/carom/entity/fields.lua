@@ -57,7 +57,8 @@ fields.READ_ONLY = { id = true, world = true, classname = true, valid = true }
 ---@param placed carom.Shape?
 ---@return carom.Vec3
 function fields.read_scale(value, placed)
-  local scale = type(value) == "number" and vec3.new(check.number(value, "scale"), value, value) or vec3.from(value, "scale")
+  local scale = type(value) == "number" and vec3.new(check.number(value, "scale"), value, value)
+    or vec3.from(value, "scale")
   local x, y, z = math.abs(scale.x), math.abs(scale.y), math.abs(scale.z)
   if math.min(x, y, z) < 1e-9 or math.max(x, y, z) > 1e9 then
     check.fail("scale must be from 1e-9 to 1e9 in size on every axis, not %s", tostring(scale))
@@ -67,7 +68,8 @@ function fields.read_scale(value, placed)
   return scale
 end
 
-local set_position, set_rotation, set_ground, set_think = seam.set_position, seam.set_rotation, seam.set_ground, seam.set_think
+local set_position, set_rotation, set_ground, set_think =
+  seam.set_position, seam.set_rotation, seam.set_ground, seam.set_think
 local parts = vec3.parts
 
 ---Each stores a checked value, and passes it on.

@@ -19,7 +19,9 @@ end
 ---The numbers in a key: none if anything else is in it.
 local function numbers_in(text)
   local numbers = {}
-  for word in (type(text) == "number" and ("%.17g"):format(text) or type(text) == "string" and text or ""):gmatch("%S+") do
+  for word in
+    (type(text) == "number" and ("%.17g"):format(text) or type(text) == "string" and text or ""):gmatch("%S+")
+  do
     local number = not word:find("[^%d.eE+-]") and tonumber(word)
     if not number or math.abs(number * 1.0) > check.LIMIT / 1e3 then
       return {}
@@ -105,7 +107,11 @@ local function rotation_of(world, keys)
     return nil
   end
   local pitch, yaw, roll = angles_of(angles)
-  return units.rotation(Z_UP, world, about({ 0, 0, 1 }, yaw) * about({ 0, 1, 0 }, pitch) * about({ 1, 0, 0 }, roll))
+  return units.rotation(
+    Z_UP,
+    world,
+    about({ 0, 0, 1 }, yaw) * about({ 0, 1, 0 }, pitch) * about({ 1, 0, 0 }, roll)
+  )
 end
 
 ---The pose that a definition asks for. The angles of an entity with brushes say where it moves, not how it

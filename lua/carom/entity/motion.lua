@@ -33,7 +33,8 @@ function Entity:move(displacement, filter)
   if filter ~= nil or (shape and not shape._convex) then
     mask, link = query.prepare(world, state, shape, filter, x, y, z, x + dx, y + dy, z + dz)
   end
-  local trace, to_x, to_y, to_z = body_move(world._link, state._slot, mask, link, dx, dy, dz, parts(state.velocity))
+  local trace, to_x, to_y, to_z =
+    body_move(world._link, state._slot, mask, link, dx, dy, dz, parts(state.velocity))
   arrive(state, x, y, z, to_x, to_y, to_z)
   return trace
 end
@@ -49,7 +50,8 @@ function Entity:slide(displacement, filter)
   local x, y, z = parts(state.position)
   local world = state.world
   local mask, link = query.prepare_slide(world, state, state.shape, filter, x, y, z, dx, dy, dz)
-  local hits, to_x, to_y, to_z = body_slide(world._link, state._slot, mask, link, dx, dy, dz, parts(state.velocity))
+  local hits, to_x, to_y, to_z =
+    body_slide(world._link, state._slot, mask, link, dx, dy, dz, parts(state.velocity))
   arrive(state, x, y, z, to_x, to_y, to_z)
   return state.position, hits
 end
@@ -92,7 +94,8 @@ function Entity:bounds()
   local x, y, z = parts(state.position)
   local qx, qy, qz, qw = state.rotation:unpack()
   local handle = state.shape and state.shape[1]
-  local ax, ay, az, bx, by, bz = core.body_bounds(state.world[1], handle, x, y, z, qx, qy, qz, qw, parts(state._scale))
+  local ax, ay, az, bx, by, bz =
+    core.body_bounds(state.world[1], handle, x, y, z, qx, qy, qz, qw, parts(state._scale))
   return new(ax, ay, az), new(bx, by, bz)
 end
 
@@ -107,7 +110,8 @@ function Entity:interpolated(alpha)
     return state.position, state.rotation
   end
   local before, turned = state._old_position, state._old_rotation
-  return before + (state.position - before) * alpha, turned == state.rotation and turned or turned:slerp(state.rotation, alpha)
+  return before + (state.position - before) * alpha,
+    turned == state.rotation and turned or turned:slerp(state.rotation, alpha)
 end
 
 ---The pose and scale as a 4 by 4 matrix: sixteen numbers, column by column.

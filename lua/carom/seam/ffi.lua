@@ -31,11 +31,12 @@ function seam.define_vectors(metatable, methods)
   end
   Vector = ffi.metatype(ffi.typeof("struct { const double x, y, z; }"), metatable)
   local istype = ffi.istype
-  return Vector, function(value)
-    if istype(Vector, value) then
-      return value.x, value.y, value.z
+  return Vector,
+    function(value)
+      if istype(Vector, value) then
+        return value.x, value.y, value.z
+      end
     end
-  end
 end
 
 local function vector(from)
@@ -82,13 +83,14 @@ function seam.define_results(metatable, methods)
   local function is(value)
     return getmetatable(value) == metatable
   end
-  return is, function(value)
-    if is(value) then
-      local hit = value[1]
-      local position, normal = hit.position, hit.normal
-      return hit.fraction, position.x, position.y, position.z, normal.x, normal.y, normal.z
+  return is,
+    function(value)
+      if is(value) then
+        local hit = value[1]
+        local position, normal = hit.position, hit.normal
+        return hit.fraction, position.x, position.y, position.z, normal.x, normal.y, normal.z
+      end
     end
-  end
 end
 
 -- `tags[0]` is false, which a hit on nothing picks without a branch.
@@ -170,7 +172,8 @@ function seam.filter_ignore(slot)
   filter.ignore_count = count + 1
 end
 
-local world_trace, world_contents, world_slide = C.carom_world_trace, C.carom_world_contents, C.carom_world_slide
+local world_trace, world_contents, world_slide =
+  C.carom_world_trace, C.carom_world_contents, C.carom_world_slide
 local body_move, body_slide = C.carom_body_move, C.carom_body_slide
 
 function seam.trace(world, mover, shape, mask, filter, into, ax, ay, az, bx, by, bz)

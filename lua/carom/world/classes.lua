@@ -148,7 +148,8 @@ local function check_ancestry(world, name, batch)
 end
 
 local function descends(world, class, batch)
-  return batch[class.name] or class.own and class.own.extends and descends(world, world._classes[class.own.extends], batch)
+  return batch[class.name]
+    or class.own and class.own.extends and descends(world, world._classes[class.own.extends], batch)
 end
 
 -- What an entity is follows its class, unless it was changed. Where it is and how it moves are its own.

@@ -28,7 +28,8 @@ require("carom.world.queries")
 local GRAVITY, SKIN = 800, 0.125
 
 local function read_simd(value, name)
-  return core.simd(check.string(value, name)) or check.wrong(value, name, 'an instruction set of this machine, such as "scalar"')
+  return core.simd(check.string(value, name))
+    or check.wrong(value, name, 'an instruction set of this machine, such as "scalar"')
 end
 
 local function within(read, low, high)
@@ -86,7 +87,8 @@ local function create(map, options)
   self._tags, self._slots, self._by_id, self._order, self._classes = {}, {}, {}, {}, {}
   self._departed, self._departed_before = {}, {}
   self._last_id, self._lingering, self._leftover, self._open_tick, self._ticking = 0, 0, 0.0, 1, false
-  self[1] = core.world_create(self._tags, self.tick_rate, self.skin, shape.AXES[self.up], self.history, self.simd)
+  self[1] =
+    core.world_create(self._tags, self.tick_rate, self.skin, shape.AXES[self.up], self.history, self.simd)
   self._link = seam.world_link(self[1], self._tags)
   self.worldspawn = spawning.make_worldspawn(self)
   return self

@@ -51,7 +51,8 @@ function World:trace_all(from, to, shape, given)
   local ax, ay, az = vec3.read(from, "from")
   local bx, by, bz = vec3.read(to, "to")
   local mask, link = query.prepare(self, nil, shape, given, ax, ay, az, bx, by, bz)
-  local records = core.trace_all(self[1], nil, shape and shape[1], mask, filter.handle(link), ax, ay, az, bx, by, bz)
+  local records =
+    core.trace_all(self[1], nil, shape and shape[1], mask, filter.handle(link), ax, ay, az, bx, by, bz)
   return (seam.results_from(self._link, records))
 end
 

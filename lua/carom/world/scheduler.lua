@@ -76,7 +76,13 @@ local function run_contacts(world)
   finish_impact(world)
   local kind, first, second, detail = next_contact(link)
   while kind do
-    deliver(world, kind, by_id[first], by_id[second] or world._departed[second] or world._departed_before[second], detail)
+    deliver(
+      world,
+      kind,
+      by_id[first],
+      by_id[second] or world._departed[second] or world._departed_before[second],
+      detail
+    )
     kind, first, second, detail = next_contact(link)
   end
 end

@@ -95,12 +95,17 @@ end
 local function spawn_definition(world, map, definition)
   local model = definition.model and map:_find_model(definition.model)
   local position, rotation = keys.pose(world, definition, model ~= nil)
-  local state = prepare(world, definition.classname, { keys = copy_keys(definition), position = position, rotation = rotation })
+  local state = prepare(
+    world,
+    definition.classname,
+    { keys = copy_keys(definition), position = position, rotation = rotation }
+  )
   state.shape = model and units.model(map, world, model) or state.shape
   if not state._class.own then
     state._role = entity.STATIC
     if model then
-      state.contents = (definition.classname or ""):find("^trigger_") and contents.bits.trigger or model._contents
+      state.contents = (definition.classname or ""):find("^trigger_") and contents.bits.trigger
+        or model._contents
     end
   end
   return life.enter(state)
@@ -178,7 +183,8 @@ end
 ---@return carom.Entity
 local function make_worldspawn(world)
   local map = world.map
-  local state = prepare(world, "worldspawn", { keys = copy_keys(map and map.entities[worldspawn_index(map)] or {}) })
+  local state =
+    prepare(world, "worldspawn", { keys = copy_keys(map and map.entities[worldspawn_index(map)] or {}) })
   state._role = entity.STATIC + entity.TERRAIN
   if map then
     state.shape = units.model(map, world, map._shape)
