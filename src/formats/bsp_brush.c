@@ -18,8 +18,7 @@ uint32_t bsp_flagged_contents(const BrushLumps *lumps, uint32_t contents, uint32
 }
 
 /* Adds the texture's flags to `flags`. */
-static bool read_texture(Bsp *bsp, const BrushLumps *lumps, uint32_t index, uint32_t *surface,
-                         uint32_t *flags)
+static bool read_texture(Bsp *bsp, BrushLumps *lumps, uint32_t index, uint32_t *surface, uint32_t *flags)
 {
     uint32_t none = bsp_index_size(bsp) == 4 ? UINT32_MAX : UINT16_MAX;
     *surface = DRAFT_NO_SURFACE;
@@ -29,7 +28,13 @@ static bool read_texture(Bsp *bsp, const BrushLumps *lumps, uint32_t index, uint
     if (!texture)
         return false;
     *flags |= bsp_u32(texture + lumps->flags_offset);
-    return bsp_surface(bsp, texture + lumps->name_offset, lumps->name_size, surface);
+    size_t slot = index % COUNT_OF(lumps->recent);
+    if (lumps->recent[slot].texture != texture &&
+        !bsp_surface(bsp, texture + lumps->name_offset, lumps->name_size, &lumps->recent[slot].surface))
+        return false;
+    lumps->recent[slot].texture = texture;
+    *surface = lumps->recent[slot].surface;
+    return true;
 }
 
 bool bsp_brush(Bsp *bsp, BrushLumps *lumps, const uint8_t *record, uint32_t contents, uint32_t model)
