@@ -37,6 +37,7 @@ local check = require("carom.check")
 ---@field _striker? carom.Entity
 ---@field _impact? carom.Trace
 ---@field _failure? any The first error of this tick.
+---@field _random? number[] The state of `random`, once it is needed.
 local World = { __name = "carom.world" }
 World.__index = World
 
