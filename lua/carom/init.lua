@@ -2,6 +2,7 @@
 local contents = require("carom.contents")
 local map = require("carom.map")
 local shape = require("carom.shape")
+local solids = require("carom.solids")
 local world = require("carom.world")
 
 ---@class carom
@@ -25,6 +26,8 @@ local carom = {
   sphere = shape.sphere,
   capsule = shape.capsule,
   obb = shape.obb,
+  obb_from_points = solids.obb_from_points,
+  hull = solids.hull,
   mesh = shape.mesh,
 
   world = world.create,

@@ -78,7 +78,8 @@ INLINE bool spheres_apart(const Obb *a, const Obb *b)
 INLINE double nearest_point_depth(const Obb *a, const Obb *b, Vec offset)
 {
     Vec beyond = vec_sub(offset, vec_min(vec_max(offset, vec_negate(a->half)), a->half));
-    return vec_smallest(vec_sub(b->half, vec_abs(matrix_apply_transposed(&b->axes, matrix_apply(&a->axes, beyond)))));
+    return vec_smallest(
+        vec_sub(b->half, vec_abs(matrix_apply_transposed(&b->axes, matrix_apply(&a->axes, beyond)))));
 }
 
 /* The first box is shrunk by the depth that is still touching. An axis of no length then parts nothing. */
