@@ -150,15 +150,22 @@ static bool pak_extract(Search *search, const unsigned char *header, ArchiveMemb
            read_block(search, little_endian(search->record + PAK_NAME, 4), size, member);
 }
 
-/* The end record is followed by a comment, which may hold anything, so its length must fit as well. */
+/* The end record is followed by a comment, which may look like another. The true one's comment ends with the
+ * file, unless the file has been padded. */
 static const unsigned char *zip_find_end(ArchiveMember tail)
 {
+    const unsigned char *padded = NULL;
     for (size_t left = ZIP_END; left <= tail.length; left++) {
         const unsigned char *end = tail.bytes + tail.length - left;
-        if (memcmp(end, "PK\5\6", 4) == 0 && little_endian(end + 20, 2) <= left - ZIP_END)
+        if (memcmp(end, "PK\5\6", 4) != 0)
+            continue;
+        uint64_t length = ZIP_END + little_endian(end + 20, 2);
+        if (length == left)
             return end;
+        if (length < left && !padded)
+            padded = end;
     }
-    return NULL;
+    return padded;
 }
 
 static bool zip64_read_directory(Search *search, const unsigned char *locator)

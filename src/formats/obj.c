@@ -44,10 +44,12 @@ static bool has_word(Scanner *scanner)
     return scanner->at < scanner->end && *scanner->at != '#';
 }
 
+/* A comment may follow without a gap, but not after a point: Windows prints infinity as 1.#INF. */
 static Span take_word(Scanner *scanner)
 {
     const char *start = scanner->at;
-    while (scanner->at < scanner->end && !is_gap(*scanner->at) && *scanner->at != '#')
+    while (scanner->at < scanner->end && !is_gap(*scanner->at) &&
+           (*scanner->at != '#' || scanner->at[-1] == '.'))
         scanner->at++;
     return (Span){start, (size_t)(scanner->at - start)};
 }
@@ -266,6 +268,8 @@ bool obj_read(Draft *draft, Span file)
     obj.scanner = scanner_for(file);
     while (read && next_statement(&obj.scanner))
         read = read_statement(&obj);
+    if (read && obj.polygons.triangles.count == 0)
+        read = draft_warn(draft, "the file has no faces");
     ARRAY_FREE(obj.vertices);
     ARRAY_FREE(obj.face);
     polygons_free(&obj.polygons);

@@ -5,7 +5,7 @@
 
 /* Clipping can take cubic time, so a file may spend only so many tests of a dent against an ear: about half
  * a second's worth, and some more for each corner, which lets any number of ordinary faces through. */
-enum { STEP_LIMIT = 1 << 27, STEPS_PER_CORNER = 128 };
+enum { STEP_LIMIT = 1 << 26, STEPS_PER_CORNER = 128 };
 
 struct PolygonCorner {
     double x, y;

@@ -6,6 +6,9 @@ local OBJECT, ARRAY, NULL, REFUSAL = {}, {}, {}, {}
 
 local LARGEST_INTEGER = 4294967295
 
+-- A name is looked up again for each copy of what it names, so a huge one could cost without bound.
+local NAME_LIMIT = 1024
+
 ---@param format string
 function json.refuse(format, ...)
   error(setmetatable({ message = format:format(...) }, REFUSAL), 0)
@@ -142,14 +145,16 @@ function Item:each()
   end
 end
 
----@param default? string
 ---@return string
-function Item:string(default)
-  local value = self.value
-  if value == nil and default then
-    return default
-  end
-  return type(value) == "string" and value or self:expect("a string")
+function Item:string()
+  return type(self.value) == "string" and self.value or self:expect("a string")
+end
+
+---@return string # an object's name; empty if it has none
+function Item:name()
+  local item = self:get("name")
+  local name = item:exists() and item:string() or ""
+  return #name <= NAME_LIMIT and name or item:refuse("is longer than the limit of %d bytes", NAME_LIMIT)
 end
 
 ---Always a float, and never -0: Lua 5.4 would otherwise compute in integers where LuaJIT does not.

@@ -48,7 +48,7 @@ end
 ---@return string
 local function material_name(item)
   local material = item:get("material")
-  return material:exists() and material:follow("materials"):get("name"):string("") or ""
+  return material:exists() and material:follow("materials"):name() or ""
 end
 
 ---@param reader carom.gltf.Reader

@@ -69,7 +69,7 @@ end
 ---@param parent { part: string, transform: number[] }
 ---@return carom.gltf.Node
 local function place(item, parent)
-  local name = item:get("name"):string("")
+  local name = item:name()
   return {
     item = item,
     name = name,

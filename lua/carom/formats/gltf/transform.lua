@@ -1,6 +1,6 @@
 -- A transform is twelve numbers: the images of the three axes, then the shift.
-local quat = require("carom.quat")
-local vec3 = require("carom.vec3")
+local quat = require("carom.quat").public
+local vec3 = require("carom.vec3").new
 
 local transform = {}
 
@@ -12,8 +12,8 @@ transform.defaults =
 -- The core's limit on coordinates, which also keeps every product here finite.
 local LARGEST = 1e15
 
--- An axis that keeps less than this share of its length, once made square to another, has no direction.
-local PARALLEL = 1e-9
+-- An axis scaled below this, or at a smaller sine to another, is too near nothing to give a direction.
+local SHORTEST = 1e-12
 
 ---Files round their rotations to 32 bits; dividing by the squared length keeps that out of the scale.
 ---@param translation number[]
@@ -82,12 +82,12 @@ end
 ---@param t number[]
 ---@return carom.Quat
 function transform.rotation(t)
-  local z, y = vec3(t[7], t[8], t[9]):normalized(), vec3(t[4], t[5], t[6]):normalized()
-  local x = y:cross(z)
-  if x:length() < PARALLEL then
+  local y, z = vec3(t[4], t[5], t[6]), vec3(t[7], t[8], t[9])
+  local x = y:normalized():cross(z:normalized())
+  if math.min(x:length(), y:length(), z:length()) < SHORTEST then
     return quat.identity
   end
-  x = x:normalized()
+  x, z = x:normalized(), z:normalized()
   y = z:cross(x)
   return quat.from_matrix({ { x.x, y.x, z.x }, { x.y, y.y, z.y }, { x.z, y.z, z.z } })
 end
