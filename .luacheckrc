@@ -1,0 +1,11 @@
+-- Only what Lua 5.4 and LuaJIT have in common, and the names by which code tells them apart.
+std = "min"
+read_globals = { "jit", "unpack", table = { fields = { "unpack" } }, math = { fields = { "type", "tointeger" } } }
+max_line_length = 120
+include_files = { "**/*.lua", "lua/bin/carom", "rockspec/*.rockspec", ".busted", ".luacheckrc" }
+
+-- A callback keeps `self` in its signature whether or not it reads it.
+self = false
+
+files["spec"] = { std = "max+busted" }
+files["lua/examples"] = { globals = { "love" } }
