@@ -1,0 +1,10 @@
+-- Ready-made movement and map logic, to use as the callbacks of a class. docs/behaviours.md describes each.
+---@class carom.Behaviours
+local behaviours = {
+  bounce = require("carom.behaviours.bounce"),
+  drop_to_floor = require("carom.behaviours.drop_to_floor"),
+  fire_targets = require("carom.behaviours.fire_targets"),
+  fly = require("carom.behaviours.fly"),
+}
+
+return behaviours
