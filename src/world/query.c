@@ -180,23 +180,36 @@ INLINE void report_first(Query *query, double earliest, carom_hit *hit)
     query_report(query, &search->first, earliest, hit);
 }
 
-static NOINLINE void trace_from_inside(Query *query, Found holder, double until, carom_hit *hit)
+/* Pieces that adjoin are left as one, but other contents still stop the mover: a shot from under water does
+ * not pass through the bottom. */
+static NOINLINE void trace_from_inside(Query *query, Found holder, uint32_t contents, double until,
+                                       carom_hit *hit)
 {
-    double clear = pass_through(query, until);
-    if (clear > 1) {
+    Query others = *query;
+    if (pass_through(query, until) > 1) {
         query_report(query, &holder, 0, hit);
         return;
     }
     report_first(query, lesser(query->sweep.after, 1), hit);
+    others.mask &= ~contents;
+    search_world(&others);
+    if (others.search.kind == CONTACT_HIT && others.search.first.contact.enter < query->sweep.after)
+        report_first(&others, 0, hit);
     hit->start_solid = true;
 }
 
 /* A point on the seam of two brushes leaves one and strikes the other at once, yet it starts inside. */
-static NOINLINE bool starts_on_seam(const Query *query)
+static NOINLINE void trace_from_surface(Query *query, carom_hit *hit)
 {
     Query behind = *query;
-    Vec back = vec_along(query->from, query->search.first.contact.normal, 4 * query->sweep.noise);
-    return query_contents(&behind, back) != 0;
+    Found struck = query->search.first;
+    uint32_t contents =
+        query_contents(&behind, vec_along(query->from, struck.contact.normal, 4 * query->sweep.noise));
+    struck.contact.enter = -1;
+    if (contents)
+        trace_from_inside(query, struck, contents, 0, hit);
+    else
+        report_first(query, 0, hit);
 }
 
 INLINE void trace(Query *query, Vec from, Vec to, carom_hit *hit)
@@ -204,15 +217,12 @@ INLINE void trace(Query *query, Vec from, Vec to, carom_hit *hit)
     const Search *search = &query->search;
     query_aim(query, from, to);
     search_world(query);
-    if (UNLIKELY(search->held_contents)) {
-        trace_from_inside(query, search->holder, search->held_until, hit);
-    } else if (UNLIKELY(search->limit == 0) && query->sweep.kind == MOVER_POINT && starts_on_seam(query)) {
-        Found holder = search->first;
-        holder.contact.enter = -1;
-        trace_from_inside(query, holder, 0, hit);
-    } else {
+    if (UNLIKELY(search->held_contents))
+        trace_from_inside(query, search->holder, search->held_contents, search->held_until, hit);
+    else if (UNLIKELY(search->limit == 0) && query->sweep.kind == MOVER_POINT)
+        trace_from_surface(query, hit);
+    else
         report_first(query, 0, hit);
-    }
 }
 
 void query_trace(Query *query, Vec from, Vec to, carom_hit *hit)
