@@ -1,0 +1,84 @@
+-- The MAP and SCRIPT arguments that commands share.
+local arguments = require("carom.cli.arguments")
+local carom = require("carom")
+local failure = require("carom.cli.failure")
+
+local level = {}
+
+local function exists(path)
+  local file = io.open(path, "rb")
+  return file ~= nil and file:close()
+end
+
+---A bare name that no file here has may be a sample: in carom/maps/ once installed, or the checkout's maps/.
+local function locate(path)
+  if not exists(path) and not path:find("[/\\]") then
+    local home = debug.getinfo(1, "S").source:match("^@(.*)cli[/\\]") or ""
+    for _, folder in ipairs({ "maps/", "../../maps/" }) do
+      if exists(home .. folder .. path) then
+        return home .. folder .. path
+      end
+    end
+  end
+  return path
+end
+
+---Adds MAP, and the options of loading it.
+---@param command table
+function level.configure(command)
+  command
+    :argument("map", "A map file, a path into a .pak or .pk3, or foundry.map for the sample level.")
+    :argname("MAP")
+  command:option("--up", "Turn the map so that this axis is up."):choices({ "z", "y" })
+  command
+    :option("--meter", "Scale the map to this many units in a metre.")
+    :argname("N")
+    :convert(arguments.number(1e-6, 1e6))
+  command:option("--format", "Read the map as this format."):choices({ "bsp", "map", "obj", "gltf" })
+  command:flag("--no-curves", "Leave Quake 3 patches out.")
+end
+
+---Adds SCRIPT.
+---@param command table
+function level.configure_script(command)
+  command
+    :argument("script", "A Lua file that returns a table of classes; the standard Quake entities by default.")
+    :argname("SCRIPT")
+    :args("?")
+end
+
+---@param args table
+---@return carom.Map
+function level.load(args)
+  local options = { up = args.up, meter = args.meter, format = args.format, curves = not args.no_curves }
+  local map, message = carom.load(locate(args.map), options)
+  return map or failure.stop("%s", message) --[[@as carom.Map]]
+end
+
+---The classes of the script, which may require the files beside it.
+---@param args table
+---@return table<string, carom.Class>
+function level.classes(args)
+  if not args.script then
+    return (require("carom.quake"))
+  end
+  local path = locate(args.script)
+  local chunk, message = loadfile(path, "t")
+  package.path = ("%s;%s?.lua"):format(package.path, path:match("^.*[/\\]") or "")
+  local classes = (chunk or failure.stop("%s", message))()
+  if type(classes) ~= "table" then
+    failure.stop("%s: a script must return a table of classes, not %s", path, type(classes))
+  end
+  return classes
+end
+
+---A world with the map's entities where the map has them, and no script.
+---@param args table
+---@return carom.World
+function level.still(args)
+  local world = carom.world(level.load(args))
+  world:spawn_map()
+  return world
+end
+
+return level
