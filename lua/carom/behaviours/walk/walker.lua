@@ -1,0 +1,151 @@
+-- A walker is an entity's fields for one tick, as plain numbers, with z up whatever the world's `up` is. It is
+-- filled again each tick, so a snapshot needs none of it.
+local carom = require("carom")
+local check = require("carom.check")
+local read_vector = require("carom.vec3").read
+
+---@class carom.Walker
+---@field entity carom.Entity
+---@field split fun(vector: carom.Vec3): number, number, number From the world's axes to the walker's.
+---@field join fun(x: number, y: number, z: number): carom.Vec3 And back.
+---@field unit number The length that 1 is in a default.
+---@field floor_z number The least z of a normal that can be stood on.
+---@field buried boolean A sweep of this tick was inside a solid all the way.
+---@field [string] any
+
+local sqrt, vec3, between, LIMIT = math.sqrt, carom.vec3, check.between, check.LIMIT
+
+local FLOOR_Z = 0.7
+
+-- So that a slope of just `max_slope` is walkable, however its normal was rounded.
+local SLOPE_SLACK = 1e-9
+
+local function split_z_up(vector)
+  local x, y, z = vector:unpack()
+  return x, y, z
+end
+
+local function split_y_up(vector)
+  local x, y, z = vector:unpack()
+  return x, z, y
+end
+
+local function join_y_up(x, y, z)
+  return (vec3(x, z, y))
+end
+
+local function create(self)
+  local world = self.world
+  local y_up = world.up == "y"
+  local w = {
+    entity = self,
+    y_up = y_up,
+    split = y_up and split_y_up or split_z_up,
+    join = y_up and join_y_up or vec3,
+    unit = world.meter / 32,
+    skin = world.skin,
+    floor_z = FLOOR_Z - SLOPE_SLACK,
+    result = self:trace(self.position, self.position),
+  }
+  self._walker = w
+  return w
+end
+
+local walker = {}
+
+---A field that is a number from zero up.
+---@param self carom.Entity
+---@param name string
+---@param default number
+---@return number
+function walker.setting(self, name, default)
+  local value = self[name]
+  return value == nil and default or between(value, name, 0, LIMIT)
+end
+
+local setting = walker.setting
+
+local function load_slope(w, max_slope)
+  if max_slope ~= w.max_slope then
+    local cosine = max_slope and carom.math.cos(between(max_slope, "max_slope", 0, math.pi / 2)) or FLOOR_Z
+    -- A wall is never a floor.
+    w.max_slope, w.floor_z = max_slope, math.max(cosine - SLOPE_SLACK, 0.01)
+  end
+end
+
+local function load_input(w, input)
+  local x, y, z = 0.0, 0.0, 0.0
+  if input ~= nil and check.table(input, "input").move ~= nil then
+    x, y, z = read_vector(input.move, "input.move")
+  end
+  if w.y_up then
+    y, z = z, y
+  end
+  local length = math.max(sqrt(x * x + y * y + z * z), 1.0)
+  w.move_x, w.move_y, w.move_z = x / length, y / length, z / length
+  w.jump, w.crouch = input and input.jump, input and input.crouch
+end
+
+---@param self carom.Entity
+---@return carom.Walker
+function walker.load(self)
+  local w = self._walker or create(self)
+  local unit, gravity_scale = w.unit, self.gravity_scale
+  w.speed = setting(self, "speed", 320 * unit)
+  w.step_height = setting(self, "step_height", 18 * unit)
+  w.jump_speed = setting(self, "jump_speed", 270 * unit)
+  w.gravity = self.world.gravity
+    * (gravity_scale == nil and 1.0 or check.number(gravity_scale, "gravity_scale"))
+  w.vx, w.vy, w.vz = w.split(self.velocity)
+  w.buried = false
+  load_slope(w, self.max_slope)
+  load_input(w, self.input)
+  return w
+end
+
+---Call it before a move too, since a contact reports the entity's velocity.
+---@param w carom.Walker
+function walker.store_velocity(w)
+  local x, y, z = w.split(w.entity.velocity)
+  if x ~= w.vx or y ~= w.vy or z ~= w.vz then
+    w.entity.velocity = w.join(w.vx, w.vy, w.vz)
+  end
+end
+
+---Changes the velocity toward another, by no more than `most`.
+---@param w carom.Walker
+---@param x number
+---@param y number
+---@param z number
+---@param most number
+function walker.approach(w, x, y, z, most)
+  local dx, dy, dz = x - w.vx, y - w.vy, z - w.vz
+  local gap = sqrt(dx * dx + dy * dy + dz * dz)
+  if gap <= most then
+    w.vx, w.vy, w.vz = x, y, z
+  else
+    local share = most / gap
+    w.vx, w.vy, w.vz = w.vx + dx * share, w.vy + dy * share, w.vz + dz * share
+  end
+end
+
+---What the walker would hit on a move from a position. The next probe overwrites the result.
+---@param w carom.Walker
+---@param from carom.Vec3
+---@param dx number
+---@param dy number
+---@param dz number
+---@return carom.Trace
+function walker.probe(w, from, dx, dy, dz)
+  local x, y, z = w.split(from)
+  return (w.entity:trace(from, w.join(x + dx, y + dy, z + dz), nil, w.result))
+end
+
+---@param w carom.Walker
+---@param point carom.Vec3
+---@return number
+function walker.height(w, point)
+  return w.y_up and point.y or point.z
+end
+
+return walker
