@@ -13,7 +13,7 @@ local shape = require("carom.shape")
 ---@field format? string `"bsp"`, `"map"`, `"obj"` or `"gltf"`, in place of telling it by the content.
 ---@field read? fun(name: string): string?, string? Supplies the files that the map refers to.
 ---@field curves? boolean `false` leaves Quake 3 patches out.
----@field contents? fun(surface_name: string): string|integer|false|nil Other contents for a surface: `false` is none, `nil` keeps them.
+---@field contents? fun(surface_name: string): string|integer|false|nil Overrides a surface's contents.
 
 ---@class carom.MapStats
 ---@field brushes integer The brushes in the file; where it stores none, the convex pieces made from it.
@@ -40,6 +40,9 @@ local Map = {}
 Map.__index = Map
 
 local OPTIONS = { up = true, meter = true, format = true, read = true, curves = true, contents = true }
+
+-- The bytes of a file this large are collected before its search structure is built, which lowers the peak.
+local LARGE_FILE_KIBIBYTES = 16 * 1024
 
 -- Each value of `map.format` is accepted too, and stands for its family.
 local FAMILIES = {
@@ -143,24 +146,41 @@ local function finish(draft, options)
   return setmetatable(map, Map)
 end
 
-local function failure(name, cause)
-  return nil, ("%s: %s"):format(name, cause)
+---@return userdata? draft
+---@return string? message
+local function draft_from_bytes(bytes, options, read_file)
+  local draft, message = core.draft_new(options.curves ~= false)
+  if not draft then
+    return nil, message
+  end
+  local done, cause = read(draft, bytes, options, read_file)
+  if not done then
+    core.draft_close(draft)
+    return nil, cause
+  end
+  return draft
 end
 
-local function build(name, bytes, options, read_file)
-  local draft, message = core.draft_new(options.curves ~= false)
+---@return userdata? draft
+---@return string? message
+local function draft_from_file(path, options)
+  local bytes, read_file = files.open(path)
+  if not bytes then
+    return nil, read_file --[[@as string]]
+  end
+  return draft_from_bytes(bytes, options, read_file)
+end
+
+local function map_from_draft(name, options, draft, message)
   if draft then
-    local map
-    map, message = read(draft, bytes, options, read_file)
-    if map then
-      map, message = finish(draft, options)
-    end
+    local map, cause = finish(draft, options)
     if map then
       return map
     end
     core.draft_close(draft)
+    message = cause
   end
-  return failure(name, message)
+  return nil, ("%s: %s"):format(name, message)
 end
 
 ---Loads a map, and tells its format by its content. `"pak0.pk3/maps/dm1.bsp"` reads from an archive.
@@ -171,11 +191,12 @@ end
 local function load(path, options)
   check.string(path, "path")
   options = checked_options(options)
-  local bytes, read_file = files.open(path)
-  if not bytes then
-    return failure(path, read_file)
+  local kibibytes = collectgarbage("count")
+  local draft, message = draft_from_file(path, options)
+  if collectgarbage("count") - kibibytes > LARGE_FILE_KIBIBYTES then
+    collectgarbage()
   end
-  return build(path, bytes, options, read_file)
+  return map_from_draft(path, options, draft, message)
 end
 
 ---Reads a map from the bytes of a file.
@@ -188,7 +209,8 @@ local function parse(bytes, options)
   if options == #bytes then
     options = nil
   end
-  return build("map data", bytes, checked_options(options), read_nothing)
+  local checked = checked_options(options)
+  return map_from_draft("map data", checked, draft_from_bytes(bytes, checked, read_nothing))
 end
 
 ---The box around the world model.

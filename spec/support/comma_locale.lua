@@ -1,6 +1,6 @@
 -- Runs Lua in a process whose locale has a decimal comma. Few machines have one installed, so a minimal one is
 -- written in glibc's format; only a new process can be told where it is.
-local FALLBACKS = '"comma", "de_DE.UTF-8", "fr_FR.UTF-8"'
+local child_lua = require("spec.support.child_lua")
 
 local function word(value)
   local bytes = {}
@@ -27,20 +27,11 @@ local function write(path, bytes)
   file:close()
 end
 
-local function interpreter()
-  local first = 0
-  while arg[first - 1] do
-    first = first - 1
-  end
-  return arg[first]
-end
-
 local PROLOGUE = [[
-package.path, package.cpath = %q, %q
-for _, name in ipairs({ %s }) do
+for _, name in ipairs({ "comma", "de_DE.UTF-8", "fr_FR.UTF-8" }) do
   if os.setlocale(name, "numeric") then break end
 end
-assert(string.match(os.setlocale(nil, "numeric"), "^[^CP]"), "no locale with a decimal comma")
+assert(os.setlocale(nil, "numeric") ~= "C", "no locale with a decimal comma")
 ]]
 
 -- Gives all that the program prints, its errors included.
@@ -49,12 +40,8 @@ return function(program)
   os.remove(folder)
   os.execute(("mkdir -p '%s/comma'"):format(folder))
   write(folder .. "/comma/LC_NUMERIC", numeric_category())
-  write(folder .. "/program.lua", PROLOGUE:format(package.path, package.cpath, FALLBACKS) .. program)
-  local pipe =
-    assert(io.popen(("LOCPATH='%s' '%s' '%s/program.lua' 2>&1"):format(folder, interpreter(), folder)))
-  local output = pipe:read("*a")
-  pipe:close()
-  for _, path in ipairs({ "/comma/LC_NUMERIC", "/comma", "/program.lua", "" }) do
+  local output = child_lua(PROLOGUE .. program, ("LOCPATH='%s'"):format(folder))
+  for _, path in ipairs({ "/comma/LC_NUMERIC", "/comma", "" }) do
     os.remove(folder .. path)
   end
   return output

@@ -65,24 +65,21 @@ static void set_count(lua_State *L, const char *name, size_t count)
     lua_setfield(L, -2, name);
 }
 
-static void destroy_text(void *text)
-{
-    text_free(text);
-    memory_free(text);
-}
-
-/* (bytes) -> UTF-8 text */
+/* (bytes) -> UTF-8 text | nil, message */
 static int l_text_decode(lua_State *L)
 {
-    static const HandleType text_handle = {"text", destroy_text};
+    static const HandleType text_handle = {"text", memory_free};
     Span bytes = binding_span(L, 1);
-    Text *text = handle_push_zeroed(L, &text_handle, sizeof *text);
-    binding_need(L, text_decode(bytes, text));
-    if (text->span.bytes == bytes.bytes && text->span.length == bytes.length)
+    Handle *handle = handle_push(L, &text_handle);
+    Text text;
+    if (!text_decode(bytes, &text))
+        return push_failure(L, "out of memory");
+    handle->object = text.owned;
+    if (text.span.bytes == bytes.bytes && text.span.length == bytes.length)
         lua_pushvalue(L, 1);
     else
-        push_span(L, text->span);
-    handle_close(lua_touserdata(L, -2));
+        push_span(L, text.span);
+    handle_close(handle);
     return 1;
 }
 

@@ -62,10 +62,12 @@ static bool check_is_text(Draft *draft, Span file)
 
 static bool read_text(Draft *draft, Span text, Family family)
 {
-    if (family == FAMILY_MAP || (family == FAMILY_ANY && map_text_detect(text)))
+    if (family == FAMILY_MAP || (family == FAMILY_ANY && map_text_first(text) == '{'))
         return map_read(draft, text);
     if (family == FAMILY_OBJ || obj_detect(text))
         return obj_read(draft, text);
+    if (!is_blank(text) && map_text_first(text) == MAP_TEXT_END)
+        return error_set(draft_error(draft), "it holds only comments: is it cut off?");
     return refuse(draft, text);
 }
 

@@ -213,6 +213,8 @@ uint32_t map_brush_contents(const MapText *map, const MapBrush *brush, Game game
     }
     if (first & FILLER)
         return fillers & CAROM_ALL;
+    if (game == GAME_QUAKE1 && first == SKY)
+        return CAROM_SKY; /* Quake 1's shots pass through sky; later games make it solid */
     if (game == GAME_QUAKE1)
         return first == CAROM_SOLID ? first | (joined & CAROM_SKY) : first;
     if (joined & MAP_PIVOT)

@@ -7,7 +7,7 @@
 /* The sine of the angle at which a side's three points count as lying on one line. */
 #define COLLINEAR_SINE 1e-12
 
-enum { END_OF_TEXT = -1, FLAG_COUNT = 3, EXTRA_NUMBER_LIMIT = 6 };
+enum { FLAG_COUNT = 3, EXTRA_NUMBER_LIMIT = 6 };
 
 typedef struct {
     Draft *draft;
@@ -59,10 +59,15 @@ static int peek(Parser *parser)
             return (unsigned char)c;
         }
     }
-    return END_OF_TEXT;
+    return MAP_TEXT_END;
 }
 
-/* What stands next, up to a space. */
+static Span rest(const Parser *parser)
+{
+    return (Span){parser->at, (size_t)(parser->end - parser->at)};
+}
+
+/* What stands next, up to a space. Use it only to take the word or to fail: a file can be all one word. */
 static Span next_word(const Parser *parser)
 {
     const char *at = parser->at;
@@ -74,7 +79,7 @@ static Span next_word(const Parser *parser)
 static bool unexpected(Parser *parser, const char *expected)
 {
     carom_error *error = draft_error(parser->draft);
-    if (peek(parser) == END_OF_TEXT)
+    if (peek(parser) == MAP_TEXT_END)
         return error_set(error, "%s %lu: the text is cut off: it ends where %s should follow",
                          line_word(parser), parser->line - (parser->end[-1] == '\n'), expected);
     Span found = next_word(parser);
@@ -98,7 +103,7 @@ static bool expect(Parser *parser, char mark)
 
 static bool accept_keyword(Parser *parser, const char *keyword)
 {
-    bool found = span_starts((Span){parser->at, (size_t)(parser->end - parser->at)}, keyword);
+    bool found = span_starts(rest(parser), keyword);
     parser->at += found ? strlen(keyword) : 0;
     return found;
 }
@@ -169,7 +174,7 @@ static bool read_word(Parser *parser, Span *word, const char *expected)
     if (next == '"')
         return read_quoted(parser, word);
     *word = next_word(parser);
-    if (next == END_OF_TEXT || span_is(*word, "}"))
+    if (next == MAP_TEXT_END || span_is(*word, "}"))
         return unexpected(parser, expected);
     parser->at += word->length;
     return true;
@@ -257,9 +262,9 @@ static bool read_flags(Parser *parser, MapTexture *texture)
 /* Some editors write nothing for a side that has no texture. */
 static bool read_texture_name(Parser *parser, Span *name)
 {
-    peek(parser);
     *name = SPAN("");
-    return span_is(next_word(parser), "[") || read_word(parser, name, "a texture name");
+    bool absent = peek(parser) == '[' && rest(parser).length > 1 && text_is_blank(parser->at[1]);
+    return absent || read_word(parser, name, "a texture name");
 }
 
 static bool read_side(Parser *parser, bool brush_def)
@@ -342,10 +347,10 @@ static bool read_primitive(Parser *parser)
 {
     uint32_t line = (uint32_t)parser->line;
     peek(parser);
-    Span word = next_word(parser);
-    if (span_starts(word, "brushdef3") || span_starts(word, "patchdef3") || span_starts(word, "terraindef"))
+    Span next = rest(parser);
+    if (span_starts(next, "brushdef3") || span_starts(next, "patchdef3") || span_starts(next, "terraindef"))
         return error_set(draft_error(parser->draft), "line %lu: %.*s is not supported", parser->line,
-                         span_shown(word), word.bytes);
+                         span_shown(next_word(parser)), next.bytes);
     if (accept_keyword(parser, "brushdef")) {
         parser->map->brush_def = true;
         return expect(parser, '{') && read_brush(parser, line, true) && expect(parser, '}');
@@ -387,7 +392,7 @@ bool map_text_parse(Draft *draft, Span text, bool compiled, MapText *map)
                      .line = 1,
                      .compiled = compiled};
     bool read = true;
-    while (read && peek(&parser) != END_OF_TEXT)
+    while (read && peek(&parser) != MAP_TEXT_END)
         read = read_entity(&parser);
     names_free(&parser.keys);
     ARRAY_FREE(parser.latest_pairs);
@@ -404,10 +409,10 @@ void map_text_free(MapText *map)
     ARRAY_FREE(map->controls);
 }
 
-bool map_text_detect(Span text)
+int map_text_first(Span text)
 {
     Parser parser = {.at = text.bytes, .end = text.bytes + text.length};
-    return peek(&parser) == '{';
+    return peek(&parser);
 }
 
 Span map_text_value(const MapText *map, const MapEntity *entity, const char *key)

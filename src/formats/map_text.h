@@ -56,8 +56,10 @@ typedef struct {
 bool map_text_parse(Draft *draft, Span text, bool compiled, MapText *map);
 void map_text_free(MapText *map);
 
-/* Whether the text opens an entity, after any comments. */
-bool map_text_detect(Span text);
+enum { MAP_TEXT_END = -1 };
+
+/* The first character after any space and comments, or MAP_TEXT_END. */
+int map_text_first(Span text);
 
 /* The last value of a key, which is given in lower case. Without one, its `bytes` is NULL. */
 Span map_text_value(const MapText *map, const MapEntity *entity, const char *key);
