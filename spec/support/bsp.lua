@@ -167,7 +167,15 @@ local function add_tree(file, tree, is_hull)
     return is_hull and tree or -1 - file:add(10, "i4 x4 b n n x4", tree, 0, 0)
   end
   local front, back = add_tree(file, tree[2], is_hull), add_tree(file, tree[3], is_hull)
-  return file:add(is_hull and 9 or 5, is_hull and "i4 n n" or "i4 n n b n n", file:add_plane(tree[1]), front, back, 0, 0)
+  return file:add(
+    is_hull and 9 or 5,
+    is_hull and "i4 n n" or "i4 n n b n n",
+    file:add_plane(tree[1]),
+    front,
+    back,
+    0,
+    0
+  )
 end
 
 -- The corners run clockwise from outside.
@@ -251,7 +259,16 @@ local function add_patch(file, patch)
   for _, point in ipairs(points) do
     file:add(10, "v x32", point)
   end
-  file:add(13, "i4 x4 i4 i4 i4 x76 i4 i4", add_shader(file, patch[1], patch), 2, first, #points, width, #points / width)
+  file:add(
+    13,
+    "i4 x4 i4 i4 i4 x76 i4 i4",
+    add_shader(file, patch[1], patch),
+    2,
+    first,
+    #points,
+    width,
+    #points / width
+  )
 end
 
 local function write_quake3(file, scene)
@@ -306,7 +323,8 @@ function bsp.yard()
     end
   end
   return {
-    entities = '{\n"classname" "worldspawn"\n"message" "a // {yard}\\n"\n}\n{\n"classname" "func_door"\n"model" "*1"\n}\n',
+    entities = '{\n"classname" "worldspawn"\n"message" "a // {yard}\\n"\n}\n'
+      .. '{\n"classname" "func_door"\n"model" "*1"\n}\n',
     {
       { { -512, -512, -16 }, { 0, 512, 0 }, "grass" },
       { { 0, -512, -16 }, { 512, 512, 0 }, "stone" },

@@ -96,6 +96,38 @@ static bool lies_behind(const Polytope *solid, Plane plane)
     return cell_extent(solid, plane).most <= PLANE_SLACK;
 }
 
+static Polytope *moved(Bsp *bsp, const Polytope *solid, Vec by)
+{
+    Plane planes[POLYTOPE_PLANE_LIMIT];
+    for (uint32_t i = 0; i < solid->face_count; i++)
+        planes[i] = plane_moved(solid->faces[i], vec_dot(solid->faces[i].normal, by));
+    return cell_from_planes(bsp, planes, solid->face_count);
+}
+
+/* Takes over the solid. */
+static Polytope *confined(Bsp *bsp, Polytope *solid, Plane side)
+{
+    if (!solid || lies_behind(solid, side))
+        return solid;
+    Extent extent = cell_extent(solid, side);
+    Polytope *within = extent.least < -PLANE_SLACK ? cell_within(bsp, solid, &side, 1)
+                                                   : moved(bsp, solid, vec_scale(side.normal, -extent.most));
+    memory_free(solid);
+    return within;
+}
+
+void cells_confine(Bsp *bsp, Cells *cells, Bounds box)
+{
+    Plane sides[6];
+    planes_of_box(box, sides);
+    for (size_t i = 0; i < cells->list.count; i++) {
+        Polytope **solid = &cells->list.items[i].solid;
+        for (size_t side = 0; side < COUNT_OF(sides); side++)
+            *solid = confined(bsp, *solid, sides[side]);
+        box_index_set(&cells->index, i, *solid ? polytope_bounds(*solid) : BOUNDS_EMPTY);
+    }
+}
+
 /* Appends the faces of `solid` that have `other` behind them, and gives the new count. */
 static size_t keep_common_faces(const Polytope *solid, const Polytope *other, Plane *planes, size_t count)
 {

@@ -53,6 +53,12 @@ INLINE Extent cell_extent(const Polytope *solid, Plane plane)
     return points_extent(solid->vertices, solid->vertex_count, plane);
 }
 
+/* It has no surfaces yet. */
+INLINE DraftBrush cell_brush(Cell cell)
+{
+    return (DraftBrush){cell.solid->faces, .count = cell.solid->face_count, cell.contents, .derived = true};
+}
+
 Polytope *cell_from_planes(Bsp *bsp, const Plane *planes, size_t count);
 
 /* The part of the solid behind all the planes. */
@@ -64,6 +70,9 @@ void cell_split(Bsp *bsp, Polytope *solid, Plane plane, Polytope **front, Polyto
 /* Takes over the solid. NULL adds nothing. */
 void cells_add(Bsp *bsp, Cells *cells, Polytope *solid, uint32_t contents);
 void cells_free(Cells *cells);
+
+/* Trims the cells to the box. One that lies wholly beyond a side is moved in until it is flush with it. */
+void cells_confine(Bsp *bsp, Cells *cells, Bounds box);
 
 /* Gives a solid that may take the place of two, or NULL. */
 typedef Polytope *CellJoin(Bsp *bsp, const Polytope *a, const Polytope *b, void *context);

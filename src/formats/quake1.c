@@ -17,6 +17,8 @@ enum { FIRST_CURRENT = -9, LAST_CURRENT = -14 };
 
 /* Map units. Compilers store a model's box this much too small on every side. */
 #define BOX_SHORTFALL 1.0
+/* Map units. This much of the solid void around a level is kept, to stop what flies out through the sky. */
+#define VOID_DEPTH 0.01
 
 typedef struct {
     Bsp *bsp;
@@ -43,7 +45,7 @@ static uint32_t contents_of(int32_t kind)
     case LAVA:
         return CAROM_LAVA;
     case SKY:
-        return CAROM_SOLID | CAROM_SKY;
+        return CAROM_SKY;
     case CLIP:
         return QUAKE1_CLIP;
     case LADDER:
@@ -65,7 +67,7 @@ static int32_t child_of(const Bsp *bsp, const Lump *nodes, const uint8_t *node, 
 static uint32_t leaf_contents(const Walk *walk, int32_t child)
 {
     if (walk->is_hull)
-        return contents_of(child) & (CAROM_SOLID | QUAKE1_CLIP) ? 0 : CAROM_ALL;
+        return contents_of(child) & (CAROM_SHOT | QUAKE1_CLIP) ? 0 : CAROM_ALL;
     const uint8_t *leaf = bsp_record(walk->map->bsp, &walk->map->leaves, ~(uint32_t)child);
     return leaf ? contents_of((int32_t)bsp_u32(leaf)) : 0;
 }
@@ -125,7 +127,7 @@ static bool add_brush(Bsp *bsp, const Faces *faces, DraftBrush brush, Bounds bou
             return false;
         for (size_t i = 1; i < brush.count; i++)
             surfaces[i] = surfaces[0];
-    } else if (!faces_name(bsp, faces, brush.planes, brush.count, bounds, surfaces)) {
+    } else if (!faces_name(bsp, faces, &brush, bounds, surfaces)) {
         return false;
     }
     return bsp_check(bsp, draft_brush(bsp->draft, model, &brush));
@@ -135,15 +137,12 @@ static void add_cells(Bsp *bsp, const Faces *faces, const Cells *cells, uint32_t
 {
     for (size_t i = 0; i < cells->list.count && !bsp->failed; i++) {
         Cell cell = cells->list.items[i];
-        if (!cell.solid)
-            continue;
-        DraftBrush brush = {cell.solid->faces, .count = cell.solid->face_count, cell.contents,
-                            .derived = true};
-        add_brush(bsp, faces, brush, polytope_bounds(cell.solid), model);
+        if (cell.solid)
+            add_brush(bsp, faces, cell_brush(cell), polytope_bounds(cell.solid), model);
     }
 }
 
-static void derive_brushes(Quake1 *map, const uint8_t *record, const Faces *faces, uint32_t model)
+static void derive_brushes(Quake1 *map, const uint8_t *record, Faces *faces, uint32_t model)
 {
     Bsp *bsp = map->bsp;
     Bounds bounds;
@@ -151,9 +150,11 @@ static void derive_brushes(Quake1 *map, const uint8_t *record, const Faces *face
         return;
     bounds = bounds_grow(bounds, vec_all(BOX_SHORTFALL));
     Cells cells = {0}, clips = {0};
-    read_tree(map, record, 0, bounds, &cells);
+    read_tree(map, record, 0, bounds_grow(bounds, vec_all(VOID_DEPTH)), &cells);
+    cells_confine(bsp, &cells, bounds);
     if (map->clip_nodes.count > 0)
         recover_clips(map, record, bounds, &cells, &clips);
+    faces_drop_behind_sky(bsp, faces, &cells);
     faces_divide(bsp, faces, &cells);
     add_cells(bsp, faces, &cells, model);
     add_cells(bsp, faces, &clips, model);

@@ -10,11 +10,11 @@
 #include <stdlib.h>
 
 /* Map units. Seeds lie this far inside the hull's wall, clear of the rounding of its planes. */
-#define SEED_DEPTH 0.03
+#define SEED_DEPTH 0.015
 /* Map units. A solid explains a seed that is this near to it: the compiler rounded the swept planes. */
-#define EXPLAIN_SLACK 0.02
+#define EXPLAIN_SLACK 0.01
 /* Map units. A piece may reach this far into the box's room. Less than SEED_DEPTH. */
-#define CARVE_SLACK 0.005
+#define CARVE_SLACK 0.004
 /* Map units. The thickness of a slab: the hull says nothing of what lies behind a clip brush's surface. */
 #define SLAB_DEPTH 32.0
 
@@ -192,7 +192,7 @@ void quake1_recover_clips(Bsp *bsp, const ClipHull *hull, const Cells *cells, Bo
     Recovery recovery = {bsp, hull->box, limits,
                          .reach = {vec_negate(hull->box.high), vec_negate(hull->box.low)}};
     zones_add_cells(bsp, &recovery.origins, &hull->empty, CAROM_ALL, (Bounds){0});
-    zones_add_cells(bsp, &recovery.explained, cells, CAROM_SOLID, slack_reach(&recovery));
+    zones_add_cells(bsp, &recovery.explained, cells, CAROM_SHOT, slack_reach(&recovery));
     for (size_t i = 0; i < hull->empty.list.count; i++) {
         const Polytope *empty = hull->empty.list.items[i].solid;
         for (uint32_t face = 0; empty && face < empty->face_count && bsp_spend(bsp, empty->edge_count);

@@ -12,8 +12,8 @@ typedef struct {
     Cells empty; /* where that origin may be */
 } ClipHull;
 
-/* Adds to `clips` pieces within `limits` that, with the solid ones of `cells`, stop the box where the hull
- * does. */
+/* Adds to `clips` pieces within `limits` that, with the solid and sky ones of `cells`, stop the box where the
+ * hull does. */
 void quake1_recover_clips(Bsp *bsp, const ClipHull *hull, const Cells *cells, Bounds limits, Cells *clips);
 
 #endif

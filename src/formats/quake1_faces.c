@@ -19,11 +19,10 @@ typedef struct {
 } Mark;
 
 /* The lump holds a count, as many offsets, and the textures. An offset of -1 stands for a missing one. */
-static bool read_name(Bsp *bsp, const FaceLumps *lumps, uint32_t mapping_index, uint32_t *surface)
+static bool read_name(Bsp *bsp, const FaceLumps *lumps, uint32_t mapping_index, Face *face)
 {
     const Lump *textures = &lumps->textures;
     const uint8_t *mapping = bsp_record(bsp, &lumps->mappings, mapping_index);
-    *surface = DRAFT_NO_SURFACE;
     if (!mapping || textures->count < 4 || bsp_u32(textures->bytes) == 0)
         return mapping != NULL;
     Lump offsets = {.name = "texture", textures->bytes + 4, bsp_u32(textures->bytes), .record_size = 4};
@@ -35,7 +34,9 @@ static bool read_name(Bsp *bsp, const FaceLumps *lumps, uint32_t mapping_index, 
         return entry != NULL;
     if ((uint64_t)bsp_u32(entry) + NAME_SIZE > textures->count)
         return bsp_fail(bsp, "a texture's offset is out of range");
-    return bsp_surface(bsp, textures->bytes + bsp_u32(entry), NAME_SIZE, surface);
+    const uint8_t *name = textures->bytes + bsp_u32(entry);
+    face->is_liquid = name[0] == '*' || name[0] == '!';
+    return bsp_surface(bsp, name, NAME_SIZE, &face->surface);
 }
 
 /* A negative number names an edge that is walked backward. */
@@ -67,7 +68,7 @@ static bool read_face(Bsp *bsp, FaceLumps *lumps, const uint8_t *record, Faces *
     const uint8_t *first_edge = record + 2 * bsp_index_size(bsp), *rest = first_edge + 4;
     Face face = {.first_corner = faces->corners.count, .corner_count = bsp_index(bsp, rest, 0)};
     if (!bsp_plane_at(bsp, &lumps->planes, bsp_index(bsp, record, 0), &face.plane) ||
-        !read_name(bsp, lumps, bsp_index(bsp, rest, 1), &face.surface))
+        !read_name(bsp, lumps, bsp_index(bsp, rest, 1), &face))
         return false;
     if (bsp_index(bsp, record, 1) != 0)
         face.plane = plane_reversed(face.plane);
@@ -91,8 +92,39 @@ void faces_free(Faces *faces)
     box_index_free(&faces->index);
 }
 
-static bool make_mark(const Faces *faces, const Face *face, const Plane *planes, size_t count, Mark *mark)
+static bool is_in_sky(Bsp *bsp, const Cells *cells, Vec point)
 {
+    for (size_t i = 0; box_index_find(bsp, &cells->index, (Bounds){point, point}, &i); i++) {
+        Cell cell = cells->list.items[i];
+        bool inside = (cell.contents & CAROM_SKY) && bsp_spend(bsp, cell.solid->face_count);
+        for (uint32_t side = 0; inside && side < cell.solid->face_count; side++)
+            inside = plane_distance(cell.solid->faces[side], point) <= 0;
+        if (inside)
+            return true;
+    }
+    return false;
+}
+
+void faces_drop_behind_sky(Bsp *bsp, Faces *faces, const Cells *cells)
+{
+    for (size_t i = 0; i < faces->list.count; i++) {
+        const Face *face = &faces->list.items[i];
+        Vec ahead = vec_scale(face->plane.normal, OVERHANG);
+        for (size_t corner = 0; corner < face->corner_count; corner++)
+            ahead = vec_along(ahead, faces->corners.items[face->first_corner + corner],
+                              1.0 / (double)face->corner_count);
+        if (is_in_sky(bsp, cells, ahead))
+            box_index_set(&faces->index, i, BOUNDS_EMPTY);
+    }
+}
+
+static bool make_mark(const Faces *faces, const Face *face, const DraftBrush *brush, Mark *mark)
+{
+    const Plane *planes = brush->planes;
+    size_t count = brush->count;
+    /* A compiler may leave a pool's side lying on the wall that holds it. */
+    if (face->is_liquid && (brush->contents & CAROM_SHOT))
+        return false;
     for (mark->side = 0; mark->side < count; mark->side++)
         if (fabs(planes[mark->side].offset - face->plane.offset) <= SAME_OFFSET &&
             vec_dot(planes[mark->side].normal, face->plane.normal) >= SAME_DIRECTION)
@@ -110,25 +142,24 @@ static bool make_mark(const Faces *faces, const Face *face, const Plane *planes,
 }
 
 /* Gives the mark of the first face from `at` on that leaves one, and moves `at` past it. */
-static bool next_mark(Bsp *bsp, const Faces *faces, const Plane *planes, size_t count, Bounds bounds,
-                      size_t *at, Mark *mark)
+static bool next_mark(Bsp *bsp, const Faces *faces, const DraftBrush *brush, Bounds bounds, size_t *at,
+                      Mark *mark)
 {
     while (box_index_find(bsp, &faces->index, bounds_grow(bounds, vec_all(OVERHANG)), at)) {
         const Face *face = &faces->list.items[(*at)++];
-        if (bsp_spend(bsp, count * face->corner_count) && make_mark(faces, face, planes, count, mark))
+        if (bsp_spend(bsp, brush->count * (face->corner_count + 1)) && make_mark(faces, face, brush, mark))
             return true;
     }
     return false;
 }
 
-bool faces_name(Bsp *bsp, const Faces *faces, const Plane *planes, size_t count, Bounds bounds,
-                uint32_t *surfaces)
+bool faces_name(Bsp *bsp, const Faces *faces, const DraftBrush *brush, Bounds bounds, uint32_t *surfaces)
 {
     double areas[POLYTOPE_PLANE_LIMIT], largest = 0;
     uint32_t commonest = DRAFT_NO_SURFACE;
     Mark mark;
-    memset(areas, 0, count * sizeof *areas);
-    for (size_t at = 0; next_mark(bsp, faces, planes, count, bounds, &at, &mark);) {
+    memset(areas, 0, brush->count * sizeof *areas);
+    for (size_t at = 0; next_mark(bsp, faces, brush, bounds, &at, &mark);) {
         double area = winding_area(&mark.winding);
         if (area > areas[mark.side]) {
             areas[mark.side] = area;
@@ -139,7 +170,7 @@ bool faces_name(Bsp *bsp, const Faces *faces, const Plane *planes, size_t count,
             commonest = mark.surface;
         }
     }
-    for (size_t side = 0; side < count; side++)
+    for (size_t side = 0; side < brush->count; side++)
         if (areas[side] == 0)
             surfaces[side] = commonest;
     return !bsp->failed;
@@ -170,20 +201,21 @@ static bool marks_conflict(Bsp *bsp, const Mark *a, const Mark *b, Vec normal, P
             find_border(&b->winding, &a->winding, normal, border));
 }
 
-/* Finds a plane between two names on one side of the solid. `firsts` is scratch, for each side's first mark.
+/* Finds a plane between two names on one side of the cell. `firsts` is scratch, for each side's first mark.
  */
-static bool find_conflict(Bsp *bsp, const Faces *faces, const Polytope *solid, Marks *firsts, Plane *border)
+static bool find_conflict(Bsp *bsp, const Faces *faces, Cell cell, Marks *firsts, Plane *border)
 {
-    Bounds bounds = polytope_bounds(solid);
+    DraftBrush brush = cell_brush(cell);
+    Bounds bounds = polytope_bounds(cell.solid);
     Mark mark;
     firsts->count = 0;
-    for (size_t at = 0; next_mark(bsp, faces, solid->faces, solid->face_count, bounds, &at, &mark);) {
+    for (size_t at = 0; next_mark(bsp, faces, &brush, bounds, &at, &mark);) {
         size_t i = 0;
         while (i < firsts->count && firsts->items[i].side != mark.side)
             i++;
         if (i == firsts->count)
             bsp_need(bsp, ARRAY_PUSH(*firsts, mark));
-        else if (marks_conflict(bsp, &firsts->items[i], &mark, solid->faces[mark.side].normal, border))
+        else if (marks_conflict(bsp, &firsts->items[i], &mark, brush.planes[mark.side].normal, border))
             return true;
     }
     return false;
@@ -195,7 +227,7 @@ void faces_divide(Bsp *bsp, const Faces *faces, Cells *cells)
     for (size_t i = 0; i < cells->list.count; i++) {
         Cell cell = cells->list.items[i];
         Plane border;
-        if (!cell.solid || !find_conflict(bsp, faces, cell.solid, &firsts, &border))
+        if (!cell.solid || !find_conflict(bsp, faces, cell, &firsts, &border))
             continue;
         Extent extent = cell_extent(cell.solid, border);
         if (extent.least > -OVERHANG / 2 || extent.most < OVERHANG / 2)

@@ -12,6 +12,7 @@ typedef struct {
     Plane plane;
     size_t first_corner, corner_count;
     uint32_t surface;
+    bool is_liquid;
 } Face;
 
 /* The named faces of one model. All zero is empty. */
@@ -26,8 +27,11 @@ void faces_free(Faces *faces);
 
 /* Names a brush's sides after the faces that cover most of each. A side that shows no face takes the name of
  * the brush's largest face, since a box can still meet it at an edge. */
-bool faces_name(Bsp *bsp, const Faces *faces, const Plane *planes, size_t count, Bounds bounds,
-                uint32_t *surfaces);
+bool faces_name(Bsp *bsp, const Faces *faces, const DraftBrush *brush, Bounds bounds, uint32_t *surfaces);
+
+/* Forgets the faces that look into sky: they are never seen, and would give the sky's name to the solid
+ * behind it. */
+void faces_drop_behind_sky(Bsp *bsp, Faces *faces, const Cells *cells);
 
 /* Splits the cells until no side shows two names. */
 void faces_divide(Bsp *bsp, const Faces *faces, Cells *cells);

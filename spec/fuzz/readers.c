@@ -1,0 +1,162 @@
+/* The libFuzzer harness for every C reader. CAROM_FUZZ_TARGET names the one to run. Besides what the
+ * sanitizers catch, it stops at a refusal without a message and at memory that is still held afterwards. */
+#include "formats/archive.h"
+#include "formats/builder.h"
+#include "formats/load.h"
+#include "formats/primitive.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
+static void require(bool holds, const char *what)
+{
+    if (!holds) {
+        (void)fprintf(stderr, "broken promise: %s\n", what);
+        abort();
+    }
+}
+
+static void require_message(bool succeeded, const carom_error *error)
+{
+    require(succeeded || error->message[0] != 0, "a refusal has a message");
+}
+
+/* Odd lengths are also turned and scaled. */
+static void build(Span file, Reader *read)
+{
+    Draft *draft = draft_create(true);
+    if (!draft)
+        return;
+    Convention convention = file.length % 2 ? (Convention){'y', 1} : (Convention){'z', 32};
+    require_message(read(draft, file) && draft_finish(draft, convention), draft_error(draft));
+    draft_free(draft);
+}
+
+static bool read_bsp(Draft *draft, Span file)
+{
+    return load_file(draft, file, FAMILY_BSP);
+}
+
+static bool read_map(Draft *draft, Span file)
+{
+    return load_file(draft, file, FAMILY_MAP);
+}
+
+static bool read_obj(Draft *draft, Span file)
+{
+    return load_file(draft, file, file.length % 4 < 2 ? FAMILY_OBJ : FAMILY_ANY);
+}
+
+/* What the Lua side of the glTF reader would pass for one accessor: small numbers, so that most make sense.
+ */
+typedef struct {
+    uint8_t count, type, width, stride, normalized, elements;
+    uint8_t sparse_count, sparse_type, sparse_indices, sparse_elements;
+} AccessorBytes;
+
+typedef struct {
+    uint8_t mode, indexed, morph_count;
+    int8_t scale;
+    AccessorBytes positions, indices, morph;
+} PrimitiveBytes;
+
+static Span from_offset(Span buffer, size_t offset)
+{
+    offset = offset < buffer.length ? offset : buffer.length;
+    return (Span){buffer.bytes + offset, buffer.length - offset};
+}
+
+/* The largest count stands for a long accessor. Longer ones are the Lua side's to refuse. */
+static Accessor accessor_of(AccessorBytes given, Span buffer)
+{
+    return (Accessor){
+        .count = given.count < UINT8_MAX ? given.count : 1 << 17,
+        .type = ACCESSOR_INT8 + given.type,
+        .width = 1 + given.width % ACCESSOR_WIDTH_LIMIT,
+        .stride = given.stride,
+        .normalized = given.normalized % 2,
+        .elements = given.elements < UINT8_MAX ? from_offset(buffer, given.elements) : (Span){0},
+        .sparse = {given.sparse_count, ACCESSOR_INT8 + given.sparse_type,
+                   from_offset(buffer, given.sparse_indices), from_offset(buffer, given.sparse_elements)}};
+}
+
+/* The input is a PrimitiveBytes and then the buffer. */
+static bool read_primitive(Draft *draft, Span file)
+{
+    PrimitiveBytes given = {0};
+    memcpy(&given, file.bytes, file.length < sizeof given ? file.length : sizeof given);
+    Span buffer = from_offset(file, sizeof given);
+    Accessor indices = accessor_of(given.indices, buffer);
+    Morph morph = {accessor_of(given.morph, buffer), 0.5};
+    Primitive primitive = {.mode = PRIMITIVE_TRIANGLES + given.mode % 3,
+                           .positions = accessor_of(given.positions, buffer),
+                           .indices = given.indexed % 2 ? &indices : NULL,
+                           .morphs = &morph,
+                           .morph_count = given.morph_count % 2,
+                           .material = SPAN("material"),
+                           .matrix = {{given.scale, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    uint32_t flat = 0;
+    draft_describe(draft, "gltf", 'y', 1, 0.125);
+    return primitive_read(draft, &primitive, &flat);
+}
+
+static bool read_span(void *source, uint64_t offset, void *into, size_t length)
+{
+    const Span *file = source;
+    require(offset <= file->length && length <= file->length - offset, "an archive is read within its size");
+    memcpy(into, file->bytes + offset, length);
+    return true;
+}
+
+static void extract(Span file)
+{
+    Archive archive = {read_span, &file, file.length};
+    ArchiveMember member = {0};
+    carom_error error = {{0}};
+    require_message(archive_extract(&archive, SPAN("maps/sheets.obj"), &member, &error), &error);
+    memory_free(member.bytes);
+}
+
+/* Targets that share an entry differ in their seeds. */
+static const struct {
+    const char *name;
+    Reader *read; /* NULL for an archive */
+} targets[] = {{"quake1", read_bsp}, {"quake2", read_bsp},     {"quake3", read_bsp}, {"map", read_map},
+               {"obj", read_obj},    {"gltf", read_primitive}, {"pak", NULL},        {"pk3", NULL}};
+
+static Reader *chosen_reader(void)
+{
+    const char *name = getenv("CAROM_FUZZ_TARGET");
+    for (size_t i = 0; name && i < COUNT_OF(targets); i++)
+        if (strcmp(name, targets[i].name) == 0)
+            return targets[i].read;
+    require(false, "CAROM_FUZZ_TARGET names a target");
+    return NULL;
+}
+
+/* One input in eight runs out of memory on the way, at a point that its bytes choose. */
+static long allocations_allowed(Span file)
+{
+    uint32_t hash = 0;
+    for (size_t i = 0; i < file.length; i++)
+        hash = hash * 31 + (uint8_t)file.bytes[i];
+    hash *= 2654435761u;
+    return hash >> 29 == 0 ? (long)((hash >> 8) % (1u << (hash >> 24) % 13)) : -1;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
+{
+    Span file = {(const char *)bytes, length};
+    Reader *read = chosen_reader();
+    size_t held = memory_in_use();
+    memory_fail_after(allocations_allowed(file));
+    if (read)
+        build(file, read);
+    else
+        extract(file);
+    memory_fail_after(-1);
+    require(memory_in_use() == held, "all memory is given back");
+    return 0;
+}

@@ -1,0 +1,109 @@
+-- usage: lua spec/fuzz/seeds.lua TARGET FOLDER
+-- Writes a fuzz target's first inputs, made from the specs' fixtures.
+local archives = require("spec.support.archives")
+local bsp = require("spec.support.bsp")
+local pack = require("spec.support.records").pack
+
+local function read_fixtures(pattern)
+  local seeds, pipe = {}, assert(io.popen(("find spec/fixtures -size -64 -name '%s' | sort"):format(pattern)))
+  for path in pipe:lines() do
+    local file = assert(io.open(path, "rb"))
+    seeds[#seeds + 1] = file:read("*a")
+    file:close()
+  end
+  pipe:close()
+  return seeds
+end
+
+-- The small scene runs many times as fast as the yard.
+local function compiled(formats, seeds)
+  local yard = bsp.yard()
+  for _, format in ipairs(formats) do
+    for _, scene in ipairs({ yard, { { yard[1][4], yard[1][9] } } }) do
+      local file = bsp.compile(scene, format)
+      seeds[#seeds + 1] = file:bytes()
+      if format == "bsp29" then
+        file.brush_list = bsp.brush_list(scene)
+        seeds[#seeds + 1] = file:bytes()
+      end
+    end
+  end
+  return seeds
+end
+
+-- In the form of PrimitiveBytes in readers.c: a square, with indices, sparse values and a morph target.
+local function primitives()
+  local positions, indices =
+    string.char(4, 6, 2, 12, 0, 0, 1, 1, 49, 12), string.char(6, 1, 0, 0, 0, 48, 0, 1, 0, 0)
+  local buffer = pack("v v v v", { 0, 0, 0 }, { 1, 0, 0 }, { 1, 1, 0 }, { 0, 1, 0 })
+    .. string.char(0, 1, 2, 0, 2, 3)
+  local seeds = {}
+  for mode = 0, 2 do
+    seeds[mode + 1] = string.char(mode, mode == 0 and 1 or 0, 1, 1)
+      .. positions
+      .. indices
+      .. positions
+      .. buffer
+  end
+  return seeds
+end
+
+local OBJ = [[
+# A concave floor and a wall.
+o floor
+usemtl stone
+v 0 0 0
+v 4 0 0
+v 4 0 4 1
+v 2 0 1e0 0.5 0.5 0.5
+v 0 0 4
+vt 0 0
+vn 0 1 0
+f 1/1/1 2/1 3//1 4 \
+  5
+g wall
+v 0 3 0
+f -1 1 2
+l 1 2
+]]
+
+-- readers.c asks for the second.
+local MEMBERS =
+  { { "readme.txt", "Read me." }, { "maps/sheets.obj", OBJ }, { "MAPS\\SHEETS.OBJ", "v 0 0 0", method = 0 } }
+
+local SEEDS = {
+  quake1 = function()
+    return compiled(bsp.QUAKE1, read_fixtures("vent*.bsp"))
+  end,
+  quake2 = function()
+    return compiled({ "ibsp38", "qbsp38" }, {})
+  end,
+  quake3 = function()
+    return compiled({ "ibsp46" }, {})
+  end,
+  map = function()
+    return read_fixtures("*.map")
+  end,
+  obj = function()
+    return { OBJ }
+  end,
+  gltf = primitives,
+  pak = function()
+    return { archives.pak(MEMBERS) }
+  end,
+  pk3 = function()
+    local seeds = read_fixtures("*.pk3")
+    seeds[#seeds + 1] = archives.zip(MEMBERS, "A comment.")
+    seeds[#seeds + 1] = archives.zip({ MEMBERS[3] })
+    return seeds
+  end,
+}
+
+local target, folder = ...
+local seeds = SEEDS[target]()
+assert(#seeds > 0, "no fixture to make a seed of")
+for number, bytes in ipairs(seeds) do
+  local file = assert(io.open(("%s/seed-%d"):format(folder, number), "wb"))
+  assert(file:write(bytes))
+  assert(file:close())
+end
