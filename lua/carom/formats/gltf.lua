@@ -117,7 +117,7 @@ local function read(draft, bytes, read_file)
   if is_glb(bytes) then
     text, binary = split_glb(bytes)
   end
-  text = json.need(core.text_decode(text))
+  text = core.text_decode(text)
   json.need(core.gltf_begin(draft, is_glb(bytes), text))
   local root = json.parse(text)
   check_version(root)
@@ -128,14 +128,15 @@ local function read(draft, bytes, read_file)
   add_entities(draft, root, nodes)
 end
 
----An editor's .map also starts with a brace and a quoted key, but no colon follows the key there.
+---An editor's .map also starts with a brace and a quoted key, but no colon follows the key there. JSON
+---with comments is taken too, so that it is refused as what it is.
 ---@param bytes string
 ---@return boolean
 function gltf.detect(bytes)
   if is_glb(bytes) then
     return true
   end
-  local start = core.text_decode(bytes:sub(1, DETECT_BYTES)) or bytes
+  local start = core.text_decode(bytes:sub(1, DETECT_BYTES)):gsub("%f[%S]//[^\n]*", "")
   return start:find('^%s*{%s*"[^"]*"%s*:') ~= nil
 end
 

@@ -1,0 +1,66 @@
+local archives = require("spec.support.archives")
+local carom = require("carom")
+local core = require("carom.core")
+local gltf = require("spec.support.gltf")
+local scratch = require("spec.support.scratch")
+
+local CONCAVE = "o a\nusemtl b\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\nl 1 2\n"
+
+local function memory_held()
+  collectgarbage()
+  collectgarbage()
+  return core.memory_in_use()
+end
+
+-- Fails each allocation in turn, until the action needs no more. Gives the action's result.
+local function with_each_failure(action)
+  local before, allowed = memory_held(), 0
+  while true do
+    core.fail_allocations(allowed)
+    local ran, result, message = pcall(action)
+    core.fail_allocations()
+    if ran and result then
+      assert(allowed > 3, "no allocation was failed")
+      local triangles = result:triangles()
+      result = nil -- luacheck: ignore 311
+      assert.equal(before, memory_held())
+      return triangles
+    end
+    assert.matches("out of memory", ran and message or result)
+    allowed = allowed + 1
+  end
+end
+
+local function survives(action)
+  assert.same(action():triangles(), with_each_failure(action))
+end
+
+describe("a failed allocation is an error, and leaks nothing,", function()
+  it("in an OBJ file from a zip archive", function()
+    scratch.within(function(folder)
+      local path = scratch.write(folder .. "/a.pk3", archives.zip({ { "a.obj", CONCAVE } })) .. "/a.obj"
+      survives(function()
+        return carom.load(path)
+      end)
+    end)
+  end)
+
+  it("in a glTF file", function()
+    local file = gltf.single(gltf.TRIANGLE, { 0, 1, 2, 0 })
+    file:root({ name = "start", extras = { team = "red" } })
+    local text = file:text()
+    survives(function()
+      return carom.parse(text)
+    end)
+  end)
+
+  it("in a hull", function()
+    local points = {}
+    for index = 1, 40 do
+      points[index] = { index % 7, index % 5, index * index % 11 }
+    end
+    survives(function()
+      return carom.hull(points)
+    end)
+  end)
+end)
