@@ -27,8 +27,7 @@ static bool visit_mover_face(void *context, Vec normal, double distance)
 
 static bool visit_axis(const Pair *pair, Vec normal)
 {
-    return pair->visit(pair->context, normal,
-                       -convex_reach(pair->mover, vec_negate(normal)) - convex_reach(pair->piece, normal));
+    return pair->visit(pair->context, normal, axes_gap(pair->mover, pair->piece, normal));
 }
 
 /* A box has only three directions of edge. */

@@ -7,6 +7,12 @@
 /* `normal` points from the piece toward the mover, and `distance` is their gap along it. False stops. */
 typedef bool AxisVisitor(void *context, Vec normal, double distance);
 
+/* The gap along a unit direction from the piece toward the mover. */
+INLINE double axes_gap(const Convex *mover, const Convex *piece, Vec normal)
+{
+    return -convex_reach(mover, vec_negate(normal)) - convex_reach(piece, normal);
+}
+
 /* The piece's face normals, in order. Both give false if the visitor stopped them. */
 bool axes_of_faces(const Convex *mover, const Convex *piece, AxisVisitor *visit, void *context);
 
