@@ -31,6 +31,11 @@ local carom = {
   mesh = shape.mesh,
 
   world = world.create,
+
+  threads = require("carom.batch.threads").new,
+  trace_batch = require("carom.batch.traces").new,
+  box_batch = require("carom.batch.boxes").new,
+  voxelize = require("carom.voxels").voxelize,
 }
 
 return carom
