@@ -99,6 +99,12 @@ course.each(function(kind, name)
       within(72, 72 + SKIN, slide(scene, { 0, 0, 0 }, { 4, 3, -0.2 }, 60, 18).z)
     end)
 
+    it("climbs a low kerb with a steep face", function()
+      scene:floor()
+      scene:profile({ 32, 0, 512, 0, 512, 12, 42, 12 })
+      within(12, 12 + SKIN, slide(scene, { 0, 0, 0 }, { 1, 0, -0.2 }, 80, 18).z)
+    end)
+
     it("gains no height on a steep slope when it has a step height", function()
       scene:floor()
       scene:profile({ 0, 0, 128, 0, 128, 256 })

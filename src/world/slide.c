@@ -87,19 +87,32 @@ static carom_hit probe(Slider *s, Vec from, Vec by)
     return hit;
 }
 
-/* The normal of what lies just behind a contact, or zero. A round shape meets the edge of a stair at any
- * angle; what counts is the tread. */
-static Vec tread(const Slider *s, const carom_hit *hit)
+/* The normal of what a ray meets on its way down, or zero. */
+static Vec normal_below(const Slider *s, Vec from, double depth)
 {
-    double reach = TOUCH_SKINS * s->query.sweep.skin;
-    Vec behind = vec_along(hit->point, vec_unit(level(s, hit->normal)), -reach);
-    Vec margin = vec_scale(s->up, reach / FLOOR_COSINE);
     Query ray;
     carom_hit found;
     query_begin(&ray, s->query.world, NO_BODY, NULL, s->query.mask, s->query.filter);
     ray.mover = s->query.mover;
-    query_trace(&ray, vec_add(behind, margin), vec_sub(behind, margin), &found);
+    query_trace(&ray, from, vec_along(from, s->up, -depth), &found);
     return found.normal;
+}
+
+/* A round shape meets the edge of a stair at any angle; what counts is the tread just behind. */
+static Vec tread(const Slider *s, const carom_hit *hit)
+{
+    double reach = TOUCH_SKINS * s->query.sweep.skin, margin = reach / FLOOR_COSINE;
+    Vec behind = vec_along(hit->point, vec_unit(level(s, hit->normal)), -reach);
+    return normal_below(s, vec_along(behind, s->up, margin), 2 * margin);
+}
+
+/* What is on top of a steep face, if the face ends below a height. */
+static Vec kerb_top(const Slider *s, const carom_hit *hit, double top)
+{
+    Vec uphill = vec_along(s->up, hit->normal, -height(s, hit->normal));
+    double rise = top - height(s, hit->point), skin = s->query.sweep.skin;
+    Vec above = vec_along(hit->point, uphill, rise / height(s, uphill));
+    return normal_below(s, vec_along(above, s->up, skin), rise + skin);
 }
 
 static bool is_floor(const Slider *s, Vec normal)
@@ -107,15 +120,18 @@ static bool is_floor(const Slider *s, Vec normal)
     return height(s, normal) >= FLOOR_COSINE;
 }
 
-static bool is_box(const Slider *s)
-{
-    return s->query.sweep.kind != MOVER_OTHER;
-}
-
 /* Sliding off a stair's edge would launch a round shape, so only a true ramp is left to sliding. */
 static bool is_ramp(const Slider *s, const carom_hit *hit)
 {
-    return is_floor(s, hit->normal) && (is_box(s) || vec_dot(tread(s, hit), hit->normal) > SAME_COSINE);
+    return is_floor(s, hit->normal) &&
+           (s->query.sweep.kind != MOVER_OTHER || vec_dot(tread(s, hit), hit->normal) > SAME_COSINE);
+}
+
+static bool bears(const Slider *s, const carom_hit *landing, double top)
+{
+    return height(s, landing->point) <= top &&
+           (is_floor(s, landing->normal) || is_floor(s, tread(s, landing)) ||
+            is_floor(s, kerb_top(s, landing, top)));
 }
 
 /* The height of the point that bears the shape, or else of its lowest. */
@@ -143,9 +159,7 @@ static bool step_over(Slider *s, Vec across, carom_hit *hit, Vec *wall)
         return false;
     }
     carom_hit landing = probe(s, over.position, vec_scale(s->up, height(s, vec_sub(from, raised))));
-    bool bears =
-        is_floor(s, landing.normal) || (landing.hit && !is_box(s) && is_floor(s, tread(s, &landing)));
-    if (landing.hit && (!bears || height(s, landing.point) > top))
+    if (landing.hit && !bears(s, &landing, top))
         return false;
     go(s, raised, 0);
     go(s, over.position, over.fraction);

@@ -15,16 +15,20 @@ local function floor_below(w, x, y, z, depth)
   return ray.hit and height(w, ray.normal) >= w.floor_z and ray.normal or nil
 end
 
----A round shape meets the edge of a stair at any angle. What counts is the tread behind that edge.
+---A round shape meets the edge of a stair at any angle, and a kerb may have a steep face. What counts is the
+---tread behind that edge, or on top of that face.
 ---@param w carom.Walker
 ---@param trace carom.Trace Downward, and ending on something steep.
+---@param highest number No tread counts above this height.
 ---@return carom.Vec3? normal The tread's, if there is one.
-function footing.tread(w, trace)
-  local nx, ny = w.split(trace.normal)
+function footing.tread(w, trace, highest)
+  local nx, ny, nz = w.split(trace.normal)
   local x, y, z = w.split(trace.point)
-  local inward = TOUCH * w.skin / math.max(sqrt(nx * nx + ny * ny), 0.01)
-  local margin = TOUCH * w.skin / w.floor_z
-  return (floor_below(w, x - nx * inward, y - ny * inward, z + margin, 2 * margin))
+  local across = math.max(nx * nx + ny * ny, 1e-4)
+  local behind, margin = TOUCH * w.skin / sqrt(across), TOUCH * w.skin / w.floor_z
+  local atop = (highest - z) * nz / across
+  return floor_below(w, x - nx * behind, y - ny * behind, z + margin, 2 * margin)
+    or floor_below(w, x - nx * atop, y - ny * atop, highest + w.skin, highest + w.skin - z)
 end
 
 -- An edge holds a walker that is climbing it, or that has the next stair below. Off any other it slips.
@@ -63,8 +67,10 @@ local function support(w, trace)
   if height(w, normal) >= w.floor_z then
     return normal
   end
-  local tread = w.entity.ground and w.entity.shape.kind ~= "box" and footing.tread(w, trace)
-  return tread and on_stairs(w, trace) and tread or wedged(w, trace.position, normal)
+  local tread = w.entity.ground
+    and on_stairs(w, trace)
+    and footing.tread(w, trace, height(w, trace.point) + w.step_height)
+  return tread or wedged(w, trace.position, normal)
 end
 
 ---@param w carom.Walker

@@ -20,7 +20,8 @@ local ground = {}
 ---@param w carom.Walker
 ---@param dt number
 function ground.accelerate(w, dt)
-  local self, rate = w.entity, nil
+  local self = w.entity
+  local rate
   w.vz = 0.0
   if w.move_x ~= 0 or w.move_y ~= 0 then
     rate = setting(self, "acceleration", 3200 * w.unit)

@@ -7,7 +7,7 @@ local probe, height = walker.probe, walker.height
 local function can_stand(w, landing, highest)
   return landing.hit
     and height(w, landing.point) <= highest
-    and (height(w, landing.normal) >= w.floor_z or footing.tread(w, landing) ~= nil)
+    and (height(w, landing.normal) >= w.floor_z or footing.tread(w, landing, highest) ~= nil)
 end
 
 local stairs = {}

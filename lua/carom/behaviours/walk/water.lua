@@ -7,6 +7,9 @@ local sqrt, setting, probe, height = math.sqrt, walker.setting, walker.probe, wa
 -- How far above the bank a vault peaks, which gives the time to steer on to it.
 local VAULT_MARGIN = 8
 
+-- The share of its speed at which a swimmer rises once its head is out. Any faster and it would leap.
+local TREADING = 0.25
+
 -- The height of a bank that the swimmer is pushing against, if it is within reach.
 local function bank_height(w, reach)
   local start, length = w.entity.position, sqrt(w.move_x * w.move_x + w.move_y * w.move_y)
@@ -35,6 +38,9 @@ end
 local function stroke(w, dt)
   local self = w.entity
   local x, y, z = w.move_x, w.move_y, w.jump and 1.0 or w.crouch and -1.0 or w.move_z
+  if self.water_level == 2 then
+    z = math.min(z, TREADING)
+  end
   local length = sqrt(x * x + y * y + z * z)
   local speed = setting(self, "swim_speed", 0.7 * setting(self, "speed", 320 * w.unit))
     / math.max(length, 1.0)
