@@ -25,9 +25,9 @@ static const luaL_Reg memory_functions[] = {
 /* Each file of the binding has a list of functions. */
 #define LISTS(each)                                                                                 \
     each(archive_functions) each(ffi_functions) each(gltf_functions) each(map_functions)            \
-        each(query_functions) each(random_functions) each(schedule_functions) each(shape_functions) \
-            each(value_functions) each(solid_functions) each(world_functions) each(batch_functions) \
-                each(depenetrate_functions) each(voxel_functions)
+        each(push_functions) each(query_functions) each(random_functions) each(schedule_functions)  \
+            each(shape_functions) each(value_functions) each(solid_functions) each(world_functions) \
+                each(batch_functions) each(depenetrate_functions) each(voxel_functions)
 
 #define DECLARE(list) extern const luaL_Reg list[];
 #define REGISTER(list) luaL_setfuncs(L, list, 0);

@@ -1,0 +1,52 @@
+-- Doors, lifts, trains and turntables.
+local carom = require("carom")
+local check = require("carom.check")
+
+local vec3 = carom.vec3
+local STILL = vec3()
+
+-- A share of a tick's travel: a goal that is this much farther but for rounding is reached in this tick.
+local ARRIVAL_SLACK = 1e-9
+
+local function turn_of(self, dt)
+  local spin = self.angular_velocity and vec3(self.angular_velocity) or STILL
+  return spin ~= STILL and carom.quat.from_axis_angle(spin, spin:length() * dt) or nil
+end
+
+local function arrive(self)
+  self.position, self.velocity, self.goal = self.goal, STILL, nil
+  if self.arrived then
+    self:arrived()
+  end
+end
+
+---An `update` that pushes by `velocity` and `angular_velocity`. It calls `blocked(self, other)` in each tick
+---that it cannot, and `arrived(self)` at the end of a `move_to`. Standing still costs next to nothing.
+---@param self carom.Entity
+---@param dt number
+local function push(self, dt)
+  local velocity, turn, goal = self.velocity, turn_of(self, dt), self.goal
+  if velocity == STILL and not turn and not goal then
+    return
+  end
+  local displacement = velocity * dt
+  local arriving = goal and self.position:distance(goal) <= displacement:length() * (1 + ARRIVAL_SLACK)
+  local moved, blocker = self:push(arriving and goal - self.position or displacement, turn)
+  if moved and arriving then
+    arrive(self)
+  elseif not moved and self.blocked then
+    self:blocked(blocker)
+  end
+end
+
+---Sends an entity whose `update` is `push` to a position, which it keeps in `goal` until it is exactly there.
+---@param self carom.Entity
+---@param position carom.Vector
+---@param speed number
+local function move_to(self, position, speed)
+  local goal = vec3(position or check.wrong(position, "position", "a vector of three numbers"))
+  self.velocity = (goal - self.position):normalized() * check.positive(speed, "speed")
+  self.goal = goal
+end
+
+return { push = push, move_to = move_to }
