@@ -1,7 +1,10 @@
 -- Only what Lua 5.4 and LuaJIT have in common, and the names by which code tells them apart.
 std = "min"
-read_globals = { "jit", "unpack", table = { fields = { "unpack" } }, math = { fields = { "type", "tointeger" } } }
+read_globals =
+  { "jit", "unpack", table = { fields = { "unpack" } }, math = { fields = { "type", "tointeger" } } }
 max_line_length = 120
+-- An annotation cannot be broken across lines.
+max_comment_line_length = false
 include_files = { "**/*.lua", "lua/bin/carom", "rockspec/*.rockspec", ".busted", ".luacheckrc" }
 
 -- A callback keeps `self` in its signature whether or not it reads it.

@@ -31,7 +31,7 @@ AGAIN = $(MAKE) --no-print-directory
 PROGRESS = $(if $(V),,@echo '  $1 $2';)
 
 .PHONY: all modules no-lua clean demo test test-lua5.4 test-luajit test-joff conformance bench fuzz sanitize \
-  sanitize-lua5.4 sanitize-luajit lint format install install-modules uninstall dist
+  sanitize-lua5.4 sanitize-luajit lint format install install-modules uninstall dist rock
 .DELETE_ON_ERROR:
 
 all: modules $(BUILD)/carom
@@ -156,3 +156,15 @@ dist: $(BUILD)/luajit/$(MODULE)
 	rm -r $(BUILD)/dist/carom/cli
 	cp LICENSE $(BUILD)/dist/carom
 	@echo 'Copy the folder $(BUILD)/dist/carom into your game, beside main.lua.'
+
+ROCKSPEC = $(wildcard rockspec/*.rockspec)
+RELEASE = $(ROCKSPEC:rockspec/%-1.rockspec=%)
+
+# `luarocks pack` would zip the same two files, but wants this machine's path written in the rockspec.
+rock:
+	@.make/need rock
+	rm -rf $(BUILD)/$(RELEASE)
+	mkdir -p $(BUILD)/$(RELEASE)
+	cp -R Makefile LICENSE .make src lua maps docs $(BUILD)/$(RELEASE)
+	cd $(BUILD) && tar -czf $(RELEASE).tar.gz $(RELEASE) && rm -rf $(RELEASE) $(RELEASE)-1.src.rock
+	zip -qj $(BUILD)/$(RELEASE)-1.src.rock $(ROCKSPEC) $(BUILD)/$(RELEASE).tar.gz
