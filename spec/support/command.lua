@@ -1,22 +1,15 @@
 -- Runs the carom command in a process of its own, on the Lua that runs the specs.
+local interpreter = require("spec.support.interpreter")
 local scratch = require("spec.support.scratch")
 
 local command = {}
-
-local function interpreter()
-  local first = 0
-  while arg[first - 1] do
-    first = first - 1
-  end
-  return scratch.quote(arg[first]) .. (jit and not jit.status() and " -joff" or "")
-end
 
 -- Gives the standard output, the standard error and the exit code. `words.after` is added as shell text.
 function command.run(words)
   local line = {
     "LUA_PATH=" .. scratch.quote(package.path),
     "LUA_CPATH=" .. scratch.quote(package.cpath),
-    interpreter(),
+    interpreter,
     "lua/bin/carom",
   }
   for _, word in ipairs(words) do

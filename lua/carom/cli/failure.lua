@@ -4,20 +4,29 @@ local failure = {}
 local Failure = {}
 local FAILED, MISUSED = 1, 2
 
-local function raise(code, format, ...)
-  error(setmetatable({ code = code, message = format:format(...) }, Failure))
+local function describe(code, format, ...)
+  return setmetatable({ code = code, message = format:format(...) }, Failure)
 end
 
 ---A file could not be read, written or run.
 ---@param format string
+---@return any never
 function failure.stop(format, ...)
-  raise(FAILED, format, ...)
+  error(describe(FAILED, format, ...))
 end
 
 ---The command line is wrong.
 ---@param format string
+---@return any never
 function failure.usage(format, ...)
-  raise(MISUSED, format, ...)
+  error(describe(MISUSED, format, ...))
+end
+
+---The message of an error that the library raised, without the line of ours that called it.
+---@param raised any
+---@return string
+function failure.cause(raised)
+  return (tostring(raised):gsub("^.-:%d+: ", ""))
 end
 
 ---@param raised any What `pcall` caught.

@@ -52,7 +52,7 @@ end
 function level.load(args)
   local options = { up = args.up, meter = args.meter, format = args.format, curves = not args.no_curves }
   local map, message = carom.load(locate(args.map), options)
-  return map or failure.stop("%s", message) --[[@as carom.Map]]
+  return map or failure.stop("%s", message)
 end
 
 ---The classes of the script, which may require the files beside it.
@@ -69,7 +69,9 @@ function level.classes(args)
   if type(classes) ~= "table" then
     failure.stop("%s: a script must return a table of classes, not %s", path, type(classes))
   end
-  return classes
+  local world = carom.world()
+  local valid, mistake = pcall(world.define, world, classes)
+  return valid and classes or failure.stop("%s: %s", path, failure.cause(mistake))
 end
 
 ---A world with the map's entities where the map has them, and no script.

@@ -34,13 +34,13 @@ function output.save(path, bytes)
   end
 end
 
----Writes a message to the standard error. Only a traceback keeps its lines.
+---Writes a message to the standard error. Its later lines are indented, so none passes for a message.
 ---@param message string
 function output.complain(message)
-  local head, traceback = message:match("^(.*)\nstack traceback:\n(.*)$")
-  io.stderr:write("carom: ", text.line(head or message), "\n")
-  for line in (traceback or ""):gmatch("[^\t\n]+") do
-    io.stderr:write("  ", text.line(line), "\n")
+  local lead = "carom: "
+  for line in message:gmatch("\t*([^\n]+)") do
+    io.stderr:write(lead, text.line(line), "\n")
+    lead = "  "
   end
 end
 

@@ -23,9 +23,11 @@ function trace.configure(command)
     :convert(arguments.mask)
 end
 
+local SHAPES = { box = carom.box, capsule = carom.capsule, sphere = carom.sphere }
+
 local function make_shape(kind, first, second)
-  local made, shape = pcall(carom[kind], first, second)
-  return made and shape or failure.usage("--%s: %s", kind, (tostring(shape):gsub("^.-:%d+: ", "")))
+  local made, shape = pcall(SHAPES[kind], first, second)
+  return made and shape or failure.usage("--%s: %s", kind, failure.cause(shape))
 end
 
 local function shape_of(args)
