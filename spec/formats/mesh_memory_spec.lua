@@ -12,27 +12,27 @@ local function memory_held()
   return core.memory_in_use()
 end
 
--- Fails each allocation in turn, until the action needs no more. Gives the action's result.
-local function with_each_failure(action)
-  local before, allowed = memory_held(), 0
-  while true do
-    core.fail_allocations(allowed)
-    local ran, result, message = pcall(action)
-    core.fail_allocations()
-    if ran and result then
-      assert(allowed > 3, "no allocation was failed")
-      local triangles = result:triangles()
-      result = nil -- luacheck: ignore 311
-      assert.equal(before, memory_held())
-      return triangles
-    end
-    assert.matches("out of memory", ran and message or result)
-    allowed = allowed + 1
+-- The triangles of what the action makes, or nothing if it needs more allocations than are allowed.
+local function attempt(action, allowed)
+  core.fail_allocations(allowed)
+  local ran, result, message = pcall(action)
+  core.fail_allocations()
+  if ran and result then
+    return result:triangles()
   end
+  assert.matches("out of memory", ran and message or result)
 end
 
+-- Each attempt has a stack of its own, since LuaJIT's collector keeps what stale slots still hold.
 local function survives(action)
-  assert.same(action():triangles(), with_each_failure(action))
+  local wanted = coroutine.wrap(attempt)(action, -1)
+  local before, allowed, triangles = memory_held(), 0, nil
+  while not triangles do
+    triangles, allowed = coroutine.wrap(attempt)(action, allowed), allowed + 1
+  end
+  assert(allowed > 3, "no allocation was failed")
+  assert.same(wanted, triangles)
+  assert.equal(before, memory_held())
 end
 
 describe("a failed allocation is an error, and leaks nothing,", function()

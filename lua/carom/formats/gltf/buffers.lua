@@ -10,6 +10,7 @@ local files = require("carom.formats.files")
 ---@class carom.gltf.Accessor
 ---@field count integer
 ---@field sparse_count integer
+---@field elements? carom.gltf.Slice
 
 ---@class carom.gltf.Buffers
 ---@field package draft userdata

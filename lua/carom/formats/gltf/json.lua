@@ -60,6 +60,11 @@ function json.parse(text)
   return setmetatable({ value = value, key = "the JSON" }, Item)
 end
 
+---@return carom.gltf.Item
+function Item:root()
+  return self.parent and self.parent:root() or self
+end
+
 ---@return string # such as `meshes[2].primitives[0].mode`
 function Item:path()
   local parent, key = self.parent, self.key
@@ -70,13 +75,15 @@ function Item:path()
 end
 
 ---@param format string the rest of a sentence that starts with the item's path
+---@return any # never: it raises, and can so end an `or`
 function Item:refuse(format, ...)
-  json.refuse("%s %s", self:path(), format:format(...))
+  return json.refuse("%s %s", self:path(), format:format(...))
 end
 
 ---@param wanted string
+---@return any # never: it raises, and can so end an `or`
 function Item:expect(wanted)
-  self:refuse(self.value == nil and "is missing: it must be %s" or "must be %s", wanted)
+  return self:refuse(self.value == nil and "is missing: it must be %s" or "must be %s", wanted)
 end
 
 function Item:exists()
@@ -195,11 +202,7 @@ end
 ---@param array string
 ---@return carom.gltf.Item
 function Item:follow(array)
-  local index, root = self:integer(), self
-  while root.parent do
-    root = root.parent
-  end
-  local targets = root:get(array)
+  local index, targets = self:integer(), self:root():get(array)
   if index >= targets:count() then
     self:refuse("names %s[%d], which the file does not have", array, index)
   end
