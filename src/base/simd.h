@@ -1,25 +1,31 @@
 /* The wide types that every kernel is written in: F8, eight floats, and D4, four doubles.
  *
- * A file defines one of SIMD_AVX2, SIMD_SSE2, SIMD_NEON and SIMD_SCALAR before it includes this. Every
- * operation gives the same bits on each. `min(a, b)` is `a < b ? a : b` and `max(a, b)` is `a > b ? a : b`,
- * which settles NaN and signed zero. A comparison of D4s gives a mask, a D4 whose lanes are all ones or
- * zero; `bits` turns one into an integer, lane 0 lowest. */
+ * A file gets the set that every machine of the target has, unless it first defines SIMD_AVX2 or SIMD_SCALAR.
+ * Every operation gives the same bits on each. `min(a, b)` is `a < b ? a : b` and `max(a, b)` is `a > b ? a :
+ * b`, which settles NaN and signed zero. A comparison of D4s gives a mask, a D4 whose lanes are all ones or
+ * zero; `bits` turns one into an integer, lane 0 lowest. `x8_pack` copies the chosen of eight
+ * 32-bit lanes side by side and gives their count; it may write all eight. */
 #ifndef CAROM_SIMD_H
 #define CAROM_SIMD_H
 
-#include "base/base.h"
+#include "base/vec.h"
 
 #if defined(SIMD_AVX2)
 #include "base/simd_avx2.h"
 #else
-#if defined(SIMD_SSE2)
+#if !defined(SIMD_SCALAR) && defined(__x86_64__)
 #include "base/simd_sse2.h"
-#elif defined(SIMD_NEON)
+#elif !defined(SIMD_SCALAR) && defined(__aarch64__)
 #include "base/simd_neon.h"
 #else
 #include "base/simd_scalar.h"
 #endif
 #include "base/simd_paired.h"
 #endif
+
+INLINE D4 d4_of(Vec a, double last)
+{
+    return d4(a.x, a.y, a.z, last);
+}
 
 #endif

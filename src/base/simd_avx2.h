@@ -50,5 +50,38 @@ INLINE double d4_smallest(D4 a)
 INLINE unsigned u8_meet_bits(const uint32_t *words, uint32_t mask)
 {
     __m256i shared = _mm256_and_si256(_mm256_loadu_si256((const void *)words), _mm256_set1_epi32((int)mask));
-    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(shared, _mm256_setzero_si256())));
+    return (unsigned)_mm256_movemask_ps(
+        _mm256_castsi256_ps(_mm256_cmpgt_epi32(shared, _mm256_setzero_si256())));
+}
+
+/* Which of eight words have their top bit set. */
+INLINE unsigned u8_top_bits(const uint32_t *words)
+{
+    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_loadu_si256((const void *)words)));
+}
+
+/* clang-format off */
+#define BIT(m, i) (((m) >> (i)) & 1U)
+#define COUNT(m) (BIT(m, 0) + BIT(m, 1) + BIT(m, 2) + BIT(m, 3) + BIT(m, 4) + BIT(m, 5) + BIT(m, 6))
+#define LANE(m, i) (BIT(m, i) * (i) << 4 * COUNT((m) & ((1U << (i)) - 1)))
+#define ORDER(m) (LANE(m, 1) | LANE(m, 2) | LANE(m, 3) | LANE(m, 4) | LANE(m, 5) | LANE(m, 6) | LANE(m, 7))
+#define ORDER4(m) ORDER(m), ORDER((m) + 1), ORDER((m) + 2), ORDER((m) + 3)
+#define ORDER16(m) ORDER4(m), ORDER4((m) + 4), ORDER4((m) + 8), ORDER4((m) + 12)
+#define ORDER64(m) ORDER16(m), ORDER16((m) + 16), ORDER16((m) + 32), ORDER16((m) + 48)
+/* clang-format on */
+
+/* For each set of lanes, their numbers in order, four bits each. */
+static const uint32_t lane_orders[256] = {ORDER64(0U), ORDER64(64U), ORDER64(128U), ORDER64(192U)};
+
+INLINE unsigned x8_pack(void *to, const void *from, unsigned lanes)
+{
+    __m256i order = _mm256_srlv_epi32(_mm256_set1_epi32((int)lane_orders[lanes]),
+                                      _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    _mm256_storeu_si256(to, _mm256_permutevar8x32_epi32(_mm256_loadu_si256(from), order));
+    return (unsigned)__builtin_popcount(lanes);
+}
+
+INLINE void d4_store_floats(float *to, D4 a)
+{
+    _mm_storeu_ps(to, _mm256_cvtpd_ps(a));
 }

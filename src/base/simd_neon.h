@@ -34,5 +34,6 @@ INLINE D2 d2_or(D2 a, D2 b) { return vreinterpretq_f64_u64(vorrq_u64(vreinterpre
 INLINE D2 d2_select(D2 mask, D2 yes, D2 no) { return vbslq_f64(vreinterpretq_u64_f64(mask), yes, no); }
 INLINE unsigned d2_bits(D2 mask) { return (unsigned)vaddvq_u64(vandq_u64(vreinterpretq_u64_f64(mask), (uint64x2_t){1, 2})); }
 
+INLINE unsigned u4_top_bits(const uint32_t *words) { return lane_bits(vtstq_u32(vld1q_u32(words), vdupq_n_u32(0x80000000U))); }
 INLINE unsigned u4_meet_bits(const uint32_t *words, uint32_t mask) { return lane_bits(vtstq_u32(vld1q_u32(words), vdupq_n_u32(mask))); }
 /* clang-format on */

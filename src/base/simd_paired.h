@@ -32,3 +32,24 @@ INLINE double d4_smallest(D4 a) { double pair[2]; d2_store(pair, d2_min(a.low, a
 
 INLINE unsigned u8_meet_bits(const uint32_t *words, uint32_t mask) { return u4_meet_bits(words, mask) | u4_meet_bits(words + 4, mask) << 4; }
 /* clang-format on */
+
+INLINE unsigned u8_top_bits(const uint32_t *words)
+{
+    return u4_top_bits(words) | u4_top_bits(words + 4) << 4;
+}
+
+INLINE unsigned x8_pack(void *to, const void *from, unsigned lanes)
+{
+    size_t count = 0;
+    for (; lanes; lanes &= lanes - 1)
+        memcpy((char *)to + 4 * count++, (const char *)from + 4 * (size_t)__builtin_ctz(lanes), 4);
+    return (unsigned)count;
+}
+
+INLINE void d4_store_floats(float *to, D4 a)
+{
+    double lanes[4];
+    d4_store(lanes, a);
+    for (int i = 0; i < 4; i++)
+        to[i] = (float)lanes[i];
+}

@@ -1,4 +1,5 @@
-/* Halves of the wide types in plain C: the twin that the other paths must equal. A mask's lanes are 1 or 0. */
+/* Halves of the wide types in plain C: the twin that the other paths must equal. A mask's lanes are 1 or 0.
+ */
 typedef struct {
     float lane[4];
 } F4;
@@ -39,5 +40,6 @@ INLINE D2 d2_or(D2 a, D2 b) { D2_EACH(a.lane[i] != 0 || b.lane[i] != 0); }
 INLINE D2 d2_select(D2 mask, D2 yes, D2 no) { D2_EACH(mask.lane[i] != 0 ? yes.lane[i] : no.lane[i]); }
 INLINE unsigned d2_bits(D2 mask) { BITS_EACH(2, mask.lane[i] != 0); }
 
+INLINE unsigned u4_top_bits(const uint32_t *words) { BITS_EACH(4, words[i] >> 31); }
 INLINE unsigned u4_meet_bits(const uint32_t *words, uint32_t mask) { BITS_EACH(4, (words[i] & mask) != 0); }
 /* clang-format on */

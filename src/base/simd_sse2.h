@@ -38,3 +38,8 @@ INLINE unsigned u4_meet_bits(const uint32_t *words, uint32_t mask)
     __m128i shared = _mm_and_si128(_mm_loadu_si128((const void *)words), _mm_set1_epi32((int)mask));
     return (unsigned)_mm_movemask_ps(_mm_castsi128_ps(_mm_cmpgt_epi32(shared, _mm_setzero_si128())));
 }
+
+INLINE unsigned u4_top_bits(const uint32_t *words)
+{
+    return (unsigned)_mm_movemask_ps(_mm_castsi128_ps(_mm_loadu_si128((const void *)words)));
+}

@@ -23,11 +23,6 @@ typedef struct {
     D4 distance, rate, gap, closes;
 } WidePlanes;
 
-INLINE D4 d4_of(Vec a, double last)
-{
-    return d4(a.x, a.y, a.z, last);
-}
-
 INLINE WideSweep wide_sweep(const Sweep *sweep)
 {
     return (WideSweep){d4_of(vec_add(sweep->from, sweep->half), PLANE_UNUSED),

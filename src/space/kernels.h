@@ -5,17 +5,17 @@
 #include "space/meet.h"
 #include "space/walk.h"
 
-INLINE void visit_with_point(void *meeting, uint32_t piece)
+static NOINLINE void visit_with_point(void *meeting, uint32_t piece)
 {
     meet_piece(meeting, piece, MOVER_POINT, ((Meeting *)meeting)->search->limit);
 }
 
-INLINE void visit_with_box(void *meeting, uint32_t piece)
+static NOINLINE void visit_with_box(void *meeting, uint32_t piece)
 {
     meet_piece(meeting, piece, MOVER_BOX, ((Meeting *)meeting)->search->limit);
 }
 
-static void visit_with_other(void *meeting, uint32_t piece)
+static NOINLINE void visit_with_other(void *meeting, uint32_t piece)
 {
     meet_piece(meeting, piece, MOVER_OTHER, ((Meeting *)meeting)->search->limit);
 }
@@ -23,27 +23,38 @@ static void visit_with_other(void *meeting, uint32_t piece)
 static void kernel_visit(const Tree *tree, const Beam *beam, uint32_t mask, const double *limit,
                          TreeVisitor *visitor, void *context)
 {
-    tree_walk(tree, beam, mask, limit, visitor, context);
+    WideBeam wide = wide_beam_of(beam);
+    tree_walk(tree, &wide, beam_is_short(beam->delta, beam->half), mask, limit, visitor, context);
+}
+
+/* A box needs its skin only on the sides that lead: a piece that lies off any other side is never met. That
+ * spares a walker the floor beneath it. */
+INLINE WideBeam sweep_wide_beam(const Sweep *sweep, const WideSweep *wide)
+{
+    D4 half = d4_of(sweep->half, 0), skin = d4_all(sweep->skin), zero = d4_all(0);
+    D4 least = d4_all(sweep->kind == MOVER_BOX ? 0 : sweep->skin);
+    return wide_beam(d4_of(sweep->from, 0), wide->forward,
+                     d4_add(half, d4_select(d4_gt(zero, wide->forward), skin, least)),
+                     d4_add(half, d4_select(d4_gt(wide->forward, zero), skin, least)));
 }
 
 static void kernel_sweep(const Placed *placed, const Sweep *sweep, Search *search)
 {
+    static TreeVisitor *const visitors[] = {visit_with_point, visit_with_box, visit_with_other};
     Meeting meeting;
     meeting_begin(&meeting, placed, sweep, search);
     uint32_t mask = placed_mask(placed, search->mask);
     if (!meeting.model) {
         if (mask)
             visit_with_other(&meeting, 0);
-        return;
+    } else if (placed->turned) {
+        Beam beam = placed_beam(placed, sweep_beam(&meeting.sweep));
+        kernel_visit(&meeting.model->tree, &beam, mask, &search->limit, visitors[sweep->kind], &meeting);
+    } else {
+        WideBeam beam = sweep_wide_beam(&meeting.sweep, &meeting.wide);
+        tree_walk(&meeting.model->tree, &beam, beam_is_short(sweep->delta, sweep->half), mask, &search->limit,
+                  visitors[sweep->kind], &meeting);
     }
-    const Tree *tree = &meeting.model->tree;
-    Beam beam = placed_beam(placed, sweep_beam(&meeting.sweep));
-    if (sweep->kind == MOVER_POINT)
-        tree_walk(tree, &beam, mask, &search->limit, visit_with_point, &meeting);
-    else if (sweep->kind == MOVER_BOX)
-        tree_walk(tree, &beam, mask, &search->limit, visit_with_box, &meeting);
-    else
-        kernel_visit(tree, &beam, mask, &search->limit, visit_with_other, &meeting);
 }
 
 #endif

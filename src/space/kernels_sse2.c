@@ -1,7 +1,6 @@
 #include "space/kernel_sets.h"
 
 #if defined(KERNELS_X86)
-#define SIMD_SSE2
 #include "space/kernels.h"
 
 const Kernels kernels_sse2 = {"sse2", kernel_sweep, kernel_visit};

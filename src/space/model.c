@@ -32,8 +32,8 @@ uint32_t model_piece(const Model *model, size_t piece, Bounds *bounds)
 bool model_finish(Model *model)
 {
     size_t pieces = model->brushes.list.count + model->triangles.count, count = 0;
-    TreeEntry *entries = pieces <= MODEL_PIECE_LIMIT ? memory_allocate(pieces, sizeof *entries) : NULL;
-    if (!entries)
+    TreeLeaf *leaves = pieces <= MODEL_PIECE_LIMIT ? memory_allocate(pieces, sizeof *leaves) : NULL;
+    if (!leaves)
         return false;
     model->bounds = pieces ? BOUNDS_EMPTY : (Bounds){{0, 0, 0}, {0, 0, 0}};
     for (size_t piece = 0; piece < pieces; piece++) {
@@ -41,10 +41,10 @@ bool model_finish(Model *model)
         uint32_t contents = model_piece(model, piece, &bounds);
         model->bounds = bounds_join(model->bounds, bounds);
         if (contents)
-            entries[count++] = (TreeEntry){float_box(bounds), TREE_ITEM | (uint32_t)piece, contents};
+            leaves[count++] = tree_leaf(bounds, (uint32_t)piece, contents);
     }
-    bool built = tree_build(&model->tree, entries, count);
-    memory_free(entries);
+    bool built = tree_build(&model->tree, leaves, count);
+    memory_free(leaves);
     model->contents = model->tree.contents;
     return built;
 }

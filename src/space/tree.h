@@ -34,8 +34,16 @@ typedef struct {
     uint32_t child, contents;
 } TreeEntry;
 
-/* Builds a tree that never changes. Reorders the entries. False when memory runs out. */
-bool tree_build(Tree *tree, TreeEntry *entries, size_t count);
+/* What a fixed tree is built from. */
+typedef struct {
+    float low[3];
+    uint32_t item;
+    float negated_high[3];
+    uint32_t contents;
+} TreeLeaf;
+
+/* Builds a tree that never changes. Reorders the leaves. False when memory runs out. */
+bool tree_build(Tree *tree, TreeLeaf *leaves, size_t count);
 
 bool tree_reserve(Tree *tree, size_t capacity);
 void tree_free(Tree *tree);
@@ -45,7 +53,15 @@ INLINE FloatBox float_box(Bounds bounds)
 {
     Vec low = vec_along(bounds.low, vec_abs(bounds.low), -0x1p-23);
     Vec high = vec_along(bounds.high, vec_abs(bounds.high), 0x1p-23);
-    return (FloatBox){{(float)low.x, (float)low.y, (float)low.z}, {(float)high.x, (float)high.y, (float)high.z}};
+    return (FloatBox){{(float)low.x, (float)low.y, (float)low.z},
+                      {(float)high.x, (float)high.y, (float)high.z}};
+}
+
+INLINE TreeLeaf tree_leaf(Bounds bounds, uint32_t item, uint32_t contents)
+{
+    FloatBox box = float_box(bounds);
+    return (TreeLeaf){
+        {box.low[0], box.low[1], box.low[2]}, item, {-box.high[0], -box.high[1], -box.high[2]}, contents};
 }
 
 #define FLOAT_BOX_EMPTY ((FloatBox){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
@@ -65,13 +81,6 @@ INLINE bool float_box_holds(FloatBox outer, FloatBox inner)
     for (int axis = 0; axis < 3; axis++)
         holds &= outer.low[axis] <= inner.low[axis] && inner.high[axis] <= outer.high[axis];
     return holds;
-}
-
-/* Half the surface: in proportion to the chance that a ray meets the box. */
-INLINE float float_box_area(FloatBox a)
-{
-    float x = a.high[0] - a.low[0], y = a.high[1] - a.low[1], z = a.high[2] - a.low[2];
-    return x * y + y * z + z * x;
 }
 
 INLINE TreeEntry node_entry(const TreeNode *node, unsigned lane)

@@ -1,69 +1,136 @@
-/* Walking a tree along a beam, eight boxes at a time, in floats. */
+/* Walking a tree along a beam, eight boxes at a time, in floats. There are two ways. A long beam goes nearest
+ * first, so that a hit spares it the rest. A short one meets so little that order would cost more than it
+ * saves: it gathers all that its box touches, without a branch that depends on the boxes. */
 #ifndef CAROM_WALK_H
 #define CAROM_WALK_H
 
 #include "base/simd.h"
 #include "space/search.h"
 
-/* The beam is widened by this share of its coordinates, which covers all the rounding of the test. */
+/* The beam is widened by this share of its coordinates, which covers all the rounding of the tests. */
 static const double FLOAT_SLACK = 0x1p-20;
 
 /* A beam slower than this along an axis is treated as this slow, which keeps its inverse finite. */
 static const double LEAST_SPEED = 1e-20;
 
+/* A beam as lanes x, y and z: how far it reaches toward each side at its start. */
+typedef struct {
+    D4 low, high, delta;
+} WideBeam;
+
+INLINE WideBeam wide_beam(D4 from, D4 delta, D4 below, D4 above)
+{
+    D4 slack = d4_mul(d4_add(d4_add(d4_abs(from), d4_abs(delta)), d4_add(below, above)), d4_all(FLOAT_SLACK));
+    return (WideBeam){d4_sub(d4_sub(from, below), slack), d4_add(d4_add(from, above), slack), delta};
+}
+
+INLINE WideBeam wide_beam_of(const Beam *beam)
+{
+    D4 half = d4_of(beam->half, 0);
+    return wide_beam(d4_of(beam->from, 0), d4_of(beam->delta, 0), half, half);
+}
+
+enum { GATHER_ROOM = 96 };
+
+typedef struct {
+    uint32_t items[GATHER_ROOM + TREE_WIDTH];
+    unsigned count;
+} Gathered;
+
+INLINE F8 gap_along(const TreeNode *node, int axis, F8 low, F8 high)
+{
+    return f8_max(f8_sub(f8_load(node->sides[0][axis]), high), f8_sub(low, f8_load(node->sides[1][axis])));
+}
+
+/* Breadth first, so that the nodes of one level are tested at once. False if there are too many. */
+INLINE bool tree_gather(const Tree *tree, const WideBeam *beam, uint32_t mask, Gathered *gathered)
+{
+    float low[4], high[4];
+    d4_store_floats(low, d4_add(beam->low, d4_min(beam->delta, d4_all(0))));
+    d4_store_floats(high, d4_add(beam->high, d4_max(beam->delta, d4_all(0))));
+    const F8 low_x = f8_all(low[0]), low_y = f8_all(low[1]), low_z = f8_all(low[2]);
+    const F8 high_x = f8_all(high[0]), high_y = f8_all(high[1]), high_z = f8_all(high[2]);
+    const TreeNode *nodes = tree->nodes;
+    uint32_t queue[GATHER_ROOM + TREE_WIDTH];
+    size_t queued = 1, count = 0;
+    queue[0] = tree->root;
+    for (size_t next = 0; next < queued; next++) {
+        if (UNLIKELY(queued + count > GATHER_ROOM))
+            return false;
+        const TreeNode *node = &nodes[queue[next]];
+        F8 gap = f8_max(f8_max(gap_along(node, 0, low_x, high_x), gap_along(node, 1, low_y, high_y)),
+                        gap_along(node, 2, low_z, high_z));
+        unsigned lanes = f8_le_bits(gap, f8_all(0)) & u8_meet_bits(node->contents, mask);
+        unsigned items = u8_top_bits(node->children);
+        queued += x8_pack(queue + queued, node->children, lanes & ~items);
+        count += x8_pack(gathered->items + count, node->children, lanes & items);
+    }
+    gathered->count = (unsigned)count;
+    return true;
+}
+
 typedef struct {
     F8 leading[3], trailing[3], inverse[3];
-    unsigned near_side[3];
+    size_t near_sides[3]; /* in floats from the start of a node */
 } Probe;
+
+enum { HIGH_SIDES = 3 * TREE_WIDTH };
+
+INLINE void probe_begin(Probe *probe, const WideBeam *beam)
+{
+    D4 backward = d4_gt(d4_all(0), beam->delta), least = d4_all(LEAST_SPEED);
+    D4 speed = d4_select(backward, d4_min(beam->delta, d4_all(-LEAST_SPEED)), d4_max(beam->delta, least));
+    float leading[4], trailing[4], inverse[4];
+    d4_store_floats(leading, d4_select(backward, beam->low, beam->high));
+    d4_store_floats(trailing, d4_select(backward, beam->high, beam->low));
+    d4_store_floats(inverse, d4_div(d4_all(1), speed));
+    size_t signs = d4_bits(backward);
+#pragma GCC unroll 3
+    for (size_t axis = 0; axis < 3; axis++) {
+        probe->leading[axis] = f8_all(leading[axis]);
+        probe->trailing[axis] = f8_all(trailing[axis]);
+        probe->inverse[axis] = f8_all(inverse[axis]);
+        probe->near_sides[axis] = (signs >> axis & 1) * HIGH_SIDES;
+    }
+}
+
+INLINE F8 probe_side(const Probe *probe, const TreeNode *node, size_t axis, size_t side, F8 front)
+{
+    const float *sides = (const float *)(const void *)node->sides;
+    return f8_mul(f8_sub(f8_load(sides + side + axis * TREE_WIDTH), front), probe->inverse[axis]);
+}
+
+INLINE F8 probe_enter(const Probe *probe, const TreeNode *node, size_t axis)
+{
+    return probe_side(probe, node, axis, probe->near_sides[axis], probe->leading[axis]);
+}
+
+INLINE F8 probe_leave(const Probe *probe, const TreeNode *node, size_t axis)
+{
+    return probe_side(probe, node, axis, probe->near_sides[axis] ^ HIGH_SIDES, probe->trailing[axis]);
+}
+
+/* The lanes that the beam meets, and when. */
+INLINE unsigned probe_node(const Probe *probe, const TreeNode *node, uint32_t mask, float limit, F8 *enter)
+{
+    *enter = f8_max(f8_max(probe_enter(probe, node, 0), probe_enter(probe, node, 1)),
+                    f8_max(probe_enter(probe, node, 2), f8_all(0)));
+    F8 leave = f8_min(f8_min(probe_leave(probe, node, 0), probe_leave(probe, node, 1)),
+                      f8_min(probe_leave(probe, node, 2), f8_all(limit)));
+    return f8_le_bits(*enter, leave) & u8_meet_bits(node->contents, mask);
+}
 
 typedef struct {
     uint32_t child;
     float time;
 } Pending;
 
-INLINE void probe_axis(Probe *probe, int axis, double from, double delta, double half)
-{
-    double reach = copysign(half + (fabs(from) + fabs(delta) + half) * FLOAT_SLACK, delta);
-    probe->leading[axis] = f8_all((float)(from + reach));
-    probe->trailing[axis] = f8_all((float)(from - reach));
-    probe->inverse[axis] = f8_all(1 / (float)copysign(greater(fabs(delta), LEAST_SPEED), delta));
-    probe->near_side[axis] = signbit(delta) != 0;
-}
-
-INLINE void probe_begin(Probe *probe, const Beam *beam)
-{
-    probe_axis(probe, 0, beam->from.x, beam->delta.x, beam->half.x);
-    probe_axis(probe, 1, beam->from.y, beam->delta.y, beam->half.y);
-    probe_axis(probe, 2, beam->from.z, beam->delta.z, beam->half.z);
-}
-
-INLINE F8 probe_enter(const Probe *probe, const TreeNode *node, int axis)
-{
-    return f8_mul(f8_sub(f8_load(node->sides[probe->near_side[axis]][axis]), probe->leading[axis]),
-                  probe->inverse[axis]);
-}
-
-INLINE F8 probe_leave(const Probe *probe, const TreeNode *node, int axis)
-{
-    return f8_mul(f8_sub(f8_load(node->sides[probe->near_side[axis] ^ 1][axis]), probe->trailing[axis]),
-                  probe->inverse[axis]);
-}
-
-/* The lanes that the beam meets, and when. */
-INLINE unsigned probe_node(const Probe *probe, const TreeNode *node, uint32_t mask, float limit, float *times)
-{
-    F8 enter = f8_max(f8_max(probe_enter(probe, node, 0), probe_enter(probe, node, 1)),
-                      f8_max(probe_enter(probe, node, 2), f8_all(0)));
-    F8 leave = f8_min(f8_min(probe_leave(probe, node, 0), probe_leave(probe, node, 1)),
-                      f8_min(probe_leave(probe, node, 2), f8_all(limit)));
-    f8_store(times, enter);
-    return f8_le_bits(enter, leave) & u8_meet_bits(node->contents, mask);
-}
-
 /* Gives the nearest of the lanes and stacks the rest, unsorted. */
-INLINE uint32_t take_nearest(const TreeNode *node, unsigned lanes, const float *times, Pending **top)
+INLINE uint32_t take_nearest(const TreeNode *node, unsigned lanes, F8 enter, Pending **top)
 {
     unsigned best = (unsigned)__builtin_ctz(lanes);
+    float times[TREE_WIDTH];
+    f8_store(times, enter);
     while (lanes &= lanes - 1) {
         unsigned lane = (unsigned)__builtin_ctz(lanes);
         unsigned later = times[lane] < times[best] ? best : lane;
@@ -73,13 +140,12 @@ INLINE uint32_t take_nearest(const TreeNode *node, unsigned lanes, const float *
     return node->children[best];
 }
 
-INLINE void tree_walk(const Tree *tree, const Beam *beam, uint32_t mask, const double *limit,
-                      TreeVisitor *visitor, void *context)
+INLINE void tree_descend(const Tree *tree, const WideBeam *beam, uint32_t mask, const double *limit,
+                         TreeVisitor *visitor, void *context)
 {
-    if (!(tree->contents & mask))
-        return;
     Probe probe;
     probe_begin(&probe, beam);
+    const TreeNode *nodes = tree->nodes;
     Pending stack[TREE_DEPTH_LIMIT * TREE_WIDTH], *top = stack;
     float until = (float)*limit;
     for (uint32_t child = tree->root;;) {
@@ -87,10 +153,10 @@ INLINE void tree_walk(const Tree *tree, const Beam *beam, uint32_t mask, const d
             visitor(context, child & ~TREE_ITEM);
             until = (float)*limit;
         } else {
-            float times[TREE_WIDTH];
-            unsigned lanes = probe_node(&probe, &tree->nodes[child], mask, until, times);
+            F8 enter;
+            unsigned lanes = probe_node(&probe, &nodes[child], mask, until, &enter);
             if (lanes) {
-                child = take_nearest(&tree->nodes[child], lanes, times, &top);
+                child = take_nearest(&nodes[child], lanes, enter, &top);
                 continue;
             }
         }
@@ -100,6 +166,28 @@ INLINE void tree_walk(const Tree *tree, const Beam *beam, uint32_t mask, const d
         } while ((--top)->time > until);
         child = top->child;
     }
+}
+
+/* A beam is short if it moves no farther than this many times its half size, each summed over the axes. */
+enum { SHORT_SIZES = 6 };
+
+INLINE bool beam_is_short(Vec delta, Vec half)
+{
+    return vec_dot(vec_abs(delta), vec_all(1)) <= SHORT_SIZES * (half.x + half.y + half.z);
+}
+
+INLINE void tree_walk(const Tree *tree, const WideBeam *beam, bool is_short, uint32_t mask,
+                      const double *limit, TreeVisitor *visitor, void *context)
+{
+    Gathered gathered;
+    if (!(tree->contents & mask))
+        return;
+    if (!is_short || !tree_gather(tree, beam, mask, &gathered)) {
+        tree_descend(tree, beam, mask, limit, visitor, context);
+        return;
+    }
+    for (unsigned i = 0; i < gathered.count; i++)
+        visitor(context, gathered.items[i] & ~TREE_ITEM);
 }
 
 #endif

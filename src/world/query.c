@@ -129,7 +129,12 @@ bool query_next_stretch(Query *query, bool gaps, Stretch *stretch)
 INLINE void report_at(const Query *query, double fraction, carom_hit *hit)
 {
     Vec position = fraction == 1 ? query->to : vec_along(query->from, query->sweep.delta, fraction);
-    *hit = (carom_hit){.fraction = fraction, .position = position, .point = position, .body = NO_BODY};
+    hit->fraction = fraction;
+    hit->position = hit->point = position;
+    hit->normal = hit->velocity = vec_all(0);
+    hit->contents = hit->surface = 0;
+    hit->body = NO_BODY;
+    hit->hit = hit->start_solid = hit->all_solid = hit->moved = false;
 }
 
 void query_report(const Query *query, const Found *found, double earliest, carom_hit *hit)
