@@ -8,6 +8,7 @@ check.LIMIT = 1e15
 
 ---@param format string
 ---@param ... any
+---@return any never
 function check.fail(format, ...)
   local level = 2
   local frame = debug.getinfo(level, "S")
@@ -36,8 +37,9 @@ end
 ---@param value any
 ---@param name string
 ---@param what string
+---@return any never
 function check.wrong(value, name, what)
-  check.fail("%s must be %s, not %s", name, what, check.describe(value))
+  return check.fail("%s must be %s, not %s", name, what, check.describe(value))
 end
 
 ---@param value any
@@ -158,8 +160,9 @@ end
 ---Raises because a method's `self` is not what it should be.
 ---@param value any
 ---@param what string
+---@return any never
 function check.not_self(value, what)
-  check.fail("self must be the %s, not %s: call its methods with a colon", what, check.describe(value))
+  return check.fail("self must be the %s, not %s: call its methods with a colon", what, check.describe(value))
 end
 
 ---@param value any

@@ -1,4 +1,8 @@
 -- carom: collision and gameplay scheduling for Lua. docs/reference.md describes every call.
+if _VERSION ~= "Lua 5.4" and not package.loaded.jit then
+  error("carom needs Lua 5.4 or LuaJIT, not " .. _VERSION)
+end
+
 local contents = require("carom.contents")
 local map = require("carom.map")
 local shape = require("carom.shape")

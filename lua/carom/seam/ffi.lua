@@ -194,7 +194,8 @@ local slide = ffi.new("carom_slide")
 
 -- The usual counts go without a loop, which would end the caller's compiled trace.
 local function slide_outcome(world)
-  local count, hits, position, results = slide.count, slide.hits, slide.position, nil
+  local count, hits, position = slide.count, slide.hits, slide.position
+  local results
   if count == 0 then
     results = {}
   elseif count == 1 then
