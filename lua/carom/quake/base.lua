@@ -1,0 +1,64 @@
+-- What all the classes share: the spawn flags, a timer, and firing targets.
+local behaviours = require("carom.behaviours")
+local level = require("carom.quake.level")
+
+-- With no mask, nothing shoves it and it blocks no door.
+local entity = { mask = "none" }
+
+---Classes put their own start in `setup`, which runs only if the spawn flags let the entity in.
+function entity:spawn()
+  if not level.includes(self) then
+    self:remove()
+  elseif self.setup then
+    self:setup()
+  end
+end
+
+---Calls a method later, in place of any that was waiting. It goes by name, which survives a reload.
+---@param seconds number
+---@param method string
+function entity:after(seconds, method)
+  self.next_think, self.pending = self.world.time + seconds, method
+end
+
+function entity:think()
+  local method = self.pending
+  if method then
+    self.pending = nil
+    self[method](self)
+  end
+end
+
+---Fires `message`, `killtarget` and `target`, after `delay`.
+---@param activator carom.Entity?
+function entity:fire(activator)
+  local delay, text = self:key("delay", "number", 0), level.text
+  local message = not self.silent and text(self, "message") or nil
+  if delay > 0 then
+    local keys = { target = text(self, "target"), killtarget = text(self, "killtarget"), message = message }
+    self.world:spawn("quake_delay", { keys = keys, activator = activator }):after(delay, "expire")
+    return
+  end
+  level.tell(activator, message)
+  local doomed = text(self, "killtarget")
+  for _, victim in ipairs(doomed and self.world:find({ targetname = doomed }) or {}) do
+    victim:remove()
+  end
+  behaviours.fire_targets(self, activator)
+end
+
+-- A firing that is on its way. It outlives its source, and one source may have several.
+local delay = { extends = "quake_entity" }
+
+function delay:expire()
+  self:fire(self.activator)
+  self:remove()
+end
+
+return {
+  quake_entity = entity,
+  quake_delay = delay,
+  info_null = { extends = "quake_entity" },
+  info_notnull = { extends = "quake_entity" },
+  target_position = { extends = "quake_entity" },
+}

@@ -1,0 +1,204 @@
+-- Reading a level: which game it is for, and its keys and Quake's constants in the world's units.
+local carom = require("carom")
+
+local level = {}
+
+---Where the two games give one name different meanings, the map's format decides, or `world.state.game`.
+---@param world carom.World
+---@return boolean
+function level.is_quake3(world)
+  local game, format = world.state.game, world.map and world.map.format or ""
+  if game ~= nil and game ~= "quake" and game ~= "quake3" then
+    error(('world.state.game must be "quake" or "quake3", not %s'):format(tostring(game)), 0)
+  end
+  return game == "quake3" or not game and (format == "ibsp46" or format:find("quake3") ~= nil)
+end
+
+---@generic T
+---@param self carom.Entity
+---@param quake T
+---@param quake3 T
+---@return T
+function level.by_game(self, quake, quake3)
+  if level.is_quake3(self.world) then
+    return quake3
+  end
+  return quake
+end
+
+---A length or a speed of Quake's.
+---@param world carom.World
+---@param units number
+---@return number
+function level.length(world, units)
+  return units * (world.meter / 32)
+end
+
+---A direction given with z up.
+---@param world carom.World
+---@return carom.Vec3
+function level.axis(world, x, y, z)
+  return world.up == "z" and carom.vec3(x, y, z) or carom.vec3(x, z, 0 - y)
+end
+
+---An offset or a velocity of Quake's.
+---@param world carom.World
+---@return carom.Vec3
+function level.vector(world, x, y, z)
+  return level.axis(world, x, y, z) * level.length(world, 1)
+end
+
+---@param vector carom.Vec3
+---@return carom.Vec3
+function level.absolute(vector)
+  return carom.vec3(math.abs(vector.x), math.abs(vector.y), math.abs(vector.z))
+end
+
+---A box of Quake's.
+---@param world carom.World
+---@param corners number[] The mins, then the maxs.
+---@return carom.Shape
+function level.box(world, corners)
+  local a = level.vector(world, corners[1], corners[2], corners[3])
+  local b = level.vector(world, corners[4], corners[5], corners[6])
+  local half = level.absolute(b - a) / 2
+  return carom.box((a + b) / 2 - half, (a + b) / 2 + half)
+end
+
+---@param self carom.Entity
+---@return carom.Vec3
+function level.center(self)
+  local mins, maxs = self:bounds()
+  return (mins + maxs) / 2
+end
+
+---How far the entity reaches along a direction.
+---@param self carom.Entity
+---@param direction carom.Vec3
+---@return number
+function level.extent(self, direction)
+  local mins, maxs = self:bounds()
+  return (maxs - mins):dot(level.absolute(direction))
+end
+
+---A key as text; nil if it is missing or empty.
+---@param self carom.Entity
+---@param name string
+---@return string?
+function level.text(self, name)
+  local value = self.keys and self.keys[name]
+  return value ~= "" and value or nil
+end
+
+---A number key. Quake cannot tell 0 from a missing key, and its maps rely on that.
+---@param self carom.Entity
+---@param name string
+---@param default number
+---@param kind? "length" With this, the default is in Quake's units.
+---@return number
+function level.number(self, name, default, kind)
+  local value = self:key(name, kind or "number")
+  if value and (value ~= 0 or level.is_quake3(self.world)) then
+    return value
+  end
+  return kind and level.length(self.world, default) or default
+end
+
+---The `speed` key, which must be positive to count.
+---@param self carom.Entity
+---@param default number In Quake's units.
+---@return number
+function level.speed(self, default)
+  local speed = self:key("speed", "length", 0)
+  return speed > 0 and speed or level.length(self.world, default)
+end
+
+---Where the `angle` or `angles` key points.
+---@param self carom.Entity
+---@return carom.Vec3
+function level.direction(self)
+  return self:key("angle", "direction") or self:key("angles", "direction") or carom.vec3(1, 0, 0)
+end
+
+---@param self carom.Entity
+---@param flag integer A power of two.
+---@return boolean
+function level.has_flag(self, flag)
+  return math.floor(self:key("spawnflags", "number", 0) / flag) % 2 == 1
+end
+
+---A time, give or take up to the `random` key.
+---@param self carom.Entity
+---@param seconds number
+---@return number
+function level.varied(self, seconds)
+  local spread = self:key("random", "number", 0)
+  return spread == 0 and seconds or math.max(seconds + spread * (2 * self.world:random() - 1), 0)
+end
+
+local NOT_EASY, NOT_NORMAL, NOT_HARD, NOT_DEATHMATCH = 256, 512, 1024, 2048
+local WITHOUT_TEAMS = { ffa = true, tournament = true, single = true, lms = true }
+
+local function in_gametype(self, gametype)
+  local listed = level.text(self, "gametype")
+  return self:key(WITHOUT_TEAMS[gametype] and "notfree" or "notteam", "number", 0) == 0
+    and (gametype ~= "single" or self:key("notsingle", "number", 0) == 0)
+    and (not listed or listed:find(gametype, 1, true) ~= nil)
+end
+
+---Whether the entity belongs in this game, by `skill`, `deathmatch` and `gametype` in `world.state`.
+---@param self carom.Entity
+---@return boolean
+function level.includes(self)
+  local state = self.world.state
+  if level.is_quake3(self.world) then
+    return in_gametype(self, state.gametype or "ffa")
+  elseif state.deathmatch and state.deathmatch ~= 0 then
+    return not level.has_flag(self, NOT_DEATHMATCH)
+  end
+  local skill = state.skill or 1
+  return not level.has_flag(self, skill < 1 and NOT_EASY or skill < 2 and NOT_NORMAL or NOT_HARD)
+end
+
+---The first entity that this one's `target` names. It need not have spawned yet.
+---@param self carom.Entity
+---@return carom.Entity?
+function level.target(self)
+  local name = level.text(self, "target")
+  for _, candidate in ipairs(name and self.world:find({ targetname = name }) or {}) do
+    if level.includes(candidate) then
+      return candidate
+    end
+  end
+end
+
+---Whatever is steered, and not dead, works doors and triggers and picks things up.
+---@param entity carom.Entity?
+---@return boolean
+function level.is_player(entity)
+  return entity ~= nil
+    and entity.valid
+    and (entity.input ~= nil or entity.classname == "player")
+    and (entity.health or 1) > 0
+end
+
+---Calls the victim's `hurt`, if it has one.
+---@param victim carom.Entity
+---@param amount number
+---@param attacker carom.Entity?
+function level.damage(victim, amount, attacker)
+  if victim.valid and victim.hurt and amount > 0 then
+    victim:hurt(amount, attacker)
+  end
+end
+
+---Calls the listener's `tell`, if it has one.
+---@param listener carom.Entity?
+---@param message string?
+function level.tell(listener, message)
+  if message and listener and listener.valid and listener.tell then
+    listener:tell(message)
+  end
+end
+
+return level

@@ -1,0 +1,139 @@
+-- What moving brushes share.
+local behaviours = require("carom.behaviours")
+local carom = require("carom")
+local level = require("carom.quake.level")
+
+-- Anything that pushes, and hurts what is in its way.
+local pusher = {
+  extends = "quake_entity",
+  contents = "solid",
+  update = behaviours.push,
+  crush_damage = 2,
+  crush_interval = 0.1,
+  next_crush = 0,
+}
+
+function pusher:crush(other)
+  if other.is_missile then
+    other:explode()
+  elseif self.world.time >= self.next_crush then
+    self.next_crush = self.world.time + self.crush_interval
+    level.damage(other, level.number(self, "dmg", self.crush_damage), self)
+  end
+end
+
+function pusher:blocked(other)
+  self:crush(other)
+end
+
+-- A pusher between two `ends`. Its `phase` is "home" at the first, "leaving", "away" at the second, or
+-- "returning". It stays away for `wait` seconds, or for good if that is negative.
+local shuttle = { extends = "quake_pusher", phase = "home" }
+
+---@param home carom.Vec3
+---@param away carom.Vec3
+function shuttle:set_ends(home, away)
+  self.ends, self.position = { home, away }, home
+  self:sleep()
+end
+
+---The far end of a move along `angle`, by the entity's own length less `lip`.
+---@param lip number The default, in Quake's units.
+---@return carom.Vec3
+function shuttle:end_of_stroke(lip)
+  local direction = level.direction(self)
+  return self.position
+    + direction * (level.extent(self, direction) - level.number(self, "lip", lip, "length"))
+end
+
+function shuttle:go_away()
+  self.phase, self.pending = "leaving", nil
+  behaviours.move_to(self, self.ends[2], self.speed)
+end
+
+function shuttle:go_home()
+  self.phase, self.pending = "returning", nil
+  behaviours.move_to(self, self.ends[1], self.speed)
+end
+
+function shuttle:linger()
+  if self.wait >= 0 then
+    self:after(self.wait, "go_home")
+  end
+end
+
+function shuttle:arrived()
+  self:sleep()
+  self.phase = self.phase == "leaving" and "away" or "home"
+  if self.phase == "away" then
+    self:linger()
+  end
+end
+
+function shuttle:reverse()
+  if self.phase == "leaving" then
+    self:go_home()
+  elseif self.phase == "returning" then
+    self:go_away()
+  end
+end
+
+---With a `health` key, it is used by that much damage.
+function shuttle:hurt(amount, attacker)
+  local health = self:key("health", "number", 0)
+  if health > 0 and self.phase == "home" then
+    self.wounds = (self.wounds or 0) + amount
+    if self.wounds >= health then
+      self.wounds = nil
+      self:use(attacker)
+    end
+  end
+end
+
+---Makes a trigger that calls this entity's `sense` for each player in it.
+---@param mins carom.Vec3
+---@param maxs carom.Vec3
+function shuttle:watch(mins, maxs)
+  self.sensor = self.world:spawn("quake_sensor", { shape = carom.box(mins, maxs), host = self })
+end
+
+local sensor = { extends = "quake_entity", contents = "trigger" }
+
+function sensor:touch(other)
+  if not self.host.valid then
+    self:remove()
+  elseif level.is_player(other) then
+    self.host:sense(other)
+  end
+end
+
+local button = { extends = "quake_shuttle" }
+
+function button:setup()
+  self.speed, self.wait = level.speed(self, 40), level.number(self, "wait", 1)
+  self:set_ends(self.position, self:end_of_stroke(4))
+end
+
+function button:use(activator)
+  if self.phase == "home" or self.phase == "returning" then
+    self.activator = activator
+    self:go_away()
+  end
+end
+
+function button:touch(other)
+  if level.is_player(other) and self:key("health", "number", 0) <= 0 then
+    self:use(other)
+  end
+end
+
+function button:arrived()
+  shuttle.arrived(self)
+  if self.phase == "away" then
+    self:fire(self.activator)
+  end
+end
+
+function button.blocked() end
+
+return { quake_pusher = pusher, quake_shuttle = shuttle, quake_sensor = sensor, func_button = button }
