@@ -76,7 +76,7 @@ describe("a map", function()
       local _, message = pcall(function()
         map:model(name)
       end)
-      assert.matches("loading_spec.lua:%d+: .*has no model", message)
+      assert.matches("loading_spec.lua:%d+: name must be one of map:model_names", message)
     end
   end)
 
@@ -226,6 +226,13 @@ describe("a map past a limit", function()
       "map data: line 3: too many sides on one brush: the limit is 1024",
       facts.refusal(text.world("{\n", side:rep(1025), "}\n"))
     )
+  end)
+
+  it("is refused for a few patches that ask for millions of triangles", function()
+    local dome = text.patch("a", 3, 3, function(column, row)
+      return 1e6 * column, 1e6 * row, 1e6 * (column % 2 + row % 2)
+    end)
+    assert.matches("line %d+: too many patch triangles", facts.refusal(text.world(dome:rep(200))))
   end)
 
   it("only counts further warnings", function()

@@ -46,7 +46,7 @@ local LARGE_FILE_KIBIBYTES = 16 * 1024
 
 -- Each value of `map.format` is accepted too, and stands for its family.
 local FAMILIES = {
-  bsp = { "bsp", "bsp29", "bsp2", "2psb", "bsp30", "ibsp38", "qbsp38", "ibsp46", "ibsp47" },
+  bsp = { "bsp", "bsp29", "bsp2", "2psb", "bsp30", "ibsp38", "qbsp38", "ibsp46" },
   map = {
     "map",
     "map-standard",
@@ -106,7 +106,7 @@ local function read(draft, bytes, options, read_file)
 end
 
 local function override(draft, surfaces, contents_of)
-  for surface, name in ipairs(surfaces) do
+  for surface, name in ipairs(contents_of and surfaces or {}) do
     local given = contents_of(name)
     if given ~= nil then
       local mask = given and contents.read(given, ('options.contents("%s")'):format(name)) or 0
@@ -130,10 +130,7 @@ local function finish(draft, options)
     _draft = draft,
     _surfaces = surfaces,
   }
-  local done, message = true, nil
-  if options.contents then
-    done, message = override(draft, surfaces, options.contents)
-  end
+  local done, message = override(draft, surfaces, options.contents)
   if done then
     done, message = core.draft_finish(draft, map.up, map.meter)
   end
@@ -254,7 +251,11 @@ end
 function Map:model(name)
   check.self(self, Map, "map")
   check.string(name, "name")
-  return self:_find_model(name) or check.fail('name: the map has no model "%s"; see map:model_names()', name)
+  local model = self:_find_model(name)
+  if not model then
+    check.wrong(name, "name", "one of map:model_names()")
+  end
+  return model --[[@as carom.Shape]]
 end
 
 ---The names that `model` takes: brush models by number, then objects and nodes in the file's order.

@@ -14,12 +14,16 @@
 /* A pivot is written with three decimals, which drops the rounding noise of its brush's corners. */
 enum { PIVOT_STEPS = 1000, NUMBER_ROOM = 32 };
 
+/* Nine points far apart can ask for thousands of triangles, so patches are held against the file's size. */
+enum { FREE_PATCH_TRIANGLES = 1 << 19, PATCH_TRIANGLES_A_BYTE = 4 };
+
 typedef enum { ROLE_WORLD, ROLE_FOLDED, ROLE_POINT, ROLE_MODEL } Role;
 
 typedef struct {
     Draft *draft;
     MapText text;
     Game game;
+    size_t patch_triangles, patch_triangle_limit;
     bool *omitted;    /* by entity */
     uint32_t *models; /* by entity */
     Plane planes[POLYTOPE_PLANE_LIMIT];
@@ -237,7 +241,10 @@ static bool add_patch(Compiler *compiler, const MapPatch *patch, const Target *t
     for (size_t i = 0; i < width * height; i++)
         rows[i] = vec_sub(columns[i % width * height + i / width], target->pivot);
     uint32_t surface, contents = contents_in(compiler, target, map_patch_contents(patch));
-    bool added = draft_surface(compiler->draft, patch->texture.name, &surface) &&
+    compiler->patch_triangles += patch_most_triangles(rows, width, height);
+    bool added = draft_within(compiler->draft, compiler->patch_triangles, compiler->patch_triangle_limit,
+                              "patch triangles for a file of this size") &&
+                 draft_surface(compiler->draft, patch->texture.name, &surface) &&
                  patch_tessellate(compiler->draft, target->model, rows, width, height, surface, contents);
     memory_free(rows);
     return added;
@@ -297,6 +304,7 @@ bool map_read(Draft *draft, Span text)
     if (!compiler)
         return error_no_memory(draft_error(draft));
     compiler->draft = draft;
+    compiler->patch_triangle_limit = FREE_PATCH_TRIANGLES + PATCH_TRIANGLES_A_BYTE * text.length;
     bool read = map_text_parse(draft, text, false, &compiler->text) && compile(compiler);
     map_text_free(&compiler->text);
     memory_free(compiler->omitted);

@@ -47,7 +47,8 @@ static bool register_container(Hierarchy *hierarchy, uint32_t index)
 static uint32_t container_named(const Containers *kind, Span id, uint32_t otherwise)
 {
     uint32_t number;
-    return id.bytes && names_find(&kind->ids, id, &number) ? kind->entities.items[number] : otherwise;
+    bool known = id.bytes && names_find(&kind->ids, id, &number) && number < kind->entities.count;
+    return known ? kind->entities.items[number] : otherwise;
 }
 
 static bool link_member(Hierarchy *hierarchy, uint32_t index, uint32_t world)
@@ -97,7 +98,9 @@ bool map_find_omitted(Draft *draft, const MapText *map, const MapEntity *world, 
     uint32_t count = (uint32_t)map->entities.count;
     Hierarchy hierarchy = {.draft = draft, .map = map, .members = memory_zeroed(count, sizeof(Member))};
     hierarchy.omitted = omitted;
-    bool found = hierarchy.members || error_no_memory(draft_error(draft));
+    if (!hierarchy.members)
+        return error_no_memory(draft_error(draft));
+    bool found = true;
     for (uint32_t i = 0; found && i < count; i++)
         found = register_container(&hierarchy, i);
     for (uint32_t i = 0; found && i < count; i++)
