@@ -6,11 +6,11 @@
 #define ANY_VERSION UINT32_MAX
 
 typedef struct {
-    char magic[5];
-    uint32_t version; /* the number that follows the magic */
+    const char *magic; /* four bytes */
+    uint32_t version;  /* the number that follows them */
+    BspVariant variant;
     const char *name; /* of the format if it has a reader, else of the games that use it */
     bool (*read)(Bsp *bsp);
-    BspVariant variant;
     double skin; /* the gap that the game leaves before a surface */
 } Kind;
 
@@ -19,13 +19,13 @@ typedef struct {
 
 /* The first that matches counts. */
 static const Kind kinds[] = {
-    {"\x1d\0\0\0", ANY_VERSION, "bsp29", quake1_read, BSP_NARROW, QUAKE_SKIN},
-    {"\x1e\0\0\0", ANY_VERSION, "bsp30", quake1_read, BSP_HALF_LIFE, QUAKE_SKIN},
-    {"BSP2", ANY_VERSION, "bsp2", quake1_read, BSP_WIDE, QUAKE_SKIN},
-    {"2PSB", ANY_VERSION, "2psb", quake1_read, BSP_WIDE_INDICES, QUAKE_SKIN},
-    {"IBSP", 38, "ibsp38", quake2_read, BSP_NARROW, QUAKE_SKIN},
-    {"QBSP", 38, "qbsp38", quake2_read, BSP_WIDE, QUAKE_SKIN},
-    {"IBSP", 46, "ibsp46", quake3_read, BSP_WIDE, QUAKE3_SKIN},
+    {"\x1d\0\0\0", ANY_VERSION, BSP_NARROW, "bsp29", quake1_read, QUAKE_SKIN},
+    {"\x1e\0\0\0", ANY_VERSION, BSP_HALF_LIFE, "bsp30", quake1_read, QUAKE_SKIN},
+    {"BSP2", ANY_VERSION, BSP_WIDE, "bsp2", quake1_read, QUAKE_SKIN},
+    {"2PSB", ANY_VERSION, BSP_WIDE_INDICES, "2psb", quake1_read, QUAKE_SKIN},
+    {"IBSP", 38, BSP_NARROW, "ibsp38", quake2_read, QUAKE_SKIN},
+    {"QBSP", 38, BSP_WIDE, "qbsp38", quake2_read, QUAKE_SKIN},
+    {"IBSP", 46, BSP_WIDE, "ibsp46", quake3_read, QUAKE3_SKIN},
     {"IBSP", 47, .name = "Quake Live or Wolfenstein (IBSP 47)"},
     {"IBSP", ANY_VERSION, .name = "IBSP"},
     {"QBSP", ANY_VERSION, .name = "QBSP"},

@@ -73,6 +73,7 @@ static uint32_t leaf_contents(const Walk *walk, int32_t child)
 }
 
 /* Takes over the solid. Branches that get no space, with a NULL solid, are still checked. */
+/* NOLINTNEXTLINE(misc-no-recursion): bsp_descend bounds the depth. */
 static void walk_tree(const Walk *walk, int32_t child, const TreePath *parent, Polytope *solid)
 {
     Bsp *bsp = walk->map->bsp;

@@ -102,6 +102,7 @@ static const Plane *shallowest_cut(Zone zone, const Polytope *solid)
 
 /* Takes over the solid, which is clear of the room's zones before `from`, and gives a part of it that is
  * clear of them all and explains some of the seed, or NULL. */
+/* NOLINTNEXTLINE(misc-no-recursion): CARVE_DEPTH_LIMIT bounds the depth. */
 static Polytope *carve(Recovery *recovery, Polytope *solid, size_t from, const Winding *seed, int depth)
 {
     Bsp *bsp = recovery->bsp;

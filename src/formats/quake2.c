@@ -45,6 +45,7 @@ static bool read_leaf(Quake2 *map, uint32_t index, uint32_t model)
 }
 
 /* A negative child is the complement of a leaf's index. */
+/* NOLINTNEXTLINE(misc-no-recursion): bsp_descend bounds the depth. */
 static bool read_tree(Quake2 *map, uint32_t child, const TreePath *parent, uint32_t model)
 {
     if (child > INT32_MAX)
