@@ -29,6 +29,7 @@ local shape = require("carom.shape")
 ---@field warnings string[] What was skipped, where and why.
 ---@field entities table<string, string>[] The entity definitions, as the file has them.
 ---@field _shape carom.Shape The world model.
+---@field _digest string Of the source files and of the options that change their geometry.
 ---@field _skin number The default skin, at 32 units a metre.
 ---@field _source { up: "z"|"y", meter: number } The file's own convention, which `entities` stays in.
 ---@field _omitted table<integer, true> The definitions that a compiler would have dropped.
@@ -97,10 +98,26 @@ local function read_nothing()
   return nil, "carom.parse needs the `read` option to open other files"
 end
 
+-- For each draft, a list of what it was made from. Snapshots name a map by the digest of that, which stays the
+-- same when a later release reads the file into other pieces.
+local sources = setmetatable({}, { __mode = "k" })
+
+-- A text file is the same map whichever line ends it was checked out with.
+local function note_source(draft, bytes)
+  local is_crlf = bytes:find("\r\n", 1, true) and not bytes:find("\0", 1, true)
+  table.insert(sources[draft], core.digest({ is_crlf and bytes:gsub("\r\n", "\n") or bytes }))
+end
+
 local function read(draft, bytes, options, read_file)
   local family = family_of[options.format]
+  sources[draft] = { options.curves ~= false }
+  note_source(draft, bytes)
   if family == "gltf" or (not family and gltf.detect(bytes)) then
-    return gltf.read(draft, bytes, options.read or read_file)
+    return gltf.read(draft, bytes, function(name)
+      local more, message = (options.read or read_file)(name)
+      note_source(draft, type(more) == "string" and more or "")
+      return more, message
+    end)
   end
   return core.draft_read(draft, bytes, family)
 end
@@ -110,6 +127,7 @@ local function override(draft, surfaces, contents_of)
     local given = contents_of(name)
     if given ~= nil then
       local mask = given and contents.read(given, ('options.contents("%s")'):format(name)) or 0
+      table.insert(sources[draft], name .. " " .. table.concat(contents.names(mask), " "))
       local done, message = core.draft_override(draft, surface, mask)
       if not done then
         return nil, message
@@ -117,6 +135,11 @@ local function override(draft, surfaces, contents_of)
     end
   end
   return true
+end
+
+local function wrap_model(map, handle, name)
+  local origin = { digest = map._digest, name = name, up = map.up, meter = map.meter }
+  return shape.wrap(handle, "model", map._surfaces, { _origin = origin })
 end
 
 local function finish(draft, options)
@@ -138,7 +161,8 @@ local function finish(draft, options)
     return nil, message
   end
   map.entities, map._omitted, map.warnings, map._parts = core.draft_take(draft)
-  map._shape = shape.wrap(core.draft_model_shape(draft, 0), "model", surfaces)
+  map._digest = core.digest(sources[draft])
+  map._shape = wrap_model(map, core.draft_model_shape(draft, 0), "*0")
   map._models = { ["*0"] = map._shape }
   return setmetatable(map, Map)
 end
@@ -240,7 +264,7 @@ function Map:_find_model(name)
     local part, number = self._parts[name], name:match("^%*(%d+)$")
     local handle = part and core.draft_part_shape(self._draft, part)
       or number and core.draft_model_shape(self._draft, tonumber(number))
-    self._models[name] = handle and shape.wrap(handle, "model", self._surfaces)
+    self._models[name] = handle and wrap_model(self, handle, name)
   end
   return self._models[name]
 end

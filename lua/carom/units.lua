@@ -57,7 +57,8 @@ function units.model(map, world, model)
     local x, y, z =
       units.point(map, world, 1, 0, 0), units.point(map, world, 0, 1, 0), units.point(map, world, 0, 0, 1)
     local handle = core.shape_convert(model[1], x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z)
-    by_meter[world.meter] = shape.wrap(handle, "model", model._surfaces)
+    local origin = { digest = map._digest, name = model._origin.name, up = world.up, meter = world.meter }
+    by_meter[world.meter] = shape.wrap(handle, "model", model._surfaces, { _origin = origin })
   end
   return by_meter[world.meter]
 end

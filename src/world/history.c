@@ -2,10 +2,10 @@
 
 #include "world/body.h"
 
-static size_t place_of(const carom_world *world, int64_t tick)
+Pose *trail_place(const carom_world *world, Trail *trail, int64_t tick)
 {
     int64_t length = world->history + 1;
-    return (size_t)((tick % length + length) % length);
+    return &trail->poses[(tick % length + length) % length];
 }
 
 Trail *trail_create(const carom_world *world)
@@ -25,7 +25,7 @@ bool trail_record(const carom_world *world, Body *body)
     if (!body->trail)
         return false;
     for (int64_t tick = first; tick <= finished; tick++)
-        body->trail->poses[place_of(world, tick)] = body->pose;
+        *trail_place(world, body->trail, tick) = body->pose;
     body->trail->last = finished;
     return true;
 }
@@ -50,8 +50,7 @@ Bounds trail_bounds(const carom_world *world, const Body *body)
 
 static const Pose *pose_at(const carom_world *world, const Body *body, int64_t tick)
 {
-    return body->trail && tick <= body->trail->last ? &body->trail->poses[place_of(world, tick)]
-                                                    : &body->pose;
+    return body->trail && tick <= body->trail->last ? trail_place(world, body->trail, tick) : &body->pose;
 }
 
 /* The rotation is blended along the chord, which needs no trigonometry and differs little within a tick. */

@@ -25,4 +25,7 @@ INLINE bool trail_has_turned_over(const carom_world *world, const Body *body)
 /* The tick may be fractional, and is clamped to the history. False if the body did not exist yet. */
 bool trail_pose(const carom_world *world, const Body *body, double tick, Pose *pose);
 
+/* Where a trail keeps the pose of a tick. */
+Pose *trail_place(const carom_world *world, Trail *trail, int64_t tick);
+
 #endif

@@ -32,6 +32,9 @@ local Entity = {}
 ---@field _class carom.ClassRecord
 ---@field _role integer The flags that never change: static, terrain.
 ---@field _scale carom.Vec3
+---@field _placed? true Whether `world:add` made it, and so the runtime knows its `scale`.
+---@field _baseline? carom.Baseline How it was placed.
+---@field _kept? table Once it is removed: the script's fields.
 ---@field _riders? table<carom.Entity, true> The sleepers that stand on it.
 ---@field _moved? integer The last tick in which its pose changed.
 ---@field _old_position carom.Vec3 Its pose before that tick.

@@ -159,7 +159,7 @@ function fields.assign(self, name, value)
     setters[name](state, read(value, name, state.world), name)
   elseif fields.READ_ONLY[name] then
     check.fail("%s cannot be set", name)
-  elseif name == "scale" and rawget(state, "scale") then
+  elseif name == "scale" and rawget(state, "_placed") then
     reconfigure(state, fields.read_scale(value, state.shape), "_scale")
     state.scale = type(value) == "number" and value or state._scale
   else

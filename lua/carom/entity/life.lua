@@ -1,4 +1,5 @@
 -- The beginning and end of an entity, and its sleep.
+local baselines = require("carom.snapshot.baselines")
 local body = require("carom.entity.body")
 local check = require("carom.check")
 local core = require("carom.core")
@@ -70,6 +71,10 @@ function life.enter(state)
     Entity.remove(self)
     error(message, 0)
   end
+  if rawget(state, "scale") then
+    state._placed = true
+    baselines.note(state)
+  end
   return self
 end
 
@@ -90,14 +95,45 @@ end
 ---Makes an entity read-only. The script's fields move into the state, so that writing to them is caught too.
 ---@param state carom.EntityState
 function life.freeze(state)
-  local self = state._self
+  local self, kept = state._self, {}
   state.valid, state.__newindex = false, refuse
   for name, value in next, self do
     if rawget(state, name) == nil then
-      state[name] = value
+      state[name], kept[name] = value, value
     end
     rawset(self, name, nil)
   end
+  state._kept = kept
+end
+
+---Undoes `freeze`.
+---@param state carom.EntityState
+function life.thaw(state)
+  for name, value in next, state._kept do
+    state[name] = nil
+    rawset(state._self, name, value)
+  end
+  state.valid, state.__newindex, state._kept = true, fields.assign, nil
+end
+
+local WEAK_VALUES = { __mode = "v" }
+
+---Freezes an entity, and lets a restore find its object for as long as the script holds it.
+---@param state carom.EntityState
+function life.bury(state)
+  local world = state.world
+  life.freeze(state)
+  world._removed = world._removed or setmetatable({}, WEAK_VALUES)
+  world._removed[state.id] = state._self
+end
+
+---Lua's share of a removal, but for the world's lists by id.
+---@param state carom.EntityState
+function life.retire(state)
+  local world, slot = state.world, state._slot
+  body.ride(state, nil)
+  world._slots[slot + 1], world._tags[slot + 1] = false, false
+  life.bury(state)
 end
 
 ---Takes the entity out of its world. Safe anywhere, and twice. It stays readable.
@@ -106,12 +142,11 @@ function Entity:remove()
   if not state.valid then
     return
   end
-  local world, slot = state.world, state._slot
+  local world = state.world
   body.wake_riders(state)
-  body.ride(state, nil)
-  local announced = core.body_remove(world[1], slot)
-  life.freeze(state)
-  world._slots[slot + 1], world._tags[slot + 1] = false, false
+  local announced = core.body_remove(world[1], state._slot)
+  baselines.release(state)
+  life.retire(state)
   world._by_id[state.id], world._departed[state.id] = nil, self
   world._lingering = world._lingering + 1
   if world._lingering > #world._order / 2 then

@@ -14,6 +14,7 @@ local check = require("carom.check")
 ---@field seed number
 ---@field history integer The ticks kept for `at_tick`.
 ---@field max_ticks integer The most ticks that one `update` runs.
+---@field simd string The instruction set in use.
 ---@field on_error? fun(message: string, entity: carom.Entity?)
 ---@field state table For the script.
 ---@field map? carom.Map
@@ -37,6 +38,15 @@ local check = require("carom.check")
 ---@field _striker? carom.Entity
 ---@field _impact? carom.Trace
 ---@field _failure? any The first error of this tick.
+---@field _removed? table<integer, carom.Entity> Weak, by id: a restore can bring these objects back.
+---@field _baselines? table<integer, carom.Baseline> Placed geometry, in the order of placing.
+---@field _placings? integer How much has been placed.
+---@field _catalog? carom.Catalog Until a class is defined.
+---@field _former_names? table<function, string> Weak: those of functions whose class was defined again.
+---@field _met? table<string, carom.Shape[]> The shapes of the last snapshot or restore, by key.
+---@field _held? table<string, carom.Shape> The shapes that a snapshot has only named, by key.
+---@field _tape? any[] The list that each snapshot uses again.
+---@field _scratch? table Lists that each restore uses again.
 ---@field _random? number[] The state of `random`, once it is needed.
 local World = { __name = "carom.world" }
 World.__index = World

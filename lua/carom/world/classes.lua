@@ -1,6 +1,7 @@
 -- Classes. Each is flattened, with its ancestors, into tables that are refilled in place when it is defined
 -- again, which is how living entities see the change.
 local body = require("carom.entity.body")
+local catalog = require("carom.snapshot.catalog")
 local check = require("carom.check")
 local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
@@ -168,6 +169,7 @@ end
 
 local function install(world, batch)
   local known_before, in_use = {}, false
+  catalog.forget(world, batch)
   for name, class in pairs(batch) do
     in_use = in_use or world._classes[name] ~= nil
     classes.record(world, name).own = merge({}, class)
@@ -191,7 +193,8 @@ end
 function World:define(name, class)
   World._check(self)
   local batch = name
-  if type(name) ~= "table" or class ~= nil then
+  -- A string after a table is the path that Lua 5.4's `require` gives with a module.
+  if type(name) ~= "table" or class ~= nil and type(class) ~= "string" then
     batch = { [check.string(name, "name")] = check.table(class, "class") }
   end
   ---@cast batch table

@@ -15,6 +15,7 @@ require("carom.entity.push")
 require("carom.world.depenetrate")
 require("carom.world.queries")
 require("carom.world.random")
+require("carom.snapshot")
 
 ---@class carom.WorldOptions
 ---@field tick_rate? number 60 by default.

@@ -1,0 +1,183 @@
+-- What the scheduler holds between ticks, in a snapshot: who is inside which trigger, and the contacts that wait
+-- to be delivered. C takes and gives both as flat rows; binding/state.c has their columns.
+local body = require("carom.entity.body")
+local core = require("carom.core")
+local format = require("carom.snapshot.format")
+local readers = require("carom.snapshot.reader")
+local writers = require("carom.snapshot.writer")
+
+local damaged = format.damaged
+
+local contacts = {}
+
+local STAY_ROW, CONTACT_ROW = 3, 22
+local FIRST, SECOND, FRACTION, CONTENTS, SURFACE, FLAGS, VECTORS = 2, 3, 4, 5, 6, 7, 11
+
+-- By their numbers in carom.h.
+local KINDS = { "impact", "enter", "touch", "leave" }
+local NUMBERS = { impact = 1, enter = 2, touch = 3, leave = 4 }
+
+local function write_hit(writer, at, rows, row, struck)
+  local tape, tag = writer.tape, writer.world._tags[struck._slot + 1]
+  tape[at + 1] = format.write_mask(math.floor(rows[row + CONTENTS]))
+  tape[at + 2], at = tag and tag[2] and tag[2][rows[row + SURFACE]] or false, at + 2
+  for column = FLAGS, CONTACT_ROW do
+    at = at + 1
+    tape[at] = column >= VECTORS and rows[row + column] or rows[row + column] ~= 0
+  end
+  return at
+end
+
+local function write_waiting(writer, at, rows)
+  local world, tape = writer.world, writer.tape
+  for row = 0, #rows - 1, CONTACT_ROW do
+    local kind, id = KINDS[rows[row + 1]], rows[row + SECOND]
+    local first, second = world._by_id[rows[row + FIRST]], world._by_id[id]
+    second = second or kind == "leave" and (world._departed[id] or world._departed_before[id])
+    if first and second then
+      tape[at + 1], tape[at + 2] = kind, rows[row + FRACTION]
+      at = writers.reference(writer, writers.reference(writer, at + 2, first), second)
+      at = kind == "impact" and write_hit(writer, at, rows, row, getmetatable(second)) or at
+    end
+  end
+  tape[at + 1] = false
+  return at + 1
+end
+
+---@param writer carom.Writer
+---@param at integer
+---@param slot? integer Only those of this body.
+---@return integer at
+function contacts.write(writer, at, slot)
+  local tape, by_id = writer.tape, writer.world._by_id
+  local stays, waiting = core.state_get_contacts(writer.world[1], slot)
+  tape[at + 1], at = math.floor(#stays / STAY_ROW), at + 1
+  for row = 0, #stays - 1, STAY_ROW do
+    tape[at + 1] = stays[row + 3] ~= 0
+    at = writers.reference(
+      writer,
+      writers.reference(writer, at + 1, by_id[stays[row + 1]]),
+      by_id[stays[row + 2]]
+    )
+  end
+  return (write_waiting(writer, at, waiting))
+end
+
+---Rows that have entities in place of slots, and names in place of surface numbers.
+---@class carom.StoredContacts
+---@field stays any[]
+---@field waiting any[][]
+
+local function read_parties(reader, at, own)
+  local first, second
+  first, at = readers.reference(reader, at)
+  second, at = readers.reference(reader, at)
+  if not first or not second or first == second or own and first ~= own and second ~= own then
+    damaged("a contact")
+  end
+  return first, second, at
+end
+
+local function read_stays(reader, at, own)
+  local stays, last_visitor, last_trigger = {}, 0, 0
+  local count = format.whole(reader.tape[at + 1], 0, reader.count, "the stays")
+  at = at + 1
+  for row = 0, STAY_ROW * count - 1, STAY_ROW do
+    local touched = format.typed(reader.tape[at + 1], "boolean", "a stay")
+    local visitor, trigger
+    visitor, trigger, at = read_parties(reader, at + 1, own)
+    if visitor.id < last_visitor or visitor.id == last_visitor and trigger.id <= last_trigger then
+      damaged("the order of stays")
+    end
+    stays[row + 1], stays[row + 2], stays[row + 3] = visitor, trigger, touched and 1 or 0
+    last_visitor, last_trigger = visitor.id, trigger.id
+  end
+  return stays, at
+end
+
+local function read_hit(tape, at, row)
+  row[CONTENTS], row[SURFACE] =
+    format.read_mask(tape[at + 1]), format.optional_string(tape[at + 2], "a surface") or 0
+  at = at + 2
+  for column = FLAGS, CONTACT_ROW do
+    at = at + 1
+    row[column] = column >= VECTORS and format.finite(tape[at], "an impact")
+      or format.typed(tape[at], "boolean", "an impact") and 1
+      or 0
+  end
+  return at
+end
+
+---@param reader carom.Reader
+---@param at integer
+---@param own? carom.Entity A party to all of them.
+---@return carom.StoredContacts
+---@return integer at
+function contacts.read(reader, at, own)
+  local tape, waiting = reader.tape, {}
+  local stays
+  stays, at = read_stays(reader, at, own)
+  while tape[at + 1] do
+    local row = { NUMBERS[tape[at + 1]] or damaged("a contact") }
+    row[FRACTION] = format.finite(tape[at + 2], "a contact")
+    row[FIRST], row[SECOND], at = read_parties(reader, at + 2, own)
+    waiting[#waiting + 1], at = row, row[1] == NUMBERS.impact and read_hit(tape, at, row) or at
+  end
+  return { stays = stays, waiting = waiting }, at + 1
+end
+
+local function surface_number(struck, name)
+  for number, surface in ipairs(name ~= 0 and struck and struck._surfaces or {}) do
+    if surface == name then
+      return number
+    end
+  end
+  return 0
+end
+
+local function append_contact(rows, row, first, second, struck)
+  local at = #rows
+  for column = 1, CONTACT_ROW do
+    rows[at + column] = row[column] or 0
+  end
+  rows[at + FIRST], rows[at + SECOND] = first, second
+  rows[at + SURFACE] = surface_number(struck, rows[at + SURFACE])
+end
+
+---Hands them to C. Those whose parties are not there are dropped, as the scheduler would.
+---@param stored carom.StoredContacts
+---@param handle userdata A world, or its copy.
+---@param slot? integer The body whose contacts these replace; without one, they replace all.
+---@param locate fun(party: carom.Entity): integer?, carom.Shape? Gives the slot and shape of one that is there.
+function contacts.put(stored, handle, slot, locate)
+  local stays, waiting = {}, {}
+  for row = 0, #stored.stays - 1, STAY_ROW do
+    local visitor, trigger, at = locate(stored.stays[row + 1]), locate(stored.stays[row + 2]), #stays
+    if visitor and trigger then
+      stays[at + 1], stays[at + 2], stays[at + 3] = visitor, trigger, stored.stays[row + 3]
+    end
+  end
+  for _, row in ipairs(stored.waiting) do
+    local first, second, struck = locate(row[FIRST]), locate(row[SECOND])
+    if first and (second or row[1] == NUMBERS.leave) then
+      append_contact(waiting, row, first, second or -row[SECOND].id, struck)
+    end
+  end
+  core.state_put_contacts(handle, slot, stays, waiting)
+end
+
+---Lets the scheduler find the second parties, once the world is restored.
+---@param stored carom.StoredContacts
+---@param world carom.World
+function contacts.commit(stored, world)
+  for _, row in ipairs(stored.waiting) do
+    local second = getmetatable(row[SECOND])
+    if not second.valid then
+      world._departed[second.id] = second._self
+    elseif row[1] == NUMBERS.impact then
+      body.tag(second)
+    end
+  end
+end
+
+return contacts

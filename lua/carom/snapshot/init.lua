@@ -1,0 +1,104 @@
+-- Snapshots and checksums, of worlds and of single entities.
+local check = require("carom.check")
+local core = require("carom.core")
+local entity = require("carom.entity.class")
+local format = require("carom.snapshot.format")
+local restore = require("carom.snapshot.restore")
+local save = require("carom.snapshot.save")
+local scheduler = require("carom.world.scheduler")
+local shapes = require("carom.snapshot.shapes")
+local single = require("carom.snapshot.single")
+local writers = require("carom.snapshot.writer")
+
+---@class carom.World
+local World = require("carom.world.class")
+---@class carom.Entity
+local Entity = entity.methods
+
+local function begin(world, what, canonical, detached)
+  scheduler.check_between_ticks(world, what)
+  world._tape = world._tape or {}
+  return writers.new(world, world._tape, canonical, detached)
+end
+
+local function take(world)
+  local writer = begin(world, "snapshot", false, false)
+  local bytes = core.atoms_pack(writer.tape, save.write(writer), format.prefix("world snapshot"))
+  world._met = writer.met
+  return bytes, writer.objects
+end
+
+local function put_back(world, bytes, originals)
+  local job, message = format.attempt(restore.stage, world, bytes, originals)
+  if not job then
+    return nil, message
+  end
+  restore.commit(job)
+  return true
+end
+
+---The whole simulation as a string. A field that cannot be stored raises an error that names it; fields that
+---start with `_` are skipped.
+---@return string
+function World:snapshot()
+  World._check(self)
+  return (take(self))
+end
+
+---Puts the world into the state of a snapshot, all or nothing, without any callback. It needs the same map,
+---placed geometry and classes. An entity that is in both keeps its object.
+---@param bytes string
+---@return true? restored
+---@return string? message Why not.
+function World:restore(bytes)
+  World._check(self)
+  scheduler.check_between_ticks(self, "restore")
+  return put_back(self, check.string(bytes, "bytes"))
+end
+
+---Sixteen hexadecimal digits that are the same for equal worlds, on every platform.
+---@return string
+function World:checksum()
+  World._check(self)
+  local writer = begin(self, "checksum", true, false)
+  return (core.digest(writer.tape, save.write(writer)))
+end
+
+---This entity as a string, with the triggers that it is in. Other entities are only named.
+---@return string
+function Entity:snapshot()
+  local state = entity.living(self)
+  local writer = begin(state.world, "snapshot", false, true)
+  local bytes = core.atoms_pack(writer.tape, single.write(writer, state), format.prefix("entity snapshot"))
+  shapes.remember(writer)
+  return bytes
+end
+
+---Puts the entity into the state of a snapshot of the same id and class, from this world or another.
+---@param bytes string
+---@return true? restored
+---@return string? message Why not.
+function Entity:restore(bytes)
+  local state = entity.living(self)
+  scheduler.check_between_ticks(state.world, "restore")
+  local job, message = format.attempt(single.stage, state, check.string(bytes, "bytes"))
+  if not job then
+    return nil, message
+  end
+  single.commit(state, job)
+  return true
+end
+
+local snapshot = {}
+
+---Notes the world's state. The function that it gives goes back to it, with the very same tables.
+---@param world carom.World
+---@return fun()
+function snapshot.bookmark(world)
+  local bytes, objects = take(world)
+  return function()
+    assert(put_back(world, bytes, objects))
+  end
+end
+
+return snapshot

@@ -1,0 +1,88 @@
+-- A table's layout is its stored string keys, sorted. Sorting is slow, so layouts are remembered in a trie that
+-- is walked in the order in which `next` gives the keys. It is only a cache: no result depends on it.
+local core = require("carom.core")
+
+local byte, next, type = string.byte, next, type
+
+---@class carom.Layout: string[]
+---@field count integer
+
+local layouts = {}
+
+local UNDERSCORE = byte("_")
+
+-- A table with more keys is a dictionary, whose keys would only clutter the trie.
+local MOST_KEYS, MOST_NODES = 64, 20000
+
+local root, nodes, by_digest = {}, 0, {}
+
+---The order of bytes. Lua 5.4's `<` follows the locale.
+---@param a string
+---@param b string
+---@return boolean
+function layouts.before(a, b)
+  for at = 1, math.min(#a, #b) do
+    if byte(a, at) ~= byte(b, at) then
+      return byte(a, at) < byte(b, at)
+    end
+  end
+  return #a < #b
+end
+
+---Whether snapshots skip a key.
+---@param key any
+---@return boolean
+function layouts.hidden(key)
+  return type(key) == "string" and byte(key) == UNDERSCORE
+end
+
+local function build(fields)
+  local layout = {}
+  for key in next, fields do
+    if type(key) == "string" and not layouts.hidden(key) then
+      layout[#layout + 1] = key
+    end
+  end
+  table.sort(layout, layouts.before)
+  layout.count = #layout
+  return layout
+end
+
+local function remember(fields)
+  local layout = build(fields)
+  if layout.count > MOST_KEYS then
+    return layout
+  elseif nodes > MOST_NODES then
+    root, nodes, by_digest = {}, 0, {}
+  end
+  local node, digest = root, core.digest(layout)
+  for key in next, fields do
+    if type(key) == "string" and not layouts.hidden(key) then
+      nodes = nodes + (node[key] and 0 or 1)
+      node[key] = node[key] or {}
+      node = node[key]
+    end
+  end
+  by_digest[digest] = by_digest[digest] or layout
+  node[1] = by_digest[digest]
+  return node[1]
+end
+
+local NOWHERE = {}
+
+---@param fields table
+---@return carom.Layout
+---@return integer others How many keys are not strings.
+function layouts.of(fields)
+  local node, others = root, 0
+  for key in next, fields do
+    if type(key) ~= "string" then
+      others = others + 1
+    elseif byte(key) ~= UNDERSCORE then
+      node = node[key] or NOWHERE
+    end
+  end
+  return node[1] or remember(fields), others
+end
+
+return layouts

@@ -1,0 +1,321 @@
+-- Reading values from a tape that nobody vouches for. Reading changes nothing in the world: fields go into a
+-- plan, which `readers.commit` carries out once all is known to be sound. Functions take `at`, the last place
+-- that was read, and give the new one.
+local catalog = require("carom.snapshot.catalog")
+local check = require("carom.check")
+local classes = require("carom.world.classes")
+local entity = require("carom.entity.class")
+local fields = require("carom.entity.fields")
+local format = require("carom.snapshot.format")
+local layouts = require("carom.snapshot.layouts")
+local life = require("carom.entity.life")
+local quat = require("carom.quat")
+local shapes = require("carom.snapshot.shapes")
+local vec3 = require("carom.vec3")
+
+---@class carom.Reader
+---@field world carom.World
+---@field tape any[]
+---@field count integer
+---@field members? table<integer, carom.Entity> By id, if a whole world is read.
+---@field objects any[] As the writer numbered them.
+---@field originals? any[] The writer's own list, to fill its tables again in place of new ones.
+---@field claimed table<carom.Entity, true> The objects that stand for removed entities.
+---@field layouts table[]
+---@field makes carom.Make[]
+---@field met table<string, carom.Shape[]>
+---@field placed_shapes? table<string, carom.Shape>
+---@field plan any[] Keys and values.
+---@field planned integer
+---@field targets any[] Each table or entity, and where its share of the plan ends.
+---@field target_count integer
+
+local type, next, rawset = type, next, rawset
+local damaged, whole, hidden, new_vector = format.damaged, format.whole, layouts.hidden, vec3.new
+
+local readers = {}
+
+-- How far from 1 the squared length of a rotation may be.
+local UNIT_SLACK = 1e-12
+
+---@param world carom.World
+---@param tape any[]
+---@param count integer
+---@param scratch? table Holds lists to use again.
+---@return carom.Reader
+function readers.new(world, tape, count, scratch)
+  local state = world.state
+  return {
+    world = world,
+    tape = tape,
+    count = count,
+    objects = { type(state) == "table" and getmetatable(state) == nil and state or {} },
+    claimed = {},
+    layouts = {},
+    makes = {},
+    met = {},
+    plan = scratch and scratch.plan or {},
+    planned = 0,
+    targets = scratch and scratch.targets or {},
+    target_count = 0,
+  }
+end
+
+---@param tape any[]
+---@param at integer
+---@return carom.Vec3
+local function read_vector(tape, at)
+  local x, y, z = tape[at + 1], tape[at + 2], tape[at + 3]
+  if type(x) ~= "number" or type(y) ~= "number" or type(z) ~= "number" then
+    damaged("a vector")
+  end
+  return (new_vector(x, y, z))
+end
+
+readers.vector = read_vector
+
+---@param tape any[]
+---@param at integer
+---@return carom.Quat
+function readers.rotation(tape, at)
+  local x, y, z = vec3.parts(read_vector(tape, at))
+  local w = format.finite(tape[at + 4], "a rotation") * 1.0
+  local is_unit = math.abs(x * x + y * y + z * z + w * w - 1) <= UNIT_SLACK
+  return is_unit and quat.new(x, y, z, w) or damaged("a rotation") --[[@as carom.Quat]]
+end
+
+---An entity that is not in the world: the object of one that was removed, or else a new one.
+---@param world carom.World
+---@param id integer
+---@param classname string?
+---@param taken? table<carom.Entity, true>
+---@return carom.EntityState
+function readers.outsider(world, id, classname, taken)
+  local former = world._removed and world._removed[id]
+  if former and not former.valid and former.classname == classname and not (taken and taken[former]) then
+    return getmetatable(former)
+  end
+  local state = life.prepare(world, classes.record(world, classname or ""), classname)
+  state.id = id
+  life.freeze(state)
+  return state
+end
+
+local function find_entity(reader, id, classname, valid)
+  local world, members, claimed = reader.world, reader.members, reader.claimed
+  local living = world._by_id[id]
+  if members and members[id] then
+    claimed[members[id]] = true
+  end
+  if living and living.classname == classname and (members or valid) and not claimed[living] then
+    return living
+  end
+  return readers.outsider(world, id, classname, claimed)._self
+end
+
+local function enlist(reader, value)
+  reader.objects[#reader.objects + 1] = value
+  return value
+end
+
+local function read_named_entity(reader, at)
+  local tape = reader.tape
+  local id, classname =
+    whole(tape[at + 1], 1, format.LIMIT, "an id"), format.optional_string(tape[at + 2], "a class")
+  local found = find_entity(reader, id, classname, format.typed(tape[at + 3], "boolean", "an entity"))
+  reader.claimed[found] = true
+  return enlist(reader, found), at + 3
+end
+
+local function read_function(reader, name)
+  local value = catalog.of(reader.world).values[format.typed(name, "string", "a function")]
+  if type(value) ~= "function" then
+    format.refuse("the snapshot needs the function %s, which this world's classes lack", check.describe(name))
+  end
+  return value
+end
+
+local function read_object(reader, at, kind)
+  local tape = reader.tape
+  if kind == format.TABLE then
+    return enlist(reader, reader.originals and reader.originals[#reader.objects + 1] or {}), at
+  elseif kind == format.MEMBER then
+    return reader.members and reader.members[tape[at + 1]] or damaged("an id"), at + 1
+  elseif kind == format.AGAIN then
+    return reader.objects[tape[at + 1]] or damaged("a reference"), at + 1
+  elseif kind == format.ROTATION then
+    return readers.rotation(tape, at), at + 4
+  elseif kind == format.FUNCTION then
+    return read_function(reader, tape[at + 1]), at + 1
+  elseif kind == format.ENTITY then
+    return read_named_entity(reader, at)
+  elseif kind ~= format.SHAPE then
+    damaged("a value")
+  end
+  local value, after = shapes.read(reader, at)
+  return enlist(reader, value), after
+end
+
+---@param reader carom.Reader
+---@param at integer
+---@return any value Never nil.
+---@return integer at
+local function read_value(reader, at)
+  local tape = reader.tape
+  local value = tape[at + 1]
+  if value then
+    return value, at + 1
+  end
+  local kind = tape[at + 2]
+  if kind == format.FALSE then
+    return false, at + 2
+  elseif kind == format.VECTOR then
+    return read_vector(tape, at + 2), at + 5
+  end
+  value, at = read_object(reader, at + 2, kind)
+  return value, at
+end
+
+readers.value = read_value
+
+---@param reader carom.Reader
+---@param at integer
+---@return carom.Entity?
+---@return integer at
+function readers.reference(reader, at)
+  local id = reader.tape[at + 1]
+  if id == 0 then
+    return nil, at + 1
+  elseif id then
+    return reader.members and reader.members[id] or damaged("an id"), at + 1
+  end
+  local value, after = read_value(reader, at)
+  return entity.state_of(value) and value or damaged("an entity"), after
+end
+
+local function define_layout(reader, at)
+  local tape = reader.tape
+  local layout = { count = whole(tape[at + 1], 0, reader.count - at, "a layout") }
+  for index = 1, layout.count do
+    local key = tape[at + 1 + index]
+    if type(key) ~= "string" or hidden(key) then
+      damaged("a key")
+    end
+    layout[index] = key
+    layout.reserved = layout.reserved or fields.readers[key] ~= nil or fields.READ_ONLY[key]
+    layout.scaled = layout.scaled or key == "scale"
+  end
+  reader.layouts[#reader.layouts + 1] = layout
+  return layout, at + 1 + layout.count
+end
+
+local function read_others(reader, at)
+  local plan, planned, left = reader.plan, reader.planned, reader.count - at
+  local length, pairs_count =
+    whole(reader.tape[at + 1], 0, left, "a list"), whole(reader.tape[at + 2], 0, left, "a list")
+  at = at + 2
+  for index = 1, length + pairs_count do
+    local key = index
+    if index > length then
+      key, at = read_value(reader, at)
+    end
+    if type(key) == "string" or type(key) == "number" and key ~= key then
+      damaged("a key")
+    end
+    plan[planned + 1] = key
+    plan[planned + 2], at = read_value(reader, at)
+    planned = planned + 2
+  end
+  reader.planned = planned
+  return at
+end
+
+local function aim(reader, target)
+  local count = reader.target_count
+  reader.targets[count + 1], reader.targets[count + 2], reader.target_count =
+    target, reader.planned, count + 2
+end
+
+---Plans the fields of a table or an entity.
+---@param reader carom.Reader
+---@param at integer
+---@param target table
+---@param make? carom.Make That of an entity.
+---@return integer at
+function readers.fields(reader, at, target, make)
+  local head = whole(reader.tape[at + 1], 0, 2 * #reader.layouts + 1, "a layout")
+  local number = math.floor(head / 2)
+  local layout = reader.layouts[number]
+  at = at + 1
+  if not layout then
+    layout, at = define_layout(reader, at)
+  end
+  if make and (layout.reserved or layout.scaled and make._placed) then
+    damaged("a field")
+  end
+  local plan, planned = reader.plan, reader.planned
+  for index = 1, layout.count do
+    plan[planned + 1] = layout[index]
+    plan[planned + 2], at = read_value(reader, at)
+    planned = planned + 2
+  end
+  reader.planned = planned
+  at = head > 2 * number and read_others(reader, at) or at
+  aim(reader, target)
+  return at
+end
+
+---Plans to give a target just these fields.
+---@param reader carom.Reader
+---@param target table
+---@param given table
+function readers.plan_fields(reader, target, given)
+  for key, value in next, given do
+    reader.plan[reader.planned + 1], reader.plan[reader.planned + 2] = key, value
+    reader.planned = reader.planned + 2
+  end
+  aim(reader, target)
+end
+
+---Reads what `writers.finish` wrote, which must end the tape.
+---@param reader carom.Reader
+---@param at integer
+---@param read_removed? fun(reader: carom.Reader, at: integer, state: carom.EntityState): integer For a whole world.
+function readers.finish(reader, at, read_removed)
+  local objects, number = reader.objects, read_removed and 1 or 2
+  while objects[number] do
+    local object = objects[number]
+    if getmetatable(object) == nil then
+      at = readers.fields(reader, at, object)
+    elseif read_removed and entity.state_of(object) then
+      at = read_removed(reader, at, getmetatable(object))
+    end
+    number = number + 1
+  end
+  if at ~= reader.count then
+    damaged("its length")
+  end
+end
+
+local function refill(target, plan, first, last)
+  for key in next, target do
+    if not hidden(key) then
+      rawset(target, key, nil)
+    end
+  end
+  for index = first + 1, last, 2 do
+    rawset(target, plan[index], plan[index + 1])
+  end
+end
+
+---Gives every target its fields. Those that start with `_` stay as they are.
+---@param reader carom.Reader
+function readers.commit(reader)
+  local plan, targets, first = reader.plan, reader.targets, 0
+  for index = 1, reader.target_count, 2 do
+    refill(targets[index], plan, first, targets[index + 1])
+    first = targets[index + 1]
+  end
+end
+
+return readers

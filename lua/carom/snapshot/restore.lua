@@ -1,0 +1,326 @@
+-- Restoring a whole world. `stage` reads and checks everything and builds C's new state in a copy, and may
+-- refuse; `commit` then cannot.
+local baselines = require("carom.snapshot.baselines")
+local body = require("carom.entity.body")
+local contacts = require("carom.snapshot.contacts")
+local core = require("carom.core")
+local entity = require("carom.entity.class")
+local format = require("carom.snapshot.format")
+local life = require("carom.entity.life")
+local quat = require("carom.quat")
+local random = require("carom.world.random")
+local readers = require("carom.snapshot.reader")
+local records = require("carom.snapshot.records")
+local save = require("carom.snapshot.save")
+local vec3 = require("carom.vec3")
+
+---A record, with what the roster says of its entity. These tables are used again by each restore.
+---@class carom.Entry: carom.Record
+---@field state carom.EntityState
+---@field make carom.Make|false False for geometry that needs no change.
+---@field baseline carom.Baseline|false
+---@field stored boolean Whether its record is on the tape.
+
+---@class carom.Restore: carom.Reader
+---@field members table<integer, carom.Entity>
+---@field order carom.Entity[]
+---@field entries carom.Entry[] In the same order.
+---@field slots integer[] Likewise.
+---@field rows number[]
+---@field removed carom.Entry[] The removed entities that fields name.
+---@field doomed carom.EntityState[] The living ones that the snapshot lacks.
+---@field implied table[] The makes of geometry that is put back as it was placed.
+---@field last_placing integer
+---@field header table
+---@field contacts carom.StoredContacts
+---@field copy userdata
+
+local getmetatable, rawget, parts = getmetatable, rawget, vec3.parts
+local damaged, whole, LIMIT = format.damaged, format.whole, format.LIMIT
+
+local restore = {}
+
+local OTHER_GEOMETRY = "the snapshot is of a world with other placed geometry"
+
+local function read_header(tape, at)
+  local header = {
+    gravity = format.finite(tape[at + 1], "gravity"),
+    tick = whole(tape[at + 2], 0, LIMIT, "the tick"),
+    last_id = whole(tape[at + 3], 1, LIMIT, "the last id"),
+    placings = whole(tape[at + 4], 0, LIMIT, "the placed geometry"),
+    random = {},
+  }
+  for index, modulus in ipairs(random.MODULI) do
+    header.random[index] = whole(tape[at + 4 + index], 0, modulus - 1, "the random numbers") * 1.0
+  end
+  return header, at + 4 + #random.MODULI
+end
+
+-- After a rollback an id can go to another kind of entity, which gets another object.
+local function state_for(world, id, make)
+  local living = world._by_id[id]
+  local state = living and getmetatable(living)
+  if (make._role >= entity.TERRAIN) ~= (id == 1) then
+    damaged("an entity's role")
+  elseif state and state.classname == make.classname and state._role == make._role then
+    return state
+  end
+  return (readers.outsider(world, id, make.classname))
+end
+
+local function enrol(job, id, state, make, baseline)
+  local place = #job.order + 1
+  local entry = job.entries[place] or {}
+  job.entries[place], job.order[place], job.members[id] = entry, state._self, state._self
+  job.slots[place] = state.valid and state._slot or -id
+  entry.state, entry.make, entry.baseline, entry.stored = state, make, baseline, false
+  return entry
+end
+
+local function enrol_unchanged(job, id, baseline)
+  local living = job.world._by_id[id]
+  local state = living and getmetatable(living)
+  if state and rawget(state, "_placed") and baselines.matches(state, baseline) then
+    enrol(job, id, state, false, baseline)
+    return
+  end
+  local make = { _role = entity.STATIC, _placed = true, scale = baseline.scale, _scale = baseline._scale }
+  make.shape, make.contents, make.mask = baseline.shape, baseline.contents, baseline.mask
+  job.implied[#job.implied + 1] = make
+  local entry = enrol(job, id, state_for(job.world, id, make), make, baseline)
+  entry.position, entry.rotation, entry.velocity = baseline.position, baseline.rotation, vec3.zero
+  entry.sleeping, entry.next_think, entry.owner, entry.ground = false, nil, nil, nil
+  readers.plan_fields(job, entry.state._self, baseline.fields)
+end
+
+local function read_run(job, at, id, digests)
+  local placed = job.world._baselines or {}
+  local first = whole(job.tape[at + 1], job.last_placing + 1, LIMIT, "a run")
+  local count = whole(job.tape[at + 2], 1, job.header.last_id - id + 1, "a run")
+  for offset = 0, count - 1 do
+    local baseline = placed[first + offset] or format.refuse(OTHER_GEOMETRY)
+    digests[#digests + 1] = baselines.digest(baseline)
+    enrol_unchanged(job, id + offset, baseline)
+  end
+  job.last_placing = first + count - 1
+  return at + 2, id + count - 1
+end
+
+local function read_member(job, at, id)
+  local world, baseline = job.world, false
+  local make
+  make, at = records.read_make(job, at)
+  if rawget(make, "_placed") then
+    local number = whole(job.tape[at + 1], 0, LIMIT, "the placed geometry")
+    baseline, at =
+      number > job.last_placing and world._baselines and world._baselines[number] or false, at + 1
+    job.last_placing = math.max(job.last_placing, number)
+  end
+  enrol(job, id, state_for(world, id, make), make, baseline).stored = true
+  return at
+end
+
+local function read_roster(job, at)
+  local tape, id, digests = job.tape, 0, {}
+  while tape[at + 1] do
+    id = whole(tape[at + 1], id + 1, job.header.last_id, "an id")
+    if tape[at + 2] then
+      at = read_member(job, at + 1, id)
+    else
+      at, id = read_run(job, at + 2, id, digests)
+    end
+  end
+  if job.last_placing > job.header.placings then
+    damaged("the placed geometry")
+  elseif tape[at + 2] ~= core.digest(digests) then
+    format.refuse(OTHER_GEOMETRY)
+  end
+  return at + 2
+end
+
+local function read_records(job, at)
+  local entries = job.entries
+  for place = 1, #job.order do
+    local entry = entries[place]
+    if entry.stored then
+      at = records.read(job, at, entry.state._self, entry.make, entry)
+    end
+  end
+  return at
+end
+
+local function read_removed(job, at, state)
+  local entry = { state = state }
+  entry.make, at = records.read_make(job, at)
+  if entry.make.classname ~= state.classname then
+    damaged("a removed entity")
+  end
+  job.removed[#job.removed + 1] = entry
+  return records.read(job, at, state._self, entry.make, entry)
+end
+
+local function remove_doomed(job)
+  local order, members = life.tidy(job.world), job.members
+  for place = 1, #order do
+    local state = getmetatable(order[place])
+    if members[state.id] ~= state._self then
+      job.doomed[#job.doomed + 1] = state
+      core.body_remove(job.copy, state._slot)
+    end
+  end
+end
+
+local function make_rows(job)
+  local rows = {}
+  for _, make in ipairs(job.implied) do
+    records.add_make(job, make)
+  end
+  for _, make in ipairs(job.makes) do
+    local at = #rows
+    rows[at + 1], rows[at + 2], rows[at + 3] = make.shape and make.shape[1] or false, make.contents, make.mask
+    rows[at + 4], rows[at + 5], rows[at + 6] = parts(make._scale)
+  end
+  return rows
+end
+
+local function id_of(members, other)
+  local id = other and getmetatable(other).id
+  return id and members[id] == other and id or 0
+end
+
+-- binding/state.c has the columns.
+local function put_bodies(job)
+  local makes, rows, members, at, count = make_rows(job), job.rows, job.members, 0, 0
+  for place = 1, #job.order do
+    local entry = job.entries[place]
+    local make = entry.make
+    if make then
+      rows[at + 1], rows[at + 2] = place, make.number
+      rows[at + 3] = make.flags + (entry.sleeping and entity.ASLEEP or 0)
+      rows[at + 4], rows[at + 5], rows[at + 6] = parts(entry.position)
+      rows[at + 7], rows[at + 8], rows[at + 9], rows[at + 10] = quat.read(entry.rotation, "rotation")
+      rows[at + 11], rows[at + 12] = id_of(members, entry.owner), id_of(members, entry.ground)
+      rows[at + 13], at, count = entry.next_think or -math.huge, at + 13, count + 1
+    end
+  end
+  core.state_put_bodies(job.copy, job.slots, makes, rows, count)
+end
+
+local function locator(job)
+  return function(party)
+    local entries, id, low, high = job.entries, party.id, 1, #job.order
+    while low < high do
+      local middle = math.floor((low + high) / 2)
+      if entries[middle].state.id < id then
+        low = middle + 1
+      else
+        high = middle
+      end
+    end
+    if job.order[low] == party then
+      return job.slots[low], (entries[low].make or entries[low].baseline).shape
+    end
+  end
+end
+
+local function build_copy(job, past)
+  local world = job.world
+  job.copy = core.state_copy(world[1], job.header.tick)
+  remove_doomed(job)
+  put_bodies(job)
+  contacts.put(job.contacts, job.copy, nil, locator(job))
+  if not core.state_read_past(job.copy, job.slots, #job.order, world.history, past) then
+    damaged("the history")
+  end
+end
+
+---@param world carom.World
+---@param bytes string
+---@param originals? any[] The objects of the writer of those bytes, whose tables are then kept.
+---@return carom.Restore
+function restore.stage(world, bytes, originals)
+  local tape, count = format.open(bytes, "world snapshot")
+  local scratch = world._scratch or { plan = {}, targets = {}, entries = {}, slots = {}, rows = {} }
+  local job = readers.new(world, tape, count, scratch) --[[@as carom.Restore]]
+  world._scratch, job.entries, job.slots, job.rows = scratch, scratch.entries, scratch.slots, scratch.rows
+  job.members, job.order, job.removed, job.doomed, job.implied = {}, {}, {}, {}, {}
+  job.originals, job.last_placing = originals, 0
+  local at
+  job.header, at = read_header(tape, save.check_settings(job))
+  at = read_records(job, read_roster(job, at))
+  job.contacts, at = contacts.read(job, at)
+  readers.finish(job, at + 1, read_removed)
+  build_copy(job, format.typed(tape[at + 1], "string", "the history"))
+  return job
+end
+
+-- Storing nil under a key that a table lacks would make it grow.
+local function assign(state, name, value)
+  if value ~= nil or rawget(state, name) ~= nil then
+    state[name] = value
+  end
+end
+
+local function assign_record(state, entry)
+  state.position, state.velocity, state.rotation = entry.position, entry.velocity, entry.rotation
+  state.sleeping = entry.sleeping
+  assign(state, "next_think", entry.next_think)
+  assign(state, "owner", entry.owner)
+  assign(state, "ground", entry.ground)
+end
+
+local function commit_member(world, entry, slot)
+  local state = entry.state
+  local arrives = not state.valid
+  if arrives then
+    life.thaw(state)
+    state._slot, world._slots[slot + 1], world._tags[slot + 1] = slot, state._self, false
+  elseif state.sleeping then
+    body.ride(state, nil)
+  end
+  assign(state, "_baseline", entry.baseline or nil)
+  assign(state, "_moved", nil)
+  if entry.make then
+    if (records.assign_make(state, entry.make) or arrives) and state.contents ~= 0 then
+      body.tag(state)
+    end
+    assign_record(state, entry)
+    if entry.sleeping then
+      body.ride(state, true)
+    end
+  end
+end
+
+local function commit_header(world, header)
+  world.gravity, world.tick, world.time = header.gravity, header.tick, header.tick / world.tick_rate
+  world._open_tick, world._last_id = header.tick + 1, header.last_id
+  world._placings, world._random = header.placings, header.random
+  world._departed, world._departed_before = {}, {}
+end
+
+---@param job carom.Restore
+function restore.commit(job)
+  local world = job.world
+  core.state_adopt(world[1], job.copy)
+  for _, state in ipairs(job.doomed) do
+    life.retire(state)
+  end
+  for place = 1, #job.order do
+    commit_member(world, job.entries[place], job.slots[place])
+  end
+  for _, entry in ipairs(job.removed) do
+    life.thaw(entry.state)
+    records.assign_make(entry.state, entry.make)
+    assign_record(entry.state, entry)
+  end
+  readers.commit(job)
+  for _, entry in ipairs(job.removed) do
+    life.bury(entry.state)
+  end
+  commit_header(world, job.header)
+  world._by_id, world._order, world._lingering = job.members, job.order, 0
+  world.state, world.worldspawn, world._met = job.objects[1], job.members[1] or world.worldspawn, job.met
+  contacts.commit(job.contacts, world)
+end
+
+return restore

@@ -1,0 +1,121 @@
+-- Writing a whole world: its settings, a roster of its entities, their records, the contacts, the past, and the
+-- tables and removed entities that all those name.
+local baselines = require("carom.snapshot.baselines")
+local check = require("carom.check")
+local contacts = require("carom.snapshot.contacts")
+local core = require("carom.core")
+local format = require("carom.snapshot.format")
+local life = require("carom.entity.life")
+local random = require("carom.world.random")
+local records = require("carom.snapshot.records")
+local writers = require("carom.snapshot.writer")
+
+local getmetatable, rawget = getmetatable, rawget
+
+local save = {}
+
+-- What two worlds must have in common, but for the map.
+local SETTINGS = { "tick_rate", "up", "meter", "skin" }
+
+local function map_digest(world)
+  return world.map and world.map._digest or ""
+end
+
+---Begins a tape with what the restoring world must share with this one.
+---@param writer carom.Writer
+---@return integer at
+function save.write_settings(writer)
+  writer.tape[1] = map_digest(writer.world)
+  for index, name in ipairs(SETTINGS) do
+    writer.tape[index + 1] = writer.world[name]
+  end
+  return #SETTINGS + 1
+end
+
+---@param reader carom.Reader
+---@return integer at
+function save.check_settings(reader)
+  local world, tape = reader.world, reader.tape
+  if tape[1] ~= map_digest(world) then
+    format.refuse("the snapshot is of another map")
+  end
+  for index, name in ipairs(SETTINGS) do
+    if tape[index + 1] ~= world[name] then
+      format.refuse(
+        "the snapshot's world has another %s: %s, not %s",
+        name,
+        check.describe(tape[index + 1]),
+        check.describe(world[name])
+      )
+    end
+  end
+  return #SETTINGS + 1
+end
+
+local function write_header(writer)
+  local world, tape, at = writer.world, writer.tape, save.write_settings(writer)
+  tape[at + 1], tape[at + 2], tape[at + 3] = world.gravity, world.tick, world._last_id
+  tape[at + 4] = not writer.canonical and world._placings or 0
+  for index, word in ipairs(random.words(world)) do
+    tape[at + 4 + index] = word
+  end
+  return at + 4 + #random.MODULI
+end
+
+-- Unchanged geometry comes in runs of (first id, false, first number, count). `run` is where the last one is.
+local function write_unchanged(tape, at, run, id, number)
+  if run + 4 == at and tape[run + 1] + tape[run + 4] == id and tape[run + 3] + tape[run + 4] == number then
+    tape[run + 4] = tape[run + 4] + 1
+    return at, run
+  end
+  tape[at + 1], tape[at + 2], tape[at + 3], tape[at + 4] = id, false, number, 1
+  return at + 4, at
+end
+
+local function write_roster(writer, at, order)
+  local tape, stored, count, digests, run = writer.tape, {}, 0, {}, 0
+  for index = 1, #order do
+    local state = getmetatable(order[index])
+    local baseline = not writer.canonical and rawget(state, "_baseline")
+    if baseline and baselines.matches(state, baseline) then
+      digests[#digests + 1] = baselines.digest(baseline)
+      at, run = write_unchanged(tape, at, run, state.id, baseline.number)
+    else
+      count, tape[at + 1] = count + 1, state.id
+      stored[count], at = state, records.write_make(writer, at + 1, state)
+      if rawget(state, "_placed") then
+        tape[at + 1], at = baseline and baseline.number or 0, at + 1
+      end
+    end
+  end
+  tape[at + 1], tape[at + 2] = false, core.digest(digests)
+  return at + 2, stored
+end
+
+local function write_past(world, order)
+  local slots = {}
+  for index = 1, #order do
+    slots[index] = getmetatable(order[index])._slot
+  end
+  return core.state_write_past(world[1], slots, #order)
+end
+
+local function write_removed(writer, at, state)
+  return records.write(writer, records.write_make(writer, at, state), state)
+end
+
+---@param writer carom.Writer
+---@return integer count Of the atoms on its tape.
+function save.write(writer)
+  local world = writer.world
+  local order = life.tidy(world)
+  local at, stored = write_roster(writer, write_header(writer), order)
+  for index = 1, #stored do
+    at = records.write(writer, at, stored[index])
+  end
+  at = contacts.write(writer, at)
+  writer.tape[at + 1] = not writer.canonical and write_past(world, order)
+  return (writers.finish(writer, at + 1, write_removed))
+end
+
+return save

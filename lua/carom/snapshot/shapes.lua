@@ -1,0 +1,157 @@
+-- Shapes in snapshots. Equal shapes have one key. A shape is stored with the numbers that make it, unless it is
+-- large and the other world must have it anyway: a map's model, or a mesh that is placed or belongs to a class.
+local catalog = require("carom.snapshot.catalog")
+local core = require("carom.core")
+local format = require("carom.snapshot.format")
+local shape = require("carom.shape")
+local solids = require("carom.solids")
+local units = require("carom.units")
+
+local shapes = {}
+
+local DIGEST_SIZE = 16
+local WEAK_VALUES = { __mode = "v" }
+
+local function numbers_of(value)
+  return value._recipe or value:triangles()
+end
+
+---@class carom.Shape
+---@field _origin? { digest: string, name: string, up: string, meter: number } Of a map's model.
+
+---@param value carom.Shape
+---@return string
+function shapes.key(value)
+  local key, origin = rawget(value, "_key"), rawget(value, "_origin")
+  if not key then
+    key = origin and core.digest({ origin.digest, origin.up, origin.meter }) .. origin.name
+      or core.digest({ value.kind, core.digest(numbers_of(value)) })
+    rawset(value, "_key", key)
+  end
+  return key
+end
+
+local function same_key(candidate, key)
+  return shape.is(candidate) and shapes.key(candidate) == key and candidate or nil
+end
+
+local function placed_shapes(stream)
+  if not stream.placed_shapes then
+    stream.placed_shapes = {}
+    for _, baseline in pairs(stream.world._baselines or {}) do
+      if not baseline.shape._convex then
+        stream.placed_shapes[shapes.key(baseline.shape)] = baseline.shape
+      end
+    end
+  end
+  return stream.placed_shapes
+end
+
+local function meet(stream, key, value)
+  local met = stream.met[key] or setmetatable({ count = 0 }, WEAK_VALUES)
+  met.count = met.count + 1
+  stream.met[key], met[met.count] = met, value
+end
+
+---Adds the shapes of one entity's snapshot to those that the world has met.
+---@param stream carom.Writer|carom.Reader
+function shapes.remember(stream)
+  local known = stream.world._met or {}
+  for key, met in pairs(known) do
+    known[key] = met[1] and met or nil
+  end
+  for key, met in pairs(stream.met) do
+    known[key] = known[key] or met
+  end
+  stream.world._met = known
+end
+
+---Appends the class's name for the shape, its key, its kind and its numbers.
+---@param writer carom.Writer
+---@param at integer
+---@param value carom.Shape
+---@return integer at
+function shapes.write(writer, at, value)
+  local world, tape, key = writer.world, writer.tape, shapes.key(value)
+  local name, numbers = catalog.of(world).names[value], {}
+  if value._convex or value.kind == "mesh" and not name and not placed_shapes(writer)[key] then
+    numbers = numbers_of(value)
+  elseif not name then
+    world._held = world._held or {}
+    world._held[key] = value
+  end
+  if not name then
+    meet(writer, key, value)
+  end
+  tape[at + 1], tape[at + 2], tape[at + 3], tape[at + 4] = name or false, key, value.kind, #numbers
+  for index = 1, #numbers do
+    tape[at + 4 + index] = numbers[index]
+  end
+  return at + 4 + #numbers
+end
+
+local BUILDERS = {
+  box = function(n)
+    return shape.box({ n[1], n[2], n[3] }, { n[4], n[5], n[6] })
+  end,
+  sphere = function(n)
+    return shape.sphere(n[1])
+  end,
+  capsule = function(n)
+    return shape.capsule(n[1], n[2])
+  end,
+  obb = function(n)
+    return shape.obb({ n[1], n[2], n[3] }, { n[4], n[5], n[6] }, { n[7], n[8], n[9], n[10] })
+  end,
+  hull = solids.hull,
+  mesh = shape.mesh,
+}
+
+local function build(kind, numbers, key)
+  local built, value = pcall(BUILDERS[kind] or format.damaged, numbers)
+  if not built and tostring(value):find("memory") then
+    error(value, 0)
+  end
+  return same_key(built and value, key)
+end
+
+local function find_named(reader, key)
+  local world = reader.world
+  local model = world.map and #key > DIGEST_SIZE and world.map:_find_model(key:sub(DIGEST_SIZE + 1))
+  return model and (same_key(model, key) or same_key(units.model(world.map, world, model), key))
+    or world._held and world._held[key]
+    or placed_shapes(reader)[key]
+end
+
+---Scripts compare shapes by identity, so one that the world has is better than an equal one: that of the class,
+---or the one that stood in the same place among its equals the last time.
+---@param reader carom.Reader
+---@param at integer
+---@return carom.Shape
+---@return integer at
+function shapes.read(reader, at)
+  local world, tape, numbers = reader.world, reader.tape, {}
+  local name, key =
+    format.optional_string(tape[at + 1], "a shape"), format.typed(tape[at + 2], "string", "a shape")
+  local kind, count = tape[at + 3], format.whole(tape[at + 4], 0, reader.count - at - 4, "a shape")
+  for index = 1, count do
+    numbers[index] = format.finite(tape[at + 4 + index], "a shape")
+  end
+  local former, met = not name and world._met and world._met[key], reader.met[key]
+  local value = same_key(catalog.of(world).values[name], key)
+    or former and former[met and met.count + 1 or 1]
+    or count == 0 and find_named(reader, key)
+    or build(kind, numbers, key)
+  if not value and count > 0 then
+    format.damaged("a shape")
+  elseif not value then
+    format.refuse(
+      "the snapshot needs a model or mesh that this world's map, placed geometry and classes lack"
+    )
+  elseif not name then
+    meet(reader, key, value)
+  end
+  return value, at + 4 + count
+end
+
+return shapes

@@ -1,0 +1,154 @@
+#include "world/state.h"
+
+#include "world/body.h"
+
+#include <stdlib.h>
+
+#define ARRAY_COPY(to, from)                                  \
+    ((from).count == 0 || (ARRAY_RESERVE(to, (from).count) && \
+                           ((to).count = (from).count,        \
+                            memcpy((to).items, (from).items, (from).count * sizeof *(from).items), true)))
+
+static bool copy_index(Index *copy, const Index *index)
+{
+    size_t nodes = index->tree.count;
+    if (!tree_reserve(&copy->tree, nodes) || !ARRAY_RESERVE(copy->node_places, nodes) ||
+        !ARRAY_COPY(copy->item_places, index->item_places))
+        return false;
+    if (nodes) {
+        memcpy(copy->tree.nodes, index->tree.nodes, nodes * sizeof(TreeNode));
+        memcpy(copy->node_places.items, index->node_places.items, nodes * sizeof(uint32_t));
+    }
+    copy->tree.count = index->tree.count;
+    copy->tree.root = index->tree.root;
+    copy->tree.contents = index->tree.contents;
+    copy->first_free = index->first_free;
+    copy->height = index->height;
+    return true;
+}
+
+static bool copy_bodies(carom_world *copy, const carom_world *world)
+{
+    if (!ARRAY_COPY(copy->bodies, world->bodies))
+        return false;
+    for (size_t i = 0; i < copy->bodies.count; i++) {
+        Body *body = &copy->bodies.items[i];
+        if (body->id) {
+            shape_retain(body->shape);
+            body->trail = NULL;
+            body->timer = body->visits = body->visitors = 0;
+            body->listed = false;
+        }
+    }
+    copy->first_free = world->first_free;
+    copy->terrain = world->terrain;
+    return ARRAY_COPY(copy->stale_ghosts, world->stale_ghosts);
+}
+
+carom_world *state_copy(const carom_world *world, int64_t tick)
+{
+    carom_world *copy =
+        carom_world_create(&(carom_world_options){world->tick_rate, world->skin, world->up, 0, NULL});
+    if (!copy)
+        return NULL;
+    copy->kernels = world->kernels;
+    copy->tick = tick;
+    bool copied = copy_bodies(copy, world);
+    for (int layer = 0; layer < LAYER_NONE; layer++)
+        copied = copied && copy_index(&copy->layers[layer], &world->layers[layer]);
+    if (copied)
+        return copy;
+    carom_world_destroy(copy);
+    return NULL;
+}
+
+static bool same_pose(const Pose *a, const Pose *b)
+{
+    return vec_equal(a->position, b->position) && a->rotation.x == b->rotation.x &&
+           a->rotation.y == b->rotation.y && a->rotation.z == b->rotation.z && a->rotation.w == b->rotation.w;
+}
+
+bool state_put_body(carom_world *world, carom_body slot, const Body *wanted)
+{
+    Body *body = world_body(world, slot);
+    body->owner = wanted->owner;
+    body->ground = wanted->ground;
+    body->mask = wanted->mask;
+    if (!carom_body_set_flags(world, slot, wanted->flags))
+        return false;
+    if (body->layer != LAYER_NONE && body->shape == wanted->shape && body->contents == wanted->contents &&
+        vec_equal(body->scale, wanted->scale)) {
+        bool moved = !same_pose(&body->pose, &wanted->pose);
+        body->pose = wanted->pose;
+        return !moved || body_relocate(world, slot, wanted->pose);
+    }
+    carom_shape *before = body->shape;
+    body->shape = shape_retain(wanted->shape);
+    carom_shape_release(before);
+    body->pose = wanted->pose;
+    body->scale = wanted->scale;
+    body->contents = wanted->contents;
+    return body_link(world, slot);
+}
+
+bool state_owns_stay(carom_body slot, const Stay *stay)
+{
+    return slot == NO_BODY || stay->visitor.body == slot || stay->trigger.body == slot;
+}
+
+/* An impact is the mover's. */
+bool state_owns_contact(const carom_world *world, carom_body slot, const carom_contact *contact)
+{
+    if (slot == NO_BODY)
+        return true;
+    double id = (double)world_body(world, slot)->id;
+    return contact->ids[0] == id || (contact->kind != CAROM_IMPACT && contact->ids[1] == id);
+}
+
+static int compare_stays(const void *first, const void *second)
+{
+    const Stay *a = first, *b = second;
+    if (a->visitor.id != b->visitor.id)
+        return a->visitor.id < b->visitor.id ? -1 : 1;
+    return (a->trigger.id > b->trigger.id) - (a->trigger.id < b->trigger.id);
+}
+
+static void put_stays(carom_world *world, carom_body slot, const StayList *stays)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < world->stays.count; i++) {
+        Stay stay = world->stays.items[i];
+        if (state_owns_stay(slot, &stay)) {
+            world_body(world, stay.visitor.body)->visits--;
+            world_body(world, stay.trigger.body)->visitors--;
+        } else {
+            world->stays.items[count++] = stay;
+        }
+    }
+    for (size_t i = 0; i < stays->count; i++) {
+        world->stays.items[count++] = stays->items[i];
+        world_body(world, stays->items[i].visitor.body)->visits++;
+        world_body(world, stays->items[i].trigger.body)->visitors++;
+    }
+    world->stays.count = count;
+    if (stays->count)
+        qsort(world->stays.items, count, sizeof(Stay), compare_stays);
+}
+
+bool state_put_contacts(carom_world *world, carom_body slot, const StayList *stays,
+                        const ContactList *contacts)
+{
+    ContactList *waiting = &world->waiting;
+    if (!ARRAY_RESERVE(world->stays, world->stays.count + stays->count) ||
+        !ARRAY_RESERVE(*waiting, waiting->count + contacts->count))
+        return false;
+    put_stays(world, slot, stays);
+    size_t count = 0;
+    for (size_t i = 0; i < waiting->count; i++)
+        if (!state_owns_contact(world, slot, &waiting->items[i]))
+            waiting->items[count++] = waiting->items[i];
+    for (size_t i = 0; i < contacts->count; i++)
+        waiting->items[count++] = contacts->items[i];
+    waiting->count = count;
+    return true;
+}
