@@ -92,6 +92,13 @@ course.each(function(kind, name)
         within(0, SKIN, feet.z)
       end)
 
+      it(("steps through a doorway with a sill at %d"):format(speed), function()
+        scene:floor()
+        scene:solid(64, -256, 0, 512, 256, 8)
+        scene:solid(64, -256, 66, 512, 256, 128)
+        near({ 90, 0, 8 }, walk_to(scene, 90, speed), 2 * SKIN)
+      end)
+
       it(("steps up under a ceiling only if it fits at %d"):format(speed), function()
         scene:floor()
         scene:solid(64, -256, 0, 512, 256, 8)

@@ -143,6 +143,22 @@ static double footing(Slider *s)
     return height(s, below.hit ? below.point : vec_sub(vec_add(from, query->offset), query->sweep.half));
 }
 
+static bool is_blocked(const Slider *s, const carom_hit *hit, Vec move)
+{
+    return hit->hit && hit->fraction * vec_length(move) < TOUCH_SKINS * s->query.sweep.skin;
+}
+
+/* A doorway with a sill may leave no room for a whole step. A sweep that starts inside the sill comes out on
+ * top of it, and goes on until the lintel stops it. */
+static Vec under_lintel(Slider *s, Vec raised, Vec across)
+{
+    Vec from = s->slide->position, lift = vec_sub(raised, from);
+    double length = vec_length(across), least = (TOUCH_SKINS + 1) * s->query.sweep.skin;
+    double reach = clamp(length, least, greater(vec_smallest(s->query.sweep.half), least));
+    carom_hit gap = probe(s, vec_along(from, across, reach / length), lift);
+    return gap.all_solid ? raised : vec_along(from, lift, gap.fraction);
+}
+
 /* Goes up, across and down, if that ends on a floor within a step. The landing then takes the hit's place.
  * Otherwise `wall` may become what blocks the way at the top: beside a staircase, that is what to follow. */
 static bool step_over(Slider *s, Vec across, carom_hit *hit, Vec *wall)
@@ -153,7 +169,11 @@ static bool step_over(Slider *s, Vec across, carom_hit *hit, Vec *wall)
     double foot = height(s, vec_sub(vec_add(from, query->offset), query->sweep.half));
     Vec raised = probe(s, from, vec_scale(s->up, top + skin / 2 - foot)).position;
     carom_hit over = probe(s, raised, across);
-    if (over.hit && over.fraction * vec_length(across) < TOUCH_SKINS * skin) {
+    if (is_blocked(s, &over, across)) {
+        raised = under_lintel(s, raised, across);
+        over = probe(s, raised, across);
+    }
+    if (is_blocked(s, &over, across)) {
         if (!is_floor(s, *wall) && fabs(height(s, over.normal)) < FLOOR_COSINE)
             *wall = over.normal;
         return false;

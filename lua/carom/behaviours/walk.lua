@@ -1,5 +1,8 @@
--- A character: the `update` of anything that walks. Each tick it is in one of four ways of moving, and each of
--- those has a file in walk/. docs/movement.md lists the fields.
+-- A character: the `update` of anything that walks. docs/movement.md lists its fields.
+--
+-- A tick is a chain of phases, each of which does a query or two and gives the next phase, or nothing. Nested
+-- calls would say the same, but LuaJIT compiles every path through them on its own, and those are too many and
+-- too long. The paths of a chain all meet again at its loop.
 local air = require("carom.behaviours.walk.air")
 local crouch = require("carom.behaviours.walk.crouch")
 local footing = require("carom.behaviours.walk.footing")
@@ -9,54 +12,68 @@ local surroundings = require("carom.behaviours.walk.surroundings")
 local walker = require("carom.behaviours.walk.walker")
 local water = require("carom.behaviours.walk.water")
 
--- A walker that was just placed may stand already, and one that was teleported must not jump off thin air.
-local function check_ground(w)
+local function walk_or_jump(w)
+  if not w.entity.ground then
+    return air.steer
+  elseif not w.jump then
+    return ground.accelerate
+  end
+  w.vz = w.jump_speed
+  footing.take_off(w)
+  return air.steer
+end
+
+local function find_ground(w)
+  footing.settle(w, footing.look(w, 0.0))
+  return walk_or_jump
+end
+
+local function swim_or_walk(w)
   local self = w.entity
-  if w.vz > 0 then
+  if water.is_swimming(w) then
+    return water.stroke
+  elseif w.vz > 0 then
     footing.leave(w)
-  elseif self.ground and (w.jump or not self.ground_normal) or not self.ground and w.vz == 0 then
-    footing.settle(w, 0)
-  end
-end
-
-local function move(w, dt)
-  local self = w.entity
-  local near_ladder = surroundings.sense(w)
-  self.on_ladder = near_ladder and ladder.climb(w, dt)
-  if self.on_ladder or water.swim(w, dt) then
-    return
-  end
-  check_ground(w)
-  if self.ground and not w.jump then
-    ground.accelerate(w, dt)
-    ground.travel(w, dt)
-    return
+    return air.steer
   elseif self.ground then
-    w.vz = w.jump_speed
-    footing.take_off(w)
+    -- One that has been teleported must not jump off thin air.
+    return (w.jump or not self.ground_normal) and find_ground or ground.accelerate
   end
-  local left = air.fall(w, dt)
-  if self.ground then
-    ground.travel(w, left)
-  end
+  -- One that has just been placed may be standing already.
+  return w.vz == 0 and find_ground or air.steer
 end
 
-local function work_free(w)
-  local self = w.entity
-  local filter = { mask = self.mask, ignore = { self, self.owner }, rotation = self.rotation }
-  self.position = self.world:depenetrate(self.position, self.shape, filter) or self.position
+local function try_ladder(w)
+  w.entity.on_ladder = ladder.hold(w)
+  return w.entity.on_ladder and air.glide or swim_or_walk
+end
+
+local function look_around(w)
+  crouch.update(w)
+  w.entity.on_ladder = false
+  return surroundings.sense(w) and try_ladder or swim_or_walk
+end
+
+local function listen(w)
+  walker.load_input(w)
+  return look_around
+end
+
+local function begin(w)
+  walker.load_fields(w)
+  return listen
 end
 
 ---Walks, jumps, crouches, swims and climbs, as `self.input` asks.
 ---@param self carom.Entity
 ---@param dt number
 local function walk(self, dt)
-  local w = walker.load(self)
-  crouch.update(w)
-  move(w, dt)
-  walker.store_velocity(w)
-  if w.buried then
-    work_free(w)
+  local w = walker.of(self)
+  ---@type carom.WalkPhase?
+  local phase = begin
+  w.time = dt
+  while phase do
+    phase = phase(w)
   end
 end
 

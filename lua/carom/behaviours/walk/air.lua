@@ -1,5 +1,6 @@
 -- Moving freely: through the air, and, for water and ladders, without gravity.
 local footing = require("carom.behaviours.walk.footing")
+local ground = require("carom.behaviours.walk.ground")
 local walker = require("carom.behaviours.walk.walker")
 
 local sqrt, setting, height = math.sqrt, walker.setting, walker.height
@@ -26,86 +27,89 @@ local function clip_both(w, first, second)
   end
 end
 
-local function clip_all(w, previous, hits, index)
-  if hits[index] then
-    local normal = hits[index].normal
-    clip_both(w, previous, normal)
-    clip_all(w, normal, hits, index + 1)
-  end
+local function settle(w)
+  footing.settle(w, footing.look(w, 0.0))
+  return walker.store_velocity
 end
 
--- Spends the rest of the tick after a hit. Gives whether anything bore the walker up.
-local function slide_on(w, normal, time, gravity)
-  local up = height(w, normal)
-  clip(w, normal, up <= -w.floor_z and setting(w.entity, "ceiling_bounce", 0) or 0)
+-- Takes one of a slide's hits off the velocity, and after the last goes on to the walker's `after_slide`.
+local function absorb(w)
+  local hit = w.slide_hits[w.hits + 1]
+  if not hit then
+    return w.after_slide
+  elseif hit.all_solid then
+    return walker.work_free
+  end
+  local normal = hit.normal
+  clip_both(w, w.wall or normal, normal)
+  w.wall, w.hits = normal, w.hits + 1
+  return absorb
+end
+
+local function slide(w)
+  local _, hits = w.entity:slide(w.join(w.dx, w.dy, w.dz))
+  w.slide_hits, w.hits = hits, 0
+  return absorb
+end
+
+-- Where it met nothing but a wall or a ceiling, there is nothing to stand on.
+local function after_fall(w)
+  return w.falling and (w.hits > 0 or height(w, w.wall) > 0) and settle or walker.store_velocity
+end
+
+local function deflect(w)
+  local normal, half = w.wall, w.time / 2
+  clip(w, normal, height(w, normal) <= -w.floor_z and setting(w.entity, "ceiling_bounce", 0) or 0)
   local vx, vy, vz = w.vx, w.vy, w.vz
-  w.vz = vz - gravity * time
+  w.vz = vz - w.gravity * w.time
   clip(w, normal, 0)
-  local half = time / 2
-  local _, hits = w.entity:slide(w.join((vx + w.vx) * half, (vy + w.vy) * half, (vz + w.vz) * half))
-  clip_all(w, normal, hits, 1)
-  return up > 0 or hits[1] ~= nil
+  w.dx, w.dy, w.dz, w.after_slide = (vx + w.vx) * half, (vy + w.vy) * half, (vz + w.vz) * half, after_fall
+  return slide
 end
 
--- Steering adds speed in the direction asked for, up to the walking speed, and takes none away from a launch.
--- Gives the displacement that it adds: the exact one, which no tick rate changes.
-local function steer(w, dt)
-  local length = sqrt(w.move_x * w.move_x + w.move_y * w.move_y)
-  local rate = setting(w.entity, "air_acceleration", 640 * w.unit)
-  if length == 0 or rate == 0 then
-    return w.vx * dt, w.vy * dt
+local function fall(w)
+  local trace = w.entity:move(w.join(w.dx, w.dy, w.dz))
+  if not trace.hit then
+    return nil
+  elseif trace.all_solid then
+    return walker.work_free
   end
-  local x, y, vx, vy = w.move_x / length, w.move_y / length, w.vx, w.vy
-  local gain = math.min(math.max(w.speed * length - (vx * x + vy * y), 0.0), rate * dt)
-  local further = gain * (dt - gain / rate / 2)
-  w.vx, w.vy = vx + x * gain, vy + y * gain
-  return vx * dt + x * further, vy * dt + y * further
+  w.time, w.wall, w.falling = w.time * (1 - trace.fraction), trace.normal, w.vz <= 0
+  if height(w, w.wall) >= w.floor_z then
+    footing.stand(w, trace.entity, w.wall)
+    return ground.travel
+  end
+  w.vz = w.vz + w.gravity * w.time
+  return deflect
 end
 
 local air = {}
 
----Follows the parabola for a tick, or until the walker lands.
----@param w carom.Walker
----@param dt number
----@return number left The time that is left after a landing.
-function air.fall(w, dt)
-  local dx, dy = steer(w, dt)
-  local rise, gravity = w.vz, w.gravity
-  w.vz = rise - gravity * dt
+---Follows the exact parabola, which no tick rate changes. Steering adds speed in the direction asked for, up
+---to the walking speed, and takes none away from a launch.
+---@type carom.WalkPhase
+function air.steer(w)
+  local dt, length = w.time, sqrt(w.move_x * w.move_x + w.move_y * w.move_y)
+  local rate = setting(w.entity, "air_acceleration", 640 * w.unit)
+  w.dx, w.dy, w.dz = w.vx * dt, w.vy * dt, (w.vz - w.gravity * dt / 2) * dt
+  w.vz = w.vz - w.gravity * dt
+  if length > 0 and rate > 0 then
+    local x, y = w.move_x / length, w.move_y / length
+    local gain = math.min(math.max(w.speed * length - (w.vx * x + w.vy * y), 0.0), rate * dt)
+    local further = gain * (dt - gain / rate / 2)
+    w.vx, w.vy, w.dx, w.dy = w.vx + x * gain, w.vy + y * gain, w.dx + x * further, w.dy + y * further
+  end
   walker.store_velocity(w)
-  local trace = w.entity:move(w.join(dx, dy, (rise + w.vz) / 2 * dt))
-  if not trace.hit then
-    return 0.0
-  elseif trace.all_solid then
-    w.vz, w.buried = 0.0, true
-    return 0.0
-  end
-  local normal, left = trace.normal, dt * (1 - trace.fraction)
-  if height(w, normal) >= w.floor_z then
-    footing.stand(w, trace.entity, normal)
-    return left
-  end
-  w.vz = rise - gravity * (dt - left)
-  if slide_on(w, normal, left, gravity) and rise <= gravity * dt then
-    footing.settle(w, 0.0)
-  end
-  return 0.0
+  return fall
 end
 
----Moves at the walker's velocity, sliding along whatever it meets.
----@param w carom.Walker
----@param dt number
----@return boolean blocked
-function air.glide(w, dt)
+---Moves at the walker's velocity, sliding along whatever it meets, and goes on to its `after_slide`.
+---@type carom.WalkPhase
+function air.glide(w)
   walker.store_velocity(w)
   footing.leave(w)
-  local _, hits = w.entity:slide(w.join(w.vx * dt, w.vy * dt, w.vz * dt))
-  local first = hits[1]
-  if first then
-    w.buried = first.all_solid
-    clip_all(w, first.normal, hits, 1)
-  end
-  return first ~= nil
+  w.dx, w.dy, w.dz, w.wall = w.vx * w.time, w.vy * w.time, w.vz * w.time, false
+  return slide
 end
 
 return air

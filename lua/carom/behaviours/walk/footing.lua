@@ -7,6 +7,9 @@ local sqrt, probe, height = math.sqrt, walker.probe, walker.height
 -- In skins: how far a surface may be and still count as touched.
 local TOUCH = 2
 
+-- In skins: a gap too small to be worth a move, or the touch that the move would cause.
+local SETTLED = 1 / 1024
+
 local footing = {}
 
 local function floor_below(w, x, y, z, depth)
@@ -112,19 +115,25 @@ function footing.stand(w, ground, normal)
   self.ground_normal, w.vz = normal, 0.0
 end
 
----Puts the walker down on what is within `depth` below it, or else takes it off the ground.
+---Looks for ground.
 ---@param w carom.Walker
----@param depth number
-function footing.settle(w, depth)
+---@param depth number How far down, beyond touching.
+---@return carom.Trace
+function footing.look(w, depth)
+  w.depth = depth + TOUCH * w.skin / w.floor_z
+  return (probe(w, w.entity.position, 0.0, 0.0, -w.depth))
+end
+
+---Puts the walker down on what `look` found, or else takes it off the ground.
+---@param w carom.Walker
+---@param trace carom.Trace
+function footing.settle(w, trace)
   local self = w.entity
-  depth = depth + TOUCH * w.skin / w.floor_z
-  local trace = probe(w, self.position, 0.0, 0.0, -depth)
-  local ground, gap = trace.entity, trace.fraction * depth
-  w.buried = w.buried or trace.all_solid
+  local ground, gap = trace.entity, trace.fraction * w.depth
   local normal = ground and not trace.all_solid and support(w, trace)
   if normal then
-    if gap > w.skin / 1024 or ground ~= self.ground then
-      self:move(w.join(0.0, 0.0, -depth))
+    if gap > SETTLED * w.skin or ground ~= self.ground then
+      self:move(w.join(0.0, 0.0, -w.depth))
     end
     footing.stand(w, ground, normal)
   elseif self.ground then

@@ -17,20 +17,6 @@ local SAME_WALL = 1 - 1e-9
 
 local ground = {}
 
----@param w carom.Walker
----@param dt number
-function ground.accelerate(w, dt)
-  local self = w.entity
-  local rate
-  w.vz = 0.0
-  if w.move_x ~= 0 or w.move_y ~= 0 then
-    rate = setting(self, "acceleration", 3200 * w.unit)
-  else
-    rate = setting(self, "friction", 6) * max(sqrt(w.vx * w.vx + w.vy * w.vy), STOP_SPEED * w.unit)
-  end
-  walker.approach(w, w.move_x * w.speed, w.move_y * w.speed, 0.0, rate * dt)
-end
-
 local function follow_floor(w, normal)
   local x, y, z = w.split(normal)
   w.rise_x, w.rise_y = -x / z, -y / z
@@ -55,44 +41,80 @@ local function follow_wall(w, normal)
   w.vx, w.vy, w.wall_x, w.wall_y = vx, vy, x, y
 end
 
-local function meet(w, normal, time)
-  if height(w, normal) >= w.floor_z then
-    follow_floor(w, normal)
-    return
-  end
-  local wall = stairs.climb(w, normal, w.vx * time, w.vy * time)
-  if wall then
-    follow_wall(w, wall)
-  else
-    w.rise_x, w.rise_y = 0.0, 0.0
-  end
+local function settle(w)
+  footing.settle(w, w.result)
+  return walker.store_velocity
 end
 
-local function advance(w, time, hits_left)
-  local dx, dy = w.vx * time, w.vy * time
-  if dx == 0 and dy == 0 or hits_left == 0 then
-    return
+-- Down to the ground again: over a crest, or down a stair.
+local function descend(w)
+  local climbed = max(height(w, w.entity.position) - w.start_height, 0.0)
+  return footing.look(w, w.greatest_drop + climbed).all_solid and walker.work_free or settle
+end
+
+local advance
+
+local function turn(w)
+  follow_wall(w, w.wall)
+  return advance
+end
+
+local function step_up(w)
+  if not stairs.mount(w) then
+    return turn
+  end
+  w.rise_x, w.rise_y = 0.0, 0.0
+  return advance
+end
+
+local function look_across(w)
+  return stairs.cross(w) and step_up or turn
+end
+
+local function meet(w)
+  if height(w, w.wall) >= w.floor_z then
+    follow_floor(w, w.wall)
+    return advance
+  end
+  return stairs.raise(w) and look_across or turn
+end
+
+function advance(w)
+  local dx, dy = w.vx * w.time, w.vy * w.time
+  if dx == 0 and dy == 0 or w.hits == MOST_HITS then
+    return descend
   end
   local trace = w.entity:move(w.join(dx, dy, dx * w.rise_x + dy * w.rise_y))
-  if trace.hit and not trace.all_solid then
-    time = time * (1 - trace.fraction)
-    meet(w, trace.normal, time)
-    advance(w, time, hits_left - 1)
+  if not trace.hit or trace.all_solid then
+    return descend
   end
+  w.time, w.hits, w.wall = w.time * (1 - trace.fraction), w.hits + 1, trace.normal
+  return meet
 end
 
----Moves along the ground, then down to it again: over a crest, or down a stair.
----@param w carom.Walker
----@param time number
-function ground.travel(w, time)
+---Spends the rest of the tick moving along the ground.
+---@type carom.WalkPhase
+function ground.travel(w)
   local self, floor_z = w.entity, w.floor_z
-  local start = height(w, self.position)
-  local steepest_drop = sqrt((w.vx * w.vx + w.vy * w.vy) * (1 - floor_z * floor_z)) / floor_z * time
-  w.wall_x, w.wall_y = 0.0, 0.0
+  local steepest = sqrt((w.vx * w.vx + w.vy * w.vy) * (1 - floor_z * floor_z)) / floor_z * w.time
+  w.start_height, w.greatest_drop = height(w, self.position), max(w.step_height, steepest)
+  w.wall_x, w.wall_y, w.hits = 0.0, 0.0, 0
   follow_floor(w, self.ground_normal)
   walker.store_velocity(w)
-  advance(w, time, MOST_HITS)
-  footing.settle(w, max(w.step_height, steepest_drop) + max(height(w, self.position) - start, 0.0))
+  return advance
+end
+
+---@type carom.WalkPhase
+function ground.accelerate(w)
+  local rate
+  w.vz = 0.0
+  if w.move_x ~= 0 or w.move_y ~= 0 then
+    rate = setting(w.entity, "acceleration", 3200 * w.unit)
+  else
+    rate = setting(w.entity, "friction", 6) * max(sqrt(w.vx * w.vx + w.vy * w.vy), STOP_SPEED * w.unit)
+  end
+  walker.approach(w, w.move_x * w.speed, w.move_y * w.speed, 0.0, rate * w.time)
+  return ground.travel
 end
 
 return ground

@@ -1,5 +1,4 @@
 -- Ladders, both solid ones and volumes in front of a wall.
-local air = require("carom.behaviours.walk.air")
 local walker = require("carom.behaviours.walk.walker")
 
 -- How hard the walker pushes against the wall, from 0 to 1.
@@ -14,9 +13,8 @@ local ladder = {}
 
 ---For a walker that touches a ladder. It holds on unless it jumps, or stands and does not ask to go up.
 ---@param w carom.Walker
----@param dt number
----@return boolean climbed
-function ladder.climb(w, dt)
+---@return boolean held If so, its velocity is set for `air.glide`.
+function ladder.hold(w)
   local self = w.entity
   local up = w.crouch and -1.0 or w.move_z ~= 0 and w.move_z or push_on_wall(w)
   local standing = up <= 0 and walker.probe(w, self.position, 0.0, 0.0, -2 * w.skin).hit
@@ -25,7 +23,7 @@ function ladder.climb(w, dt)
   end
   local speed = walker.setting(self, "climb_speed", 160 * w.unit)
   w.vx, w.vy, w.vz = w.move_x * speed, w.move_y * speed, up * speed
-  air.glide(w, dt)
+  w.after_slide = walker.store_velocity
   return true
 end
 

@@ -10,24 +10,25 @@ local read_vector = require("carom.vec3").read
 ---@field join fun(x: number, y: number, z: number): carom.Vec3 And back.
 ---@field unit number The length that 1 is in a default.
 ---@field floor_z number The least z of a normal that can be stood on.
----@field buried boolean A sweep of this tick was inside a solid all the way.
+---@field time number What is left of the tick.
+---@field build carom.Build
 ---@field [string] any
+
+---@alias carom.WalkPhase fun(w: carom.Walker): carom.WalkPhase?
 
 local sqrt, vec3, between, LIMIT = math.sqrt, carom.vec3, check.between, check.LIMIT
 
-local FLOOR_Z = 0.7
+local FLOOR_Z, NO_INPUT = 0.7, {}
 
 -- So that a slope of just `max_slope` is walkable, however its normal was rounded.
 local SLOPE_SLACK = 1e-9
 
 local function split_z_up(vector)
-  local x, y, z = vector:unpack()
-  return x, y, z
+  return vector.x, vector.y, vector.z
 end
 
 local function split_y_up(vector)
-  local x, y, z = vector:unpack()
-  return x, z, y
+  return vector.x, vector.z, vector.y
 end
 
 local function join_y_up(x, y, z)
@@ -73,9 +74,31 @@ local function load_slope(w, max_slope)
   end
 end
 
-local function load_input(w, input)
+---@param self carom.Entity
+---@return carom.Walker
+function walker.of(self)
+  return self._walker or create(self)
+end
+
+---@param w carom.Walker
+function walker.load_fields(w)
+  local self, unit = w.entity, w.unit
+  local scale = self.gravity_scale
+  w.speed = setting(self, "speed", 320 * unit)
+  w.step_height = setting(self, "step_height", 18 * unit)
+  w.jump_speed = setting(self, "jump_speed", 270 * unit)
+  w.gravity = self.world.gravity * (scale == nil and 1.0 or check.number(scale, "gravity_scale"))
+  w.vx, w.vy, w.vz = w.split(self.velocity)
+  w.stored_x, w.stored_y, w.stored_z = w.vx, w.vy, w.vz
+  load_slope(w, self.max_slope)
+end
+
+---@param w carom.Walker
+function walker.load_input(w)
+  local input = w.entity.input
   local x, y, z = 0.0, 0.0, 0.0
-  if input ~= nil and check.table(input, "input").move ~= nil then
+  input = input == nil and NO_INPUT or check.table(input, "input")
+  if input.move ~= nil then
     x, y, z = read_vector(input.move, "input.move")
   end
   if w.y_up then
@@ -83,33 +106,26 @@ local function load_input(w, input)
   end
   local length = math.max(sqrt(x * x + y * y + z * z), 1.0)
   w.move_x, w.move_y, w.move_z = x / length, y / length, z / length
-  w.jump, w.crouch = input and input.jump, input and input.crouch
+  w.jump, w.crouch = input.jump or false, input.crouch or false
 end
 
----@param self carom.Entity
----@return carom.Walker
-function walker.load(self)
-  local w = self._walker or create(self)
-  local unit, gravity_scale = w.unit, self.gravity_scale
-  w.speed = setting(self, "speed", 320 * unit)
-  w.step_height = setting(self, "step_height", 18 * unit)
-  w.jump_speed = setting(self, "jump_speed", 270 * unit)
-  w.gravity = self.world.gravity
-    * (gravity_scale == nil and 1.0 or check.number(gravity_scale, "gravity_scale"))
-  w.vx, w.vy, w.vz = w.split(self.velocity)
-  w.buried = false
-  load_slope(w, self.max_slope)
-  load_input(w, self.input)
-  return w
-end
-
----Call it before a move too, since a contact reports the entity's velocity.
+---The last phase. It is also called before a move, since a contact reports the entity's velocity.
 ---@param w carom.Walker
 function walker.store_velocity(w)
-  local x, y, z = w.split(w.entity.velocity)
-  if x ~= w.vx or y ~= w.vy or z ~= w.vz then
-    w.entity.velocity = w.join(w.vx, w.vy, w.vz)
+  local x, y, z = w.vx, w.vy, w.vz
+  if x ~= w.stored_x or y ~= w.stored_y or z ~= w.stored_z then
+    w.entity.velocity, w.stored_x, w.stored_y, w.stored_z = w.join(x, y, z), x, y, z
   end
+end
+
+---The phase for a walker that is inside something, such as another that was spawned on the same spot.
+---@param w carom.Walker
+function walker.work_free(w)
+  local self = w.entity
+  local filter = { mask = self.mask, ignore = { self, self.owner }, rotation = self.rotation }
+  self.position = self.world:depenetrate(self.position, self.shape, filter) or self.position
+  w.vz = 0.0
+  return walker.store_velocity
 end
 
 ---Changes the velocity toward another, by no more than `most`.

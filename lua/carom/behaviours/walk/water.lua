@@ -29,13 +29,28 @@ end
 
 local function vault(w)
   local self = w.entity
-  local rise = bank_height(w, w.step_height + w.skin + (self.water_level == 2 and w.build.height or 0))
+  local rise = w.hits > 0
+    and bank_height(w, w.step_height + w.skin + (self.water_level == 2 and w.build.height or 0))
   if rise and w.gravity > 0 then
     w.vz, self.vaulting = sqrt(2 * w.gravity * (rise + VAULT_MARGIN * w.unit)), true
   end
+  return walker.store_velocity
 end
 
-local function stroke(w, dt)
+local water = {}
+
+---@param w carom.Walker
+---@return boolean
+function water.is_swimming(w)
+  local self = w.entity
+  if self.vaulting and w.vz <= 0 then
+    self.vaulting = nil
+  end
+  return self.water_level >= 2 and not self.vaulting
+end
+
+---@type carom.WalkPhase
+function water.stroke(w)
   local self = w.entity
   local x, y, z = w.move_x, w.move_y, w.jump and 1.0 or w.crouch and -1.0 or w.move_z
   if self.water_level == 2 then
@@ -46,27 +61,15 @@ local function stroke(w, dt)
     / math.max(length, 1.0)
   local sinking = length == 0 and setting(self, "sink_speed", 60 * w.unit) or 0
   local pace = math.max(sqrt(w.vx * w.vx + w.vy * w.vy + w.vz * w.vz), 200 * w.unit)
-  walker.approach(w, x * speed, y * speed, z * speed - sinking, setting(self, "water_drag", 4) * pace * dt)
-end
-
-local water = {}
-
----@param w carom.Walker
----@param dt number
----@return boolean swam
-function water.swim(w, dt)
-  local self = w.entity
-  if self.vaulting and w.vz <= 0 then
-    self.vaulting = nil
-  end
-  if self.water_level < 2 or self.vaulting then
-    return false
-  end
-  stroke(w, dt)
-  if air.glide(w, dt) then
-    vault(w)
-  end
-  return true
+  walker.approach(
+    w,
+    x * speed,
+    y * speed,
+    z * speed - sinking,
+    setting(self, "water_drag", 4) * pace * w.time
+  )
+  w.after_slide = vault
+  return air.glide
 end
 
 return water
