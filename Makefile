@@ -1,6 +1,6 @@
 # Plain `make` builds for each of Lua 5.4 and LuaJIT that is present, and installs nothing. The other goals
 # first ask .make/need for their system packages. docs/installing.md describes the goals and the variables.
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2
 BUILD ?= build
 PREFIX ?= /usr/local
 
@@ -71,7 +71,7 @@ clean:
 demo:
 	@.make/need demo
 	@$(AGAIN) all
-	$(BUILD)/carom run maps/foundry.map maps/foundry.lua --seconds 60
+	$(BUILD)/carom run maps/foundry.map maps/foundry.lua --seconds 60 --projectiles 100
 
 # `make test SPECS=spec/x_spec.lua` runs one file; SPECS takes any arguments of busted.
 with_carom = CAROM_BUILD='$(BUILD)' LUA_PATH="lua/?.lua;lua/?/init.lua;$${LUA_PATH:-;}" \
@@ -108,7 +108,7 @@ fuzz:
 # The module stays loaded to the end, so that a report of a leak can name its functions.
 sanitize:
 	@.make/need sanitize
-	@$(AGAIN) BUILD=$(BUILD)/sanitize CC=gcc CFLAGS='-O1 -g $(SANITIZERS)' LDFLAGS=-Wl,-z,nodelete \
+	@$(AGAIN) BUILD=$(BUILD)/sanitize CC=gcc CFLAGS='-O1 -g1 $(SANITIZERS)' LDFLAGS=-Wl,-z,nodelete \
 	  sanitize-lua5.4 sanitize-luajit
 
 sanitize-lua5.4 sanitize-luajit: sanitize-%: $(BUILD)/%/$(MODULE)

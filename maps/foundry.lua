@@ -59,4 +59,139 @@ function classes.misc_fireball:think()
   self:spawn()
 end
 
+-- A mover rests at `home`. When it is used it goes `travel` away, waits there, and comes back.
+classes.mover = { contents = "solid", update = behaviours.push }
+
+---Its own size along its angle, less a lip that stays in sight.
+function classes.mover:spawn()
+  local mins, maxs = self:bounds()
+  local direction = self:key("angle", "direction")
+  self.home = self.position
+  self.travel = direction * (math.abs(direction:dot(maxs - mins)) - self:key("lip", "length"))
+end
+
+function classes.mover:go(position)
+  behaviours.move_to(self, position, self:key("speed", "length"))
+end
+
+function classes.mover:use()
+  self:go(self.home + self.travel)
+end
+
+function classes.mover:arrived()
+  self.next_think = self.position ~= self.home and self.world.time + self:key("wait", "number", 2) or nil
+end
+
+function classes.mover:think()
+  self:go(self.home)
+end
+
+classes.mover.blocked = classes.mover.use
+
+classes.func_door = { extends = "mover" }
+
+classes.func_button = { extends = "mover" }
+
+function classes.func_button:touch(other)
+  if other.health and self.position == self.home then
+    self:use()
+    behaviours.fire_targets(self, other)
+  end
+end
+
+-- A lift is drawn at the top, and waits at the bottom.
+classes.func_plat = { extends = "mover" }
+
+function classes.func_plat:spawn()
+  self.travel = self.world.up_vector * self:key("height", "length")
+  self.home = self.position - self.travel
+  self.position = self.home
+end
+
+function classes.func_plat:touch(other)
+  if other.health and other.ground == self and self.position == self.home then
+    self:use()
+  end
+end
+
+local function target_of(self)
+  return self.world:find({ targetname = self.keys.target })[1]
+end
+
+classes.trigger_multiple = { contents = "trigger" }
+
+function classes.trigger_multiple:enter(other)
+  if other.health then
+    behaviours.fire_targets(self, other)
+  end
+end
+
+classes.trigger_hurt = { contents = "trigger" }
+
+function classes.trigger_hurt:touch(other)
+  if other.health then
+    other.health = other.health - self:key("dmg", "number") * self.world.dt
+  end
+end
+
+local function send_off(other, velocity)
+  other.velocity = velocity
+  if other.sent_off then
+    other:sent_off()
+  end
+end
+
+-- A jump pad throws so that its target is the top of the arc.
+classes.trigger_push = { contents = "trigger" }
+
+function classes.trigger_push:enter(other)
+  local gravity, way = self.world.gravity, target_of(self).position - other.position
+  local seconds = math.sqrt(2 * way.z / gravity)
+  send_off(other, { way.x / seconds, way.y / seconds, gravity * seconds })
+end
+
+classes.trigger_teleport = { contents = "trigger" }
+
+function classes.trigger_teleport:enter(other)
+  local destination = target_of(self)
+  other.position = destination.position
+  send_off(other, destination:key("angle", "direction") * other.velocity:length())
+end
+
+classes.player = {
+  shape = carom.box({ -16, -16, -24 }, { 16, 16, 32 }),
+  contents = "body",
+  mask = "player",
+  health = 100,
+  input = { move = { 0, 0, 0 } },
+  update = behaviours.walk,
+}
+
+-- The worker walks a round of path corners, and uses everything on the way.
+classes.foundry_worker = { extends = "player", speed = 200, rounds = 0 }
+
+local NEAR_ENOUGH, SAME_STOREY = 12, 32
+
+function classes.foundry_worker:spawn()
+  self.corner = target_of(self)
+end
+
+function classes.foundry_worker:pass_corner()
+  self.corner = target_of(self.corner)
+  self.rounds = self.rounds + (self.corner.keys.targetname == self.keys.target and 1 or 0)
+end
+
+classes.foundry_worker.sent_off = classes.foundry_worker.pass_corner
+
+function classes.foundry_worker:update(dt)
+  local way = self.corner.position - self.position
+  local level = carom.vec3(way.x, way.y, 0)
+  local over_it = level:length() < NEAR_ENOUGH
+  if over_it and math.abs(way.z) < SAME_STOREY then
+    self:pass_corner()
+  end
+  self.input.move = level * (self.ground and 0.5 / NEAR_ENOUGH or 0)
+  behaviours.walk(self, dt)
+end
+
 return classes

@@ -63,6 +63,8 @@ local function count_items(spawned, report)
         report.items_in_solid = report.items_in_solid + 1
       elseif entity.ground then
         report.items_landed = report.items_landed + 1
+      else
+        report.items_in_air = report.items_in_air + 1
       end
     end
   end
@@ -71,7 +73,8 @@ end
 function run.run(args)
   local world = carom.world(level.load(args), { tick_rate = args.tick_rate, seed = args.seed })
   local classes, balls = level.classes(args), volley.classes(world)
-  local report = { items = 0, items_landed = 0, items_in_solid = 0, impacts = 0, touches = 0 }
+  local report =
+    { items = 0, items_landed = 0, items_in_air = 0, items_in_solid = 0, impacts = 0, touches = 0 }
   for _, batch in ipairs({ classes, balls }) do
     world:define(batch)
     count_contacts(world, batch, report)
@@ -95,8 +98,8 @@ end
 function run.describe(report)
   local rows = output.fields(
     report,
-    [[map script seconds ticks entities items items_landed items_in_solid projectiles projectiles_at_rest
-      projectiles_in_solid projectiles_lost impacts touches ticks_per_second simd lua]]
+    [[map script seconds ticks entities items items_landed items_in_air items_in_solid projectiles
+      projectiles_at_rest projectiles_in_solid projectiles_lost impacts touches ticks_per_second simd lua]]
   )
   for _, warning in ipairs(report.warnings) do
     rows[#rows + 1] = { "warning", warning }
