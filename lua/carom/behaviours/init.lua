@@ -5,6 +5,7 @@ local behaviours = {
   drop_to_floor = require("carom.behaviours.drop_to_floor"),
   fire_targets = require("carom.behaviours.fire_targets"),
   fly = require("carom.behaviours.fly"),
+  follow = require("carom.behaviours.follow"),
   move_to = require("carom.behaviours.push").move_to,
   push = require("carom.behaviours.push").push,
   walk = require("carom.behaviours.walk"),

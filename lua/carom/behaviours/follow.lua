@@ -1,0 +1,258 @@
+-- Steering a walker along a path. All that it remembers is in the entity's `route`, a plain table.
+local carom = require("carom")
+local check = require("carom.check")
+local read_vector = require("carom.vec3").read
+local setting = require("carom.behaviours.walk.walker").setting
+local steering = require("carom.nav.steering")
+
+local sqrt, min, max, abs = math.sqrt, math.min, math.max, math.abs
+
+-- In units: how near counts as on a waypoint where the walker must stop, how far above or below it may be, and
+-- how far from the end it must be taken for the path to start again.
+local EXACT, LEVEL, STRAYED = 0.05, 40, 64
+
+-- In seconds without getting nearer: when it makes do with being close, when it tries a jump, and when it says so.
+local SETTLE, JUMP, STUCK = 0.25, 1, 4
+
+-- The share of its acceleration that braking counts on.
+local BRAKING = 0.6
+
+local FLOWN = { jump = true, pad = true, teleport = true, coast = true }
+
+local function waypoint(path, index)
+  return (carom.vec3(read_vector(path[index], "a waypoint of path")))
+end
+
+local function kind_of(path, index)
+  return path[index] and (path.kinds and path.kinds[index] or "walk")
+end
+
+local function head_for(route, index)
+  route.index, route.nearest, route.stalled, route.airborne = index, nil, 0.0, false
+end
+
+---A path is known by its ends and its length, since a restored snapshot holds other tables.
+local function route_for(self, path)
+  local route, first, last = self.route, waypoint(path, 1), waypoint(path, #path)
+  local same = route and route.count == #path and route.first == first and route.last == last
+  if not same or route.index > #path and self.position:distance(last) > STRAYED * self.world.meter / 32 then
+    route = { count = #path, first = first, last = last }
+    head_for(route, 1)
+    self.route = route
+  end
+  return route
+end
+
+---The walker and its waypoint for one tick, as numbers with z up.
+local function look(self, path, route)
+  local world, index = self.world, min(route.index, #path)
+  local split, join = steering.axes(world)
+  local unit = world.meter / 32
+  local v =
+    { self = self, path = path, route = route, split = split, join = join, unit = unit, dt = world.dt }
+  v.target, v.kind, v.entity =
+    waypoint(path, index), kind_of(path, index), path.entities and path.entities[index]
+  v.dx, v.dy, v.dz = split(v.target - self.position)
+  v.vx, v.vy, v.vz = split(self.velocity)
+  v.distance, v.speed = sqrt(v.dx * v.dx + v.dy * v.dy), setting(self, "speed", 320 * unit)
+  v.gravity, v.swimming = world.gravity * (self.gravity_scale or 1), (self.water_level or 0) >= 2
+  return v
+end
+
+local function heading(v, from, to)
+  local x, y = v.split(to - from)
+  local length = sqrt(x * x + y * y)
+  if length == 0 then
+    return 0.0, 0.0, 0.0
+  end
+  return x / length, y / length, length
+end
+
+---The speed at which to pass the waypoint: the sharper the turn, the slower.
+local function passing_speed(v)
+  local index, path = v.route.index, v.path
+  local after = kind_of(path, index + 1)
+  if not after or index == 1 and after ~= "walk" or after == "jump" or after == "run" or after == "lift" then
+    return 0.0
+  end
+  local ax, ay = heading(v, index > 1 and waypoint(path, index - 1) or v.self.position, v.target)
+  local bx, by = heading(v, v.target, waypoint(path, index + 1))
+  local straight = ax * bx + ay * by
+  return straight < 0.3 and 0.0 or v.speed * straight * straight * (after == "walk" and 1.0 or 0.4)
+end
+
+local function is_past(v, from, to)
+  local x, y = heading(v, from, to)
+  return v.dx * x + v.dy * y <= (v.vx * x + v.vy * y) * v.dt / 2, abs(v.dx * y - v.dy * x)
+end
+
+local function was_carried(v)
+  local self, carrier = v.self, v.entity
+  if not carrier or not carrier.launch then
+    return v.distance < v.unit
+  elseif carrier.destination then
+    return self.position:distance(carrier.destination) < self.position:distance(v.target) - v.unit
+      and self.position:distance(carrier.destination) < STRAYED * v.unit
+  end
+  return not self.ground and self.velocity:distance(carrier.launch) < carrier.launch:length() / 4
+end
+
+local function has_reached(v)
+  local self, path, index, unit = v.self, v.path, v.route.index, v.unit
+  if v.kind == "enter" then
+    return was_carried(v)
+  elseif v.kind == "lift" then
+    return v.dz < unit
+  elseif v.kind == "run" then
+    return (is_past(v, v.target, waypoint(path, min(index + 1, #path))))
+  elseif abs(v.dz) > LEVEL * unit or not (self.ground or v.swimming) then
+    return false
+  elseif v.route.stalled > SETTLE and v.distance < 12 * unit then
+    return true
+  elseif passing_speed(v) == 0 then
+    local loose = index == #path or v.swimming
+    return v.distance <= (loose and 4 or EXACT) * unit
+      and (loose or v.vx * v.vx + v.vy * v.vy < 1e4 * unit * unit)
+  end
+  local past, aside = is_past(v, v.target, waypoint(path, index + 1))
+  if index == 1 then
+    return past and aside < 8 * unit or v.distance < 4 * unit
+  end
+  past, aside = is_past(v, waypoint(path, index - 1), v.target)
+  return past and aside < 12 * unit and v.distance < 32 * unit or v.distance < 3 * unit
+end
+
+---The move that changes the velocity by this much in the air, where steering only adds speed along the move.
+local function push(v, x, y)
+  local change = sqrt(x * x + y * y)
+  if change < v.unit then
+    return 0.0, 0.0
+  end
+  x, y = x / change, y / change
+  local share = max(min((v.vx * x + v.vy * y + change) / v.speed, 1.0), 0.001)
+  return x * share, y * share
+end
+
+---The velocity toward the waypoint from which it can slow to `final` in time.
+local function approach(v, final, braking)
+  local speed = min(sqrt(final * final + 2 * BRAKING * braking * v.distance), v.speed)
+  speed = final == 0 and min(speed, v.distance / v.dt) or speed
+  local scale = v.distance > 0 and speed / v.distance or 0.0
+  return v.dx * scale, v.dy * scale
+end
+
+local function fly(v)
+  local self = v.self
+  if v.kind == "coast" or v.kind == "pad" and v.vz > 0 and v.dz > 0 then
+    return 0.0, 0.0
+  elseif FLOWN[v.kind] then
+    return push(v, steering.correction(v.dx, v.dy, v.dz, v.vx, v.vy, v.vz, v.gravity))
+  end
+  local x, y = approach(v, 0.0, setting(self, "air_acceleration", 640 * v.unit))
+  return push(v, x - v.vx, y - v.vy)
+end
+
+local function run_up(v)
+  local landing = waypoint(v.path, min(v.route.index + 1, #v.path))
+  local x, y = heading(v, v.self.position, landing)
+  local _, _, length = heading(v, v.target, landing)
+  local _, _, rise = v.split(landing - v.target)
+  local time = steering.air_time(rise, setting(v.self, "jump_speed", 270 * v.unit), v.gravity)
+  local share = min(length / time / v.speed, 1.0)
+  return x * share, y * share
+end
+
+local function waits_for_lift(v)
+  local lift = v.entity
+  return lift and lift.ends and lift.phase ~= "home" and v.self.ground ~= lift and v.kind ~= "lift"
+end
+
+local function walk(v)
+  local self, x, y = v.self
+  if v.kind == "run" then
+    return run_up(v)
+  elseif v.kind == "drop" and v.dz < -setting(self, "step_height", 18 * v.unit) or v.kind == "enter" then
+    x, y = approach(v, 30 * v.unit, setting(self, "air_acceleration", 640 * v.unit))
+  else
+    local final = v.route.index <= #v.path and passing_speed(v) or 0.0
+    x, y = approach(v, final, setting(self, "acceleration", steering.ACCELERATION * v.unit))
+  end
+  return x / v.speed, y / v.speed
+end
+
+local function swim(v)
+  local rise = v.kind == "swim" and v.dz > 0 and max(v.dz, v.distance) or v.dz
+  local length = max(sqrt(v.distance * v.distance + rise * rise), 16 * v.unit)
+  return v.dx / length, v.dy / length, rise / length
+end
+
+---@return number x, number y, number z, boolean jump
+local function steer(v)
+  local self, route = v.self, v.route
+  if waits_for_lift(v) and self.ground then
+    return 0.0, 0.0, 0.0, false
+  elseif v.swimming then
+    local x, y, z = swim(v)
+    return x, y, z, false
+  elseif self.on_ladder or v.kind == "climb" or v.kind == "swim" then
+    local length = max(v.distance, v.unit)
+    return v.dx / length, v.dy / length, 0.0, v.kind == "drop"
+  end
+  local jump = self.ground ~= nil
+    and (
+      v.kind == "jump" and (not route.airborne or v.dz > 18 * v.unit)
+      or route.stalled > JUMP and v.kind ~= "lift"
+    )
+  route.airborne = route.airborne or not self.ground
+  local x, y
+  if jump and v.kind == "jump" then
+    v.vz = setting(self, "jump_speed", 270 * v.unit)
+    x, y = fly(v)
+  elseif self.ground then
+    x, y = walk(v)
+  else
+    x, y = fly(v)
+  end
+  return x, y, 0.0, jump
+end
+
+local function note_progress(v)
+  local route, distance = v.route, v.self.position:distance(v.target)
+  local carried = FLOWN[v.kind] and not v.self.ground and abs(v.vz) > v.unit
+  if not route.nearest or distance < route.nearest - v.unit or carried and v.kind ~= "jump" then
+    route.nearest, route.stalled = distance, 0.0
+  else
+    route.stalled = route.stalled + (waits_for_lift(v) and v.dt / 4 or v.dt)
+  end
+end
+
+---Sets `self.input` so that `walk` takes the entity along the path. Call it once a tick, before `walk`.
+---@param self carom.Entity
+---@param path carom.Path|carom.Vector[]
+---@return boolean arrived
+---@return "stuck"? trouble It has come no nearer to its waypoint for some seconds, and needs a new path.
+local function follow(self, path)
+  if type(self) ~= "table" or not self.world then
+    check.wrong(self, "self", "an entity")
+  elseif #check.table(path, "path") == 0 then
+    check.fail("path must have at least one waypoint")
+  end
+  local route = route_for(self, path)
+  local v = look(self, path, route)
+  while route.index <= #path and has_reached(v) do
+    head_for(route, route.index + 1)
+    v = look(self, path, route)
+  end
+  local input, arrived = self.input or {}, route.index > #path
+  self.input = input
+  if arrived or v.speed == 0 then
+    input.move, input.jump = carom.vec3(), false
+    return arrived
+  end
+  note_progress(v)
+  local x, y, z, jump = steer(v)
+  input.move, input.jump = v.join(x, y, z), jump
+  return false, route.stalled > STUCK and "stuck" or nil
+end
+
+return follow

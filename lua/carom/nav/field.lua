@@ -1,0 +1,154 @@
+-- The nodes, by column. A column is a square of the grid; it has a node for each storey, from the top down.
+local carom = require("carom")
+
+---@class carom.Node
+---@field x number
+---@field y number
+---@field z number
+---@field i integer The column.
+---@field j integer
+---@field bearing number The height of the point that bears the shape.
+---@field id? integer Once it is known to be inside the level.
+---@field toll number What it costs to come here, beyond the distance.
+---@field links carom.Link[]
+---@field [string] any
+
+---@class carom.Link
+---@field to carom.Node
+---@field cost number
+---@field kind string
+---@field via? table[] Waypoints before its end, each with `x`, `y`, `z`, `kind` and perhaps an `entity`.
+---@field entity? carom.Entity
+
+---@class carom.Field
+---@field nodes carom.Node[] By id.
+---@field scout carom.Scout
+---@field columns table<number, table<number, carom.Node[]>>
+local Field = {}
+Field.__index = Field
+
+local NONE = {}
+local HARMFUL = carom.mask("lava", "slime")
+
+-- In spacings: the detour that is worth making to keep off each kind of place.
+local TOLLS = { brink = 3, squeeze = 0.5, liquid = 1, restless = 12, gate = 200, harmful = 100 }
+
+---@return carom.Node[]
+function Field:column(i, j)
+  local row = self.columns[i]
+  return row and row[j] or NONE
+end
+
+---@return integer i, integer j
+function Field:locate(x, y)
+  return math.floor(x / self.scout.spacing), math.floor(y / self.scout.spacing)
+end
+
+---@return number x, number y
+function Field:center(i, j)
+  return (i + 0.5) * self.scout.spacing, (j + 0.5) * self.scout.spacing
+end
+
+---Notes a place where the shape stands, on the entity that the scout's latest sweep hit.
+---@return carom.Node
+function Field:place(i, j, x, y, z, bearing)
+  local ground = self.scout.last.entity
+  local node =
+    { i = i, j = j, x = x, y = y, z = z, bearing = bearing, ground = ground, toll = 0.0, links = {} }
+  local row = self.columns[i] or {}
+  local column = row[j] or {}
+  self.columns[i], row[j] = row, column
+  local at = #column + 1
+  while at > 1 and column[at - 1].z < z do
+    at = at - 1
+  end
+  table.insert(column, at, node)
+  return node
+end
+
+---Whether there is no floor under the shape's middle.
+---@return boolean
+function Field:overhangs(x, y, z)
+  local scout = self.scout
+  local depth = scout.step_height + scout.reach * math.min(scout.steepest, 1.0) + 2 * scout.skin
+  return not scout:ray(x, y, z + scout.foot, x, y, z + scout.foot - depth).hit
+end
+
+---Counts a node as inside the level.
+---@param node carom.Node
+function Field:admit(node)
+  local scout, x, y, z = self.scout, node.x, node.y, node.z
+  local position = scout.join(x, y, z)
+  local held = scout.solids:contents(position, scout.shape)
+  node.id, node.in_zone, node.brink = #self.nodes + 1, carom.has(held, "trigger"), self:overhangs(x, y, z)
+  node.wet = carom.has(held, "liquid") and scout:swims(x, y, z)
+  node.toll = scout.spacing
+    * (
+      (node.brink and TOLLS.brink or 0)
+      + (node.squeezed and TOLLS.squeeze or 0)
+      + (node.wet and TOLLS.liquid or 0)
+      + (node.ground.restless and TOLLS.restless or 0)
+      + (carom.has(held, HARMFUL) and TOLLS.harmful or 0)
+      + self:gate_toll(position, position)
+    )
+  self.nodes[node.id] = node
+end
+
+---In spacings.
+---@return number
+function Field:gate_toll(from, to)
+  local trace =
+    self.scout.stage.gates:trace(from, to, self.scout.shape, self.scout.solid, self.scout.last_ray)
+  return (trace.hit or trace.start_solid) and TOLLS.gate or 0
+end
+
+---@param from carom.Node
+---@param to carom.Node
+---@param kind string
+---@param effort number In spacings, beyond the distance and the toll.
+---@param via? table[]
+---@return carom.Link
+function Field:link(from, to, kind, effort, via)
+  local dx, dy, dz = to.x - from.x, to.y - from.y, to.z - from.z
+  local cost = math.sqrt(dx * dx + dy * dy + dz * dz) + to.toll + effort * self.scout.spacing
+  local link = { to = to, cost = cost, kind = kind, via = via }
+  from.links[#from.links + 1] = link
+  return link
+end
+
+local function nearer(a, b)
+  return a.distance < b.distance or a.distance == b.distance and a.node.id < b.node.id
+end
+
+---The nodes that can be linked, within some columns of a point, nearest first.
+---@return { node: carom.Node, distance: number }[]
+function Field:around(x, y, z, rings)
+  local found, ci, cj = {}, self:locate(x, y)
+  for i = ci - rings, ci + rings do
+    for j = cj - rings, cj + rings do
+      for _, node in ipairs(self:column(i, j)) do
+        if node.id and not node.in_zone then
+          local dx, dy, dz = node.x - x, node.y - y, node.z - z
+          found[#found + 1] = { node = node, distance = math.sqrt(dx * dx + dy * dy + dz * dz) }
+        end
+      end
+    end
+  end
+  table.sort(found, nearer)
+  return found
+end
+
+---@return carom.Vec3[]
+function Field:positions()
+  local positions = {}
+  for id, node in ipairs(self.nodes) do
+    positions[id] = self.scout.join(node.x, node.y, node.z)
+  end
+  return positions
+end
+
+---@param scout carom.Scout
+---@return carom.Field
+return function(scout)
+  return setmetatable({ scout = scout, nodes = {}, columns = {} }, Field)
+end

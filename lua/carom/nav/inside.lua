@@ -1,0 +1,182 @@
+-- Which regions are the level. A roof is as good a floor as any, so geometry alone cannot always say: seeds do,
+-- where there are any.
+local carom = require("carom")
+
+local inside = {}
+
+---@param span carom.Span
+---@return carom.Span
+function inside.region_of(span)
+  while span.parent do
+    span.parent = span.parent.parent or span.parent
+    span = span.parent
+  end
+  return span
+end
+
+local region_of = inside.region_of
+
+local STARTS = { "^info_player_[sdc]", "^team_CTF_%a+spawn", "^team_CTF_%a+player" }
+local SIGNS = { "^item_", "^weapon_", "^ammo_", "^holdable_", "teleport.*dest" }
+
+local function named(entity, patterns)
+  for _, pattern in ipairs(patterns) do
+    if (entity.classname or ""):find(pattern) then
+      return true
+    end
+  end
+  return false
+end
+
+---Where players start, and where else they are meant to come. The map knows, whether it has been spawned or not.
+local function find_seeds(world)
+  local starts, signs, worlds = {}, {}, { world }
+  if world.map then
+    worlds[2] = carom.world(world.map, { up = world.up, meter = world.meter })
+    worlds[2]:spawn_map()
+  end
+  for _, each in ipairs(worlds) do
+    for _, entity in ipairs(each:entities()) do
+      starts[#starts + 1] = named(entity, STARTS) and entity.position or nil
+      signs[#signs + 1] = entity.destination or named(entity, SIGNS) and entity.position or nil
+    end
+  end
+  return starts, signs
+end
+
+local NEIGHBOURS = { 0, 0, 1, 0, -1, 0, 0, 1, 0, -1, 1, 1, -1, 1, 1, -1, -1, -1 }
+
+local function region_at(survey, seed)
+  local scout = survey.scout
+  local x, y, z = scout.split(seed)
+  local ci, cj = survey.field:locate(x, y)
+  z = z + 2 * scout.skin
+  for at = 1, #NEIGHBOURS, 2 do
+    local i, j = ci + NEIGHBOURS[at], cj + NEIGHBOURS[at + 1]
+    local cx, cy = survey.field:center(i, j)
+    for _, span in ipairs(survey.spans[i] and survey.spans[i][j] or survey.empty) do
+      local level = math.max(span.low, math.min(z, span.high)) + scout.foot + scout.height / 2
+      local ray = scout:ray(x, y, z, cx, cy, level)
+      if not ray.hit and not ray.start_solid then
+        return region_of(span)
+      end
+    end
+  end
+end
+
+---Marks the regions of the seeds. Gives how many seeds are enclosed, and how many are outside.
+local function sow(survey, seeds)
+  local enclosed, outside = 0, 0
+  for _, seed in ipairs(seeds) do
+    local region = region_at(survey, seed)
+    if region == survey.outside then
+      outside = outside + 1
+    elseif region then
+      region.seeded, enclosed = true, enclosed + 1
+    end
+  end
+  return enclosed, outside
+end
+
+-- A closed mesh is hollow, and from within it shows the backs of its triangles.
+local function under_back_face(survey, node)
+  local scout, x, y = survey.scout, node.x, node.y
+  local z = node.z + scout.foot + scout.height / 2
+  local any = scout:ray(x, y, z, x, y, survey.top, scout.stage.mask).fraction
+  return scout:ray(x, y, z, x, y, survey.top, survey.front_only).fraction > any
+end
+
+-- A crevice among the roofs may be too tight for the shape to leave, but a ray gets out.
+local function sees_out(survey, node)
+  local scout, x, y = survey.scout, node.x, node.y
+  local z, far = node.z + scout.foot + scout.height / 2, survey.diameter
+  for at = 1, #NEIGHBOURS, 2 do
+    for up = at == 1 and 1 or 0, 1 do
+      if not scout:ray(x, y, z, x + NEIGHBOURS[at] * far, y + NEIGHBOURS[at + 1] * far, z + up * far).hit then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+local function inspect(survey)
+  local stage = survey.scout.stage
+  survey.front_only, survey.diameter =
+    { mask = stage.mask, back_faces = false }, stage.mins:distance(stage.maxs)
+  for _, span in ipairs(survey.floors) do
+    local region = region_of(span)
+    if region ~= survey.outside and not region.seeded then
+      region.hollow = (region.hollow or 0) + (under_back_face(survey, span.node) and 1 or -1)
+      region.exposed = region.exposed or sees_out(survey, span.node)
+    end
+  end
+end
+
+local function is_room(survey, region)
+  return region ~= survey.outside and (region.seeded or not region.exposed and (region.hollow or 1) <= 0)
+end
+
+local function near_room(survey, node, rings)
+  for i = node.i - rings, node.i + rings do
+    for j = node.j - rings, node.j + rings do
+      for _, span in ipairs(survey.spans[i] and survey.spans[i][j] or survey.empty) do
+        if is_room(survey, region_of(span)) then
+          return true
+        end
+      end
+    end
+  end
+  return false
+end
+
+-- In shape widths: how far the roof of a room may reach beyond its floor.
+local EAVES = 3
+
+---Without seeds, a level is sealed if next to nothing is outside but the roofs of its rooms.
+local function looks_sealed(survey)
+  local scout, indoors, open_ground = survey.scout, 0, 0
+  local rings = math.min(math.ceil(EAVES * 2 * scout.reach / scout.spacing), 8)
+  for _, span in ipairs(survey.floors) do
+    indoors = indoors + (is_room(survey, region_of(span)) and 1 or 0)
+  end
+  for _, span in ipairs(survey.floors) do
+    if 4 * open_ground >= indoors then
+      return false
+    elseif region_of(span) == survey.outside and not near_room(survey, span.node, rings) then
+      open_ground = open_ground + 1
+    end
+  end
+  return true
+end
+
+---The nodes that are inside the level.
+---@param survey table
+---@return carom.Node[]
+function inside.choose(survey)
+  local scout, map = survey.scout, survey.scout.world.map
+  local starts, signs = scout.seeds, {}
+  if not starts then
+    starts, signs = find_seeds(scout.world)
+  end
+  local enclosed, outside = sow(survey, starts)
+  local seeded = enclosed + outside > 0
+  sow(survey, signs)
+  -- A map's compiler takes whatever holds no entity for the void.
+  if not (seeded and (scout.seeds or map and map.format:find("bsp"))) then
+    inspect(survey)
+  end
+  local open = outside > 0 and (scout.seeds or 4 * outside > enclosed)
+    or not seeded and not looks_sealed(survey)
+  local nodes = {}
+  for _, span in ipairs(survey.floors) do
+    local region = region_of(span)
+    local outdoors = region == survey.outside or region.exposed and (region.hollow or 1) <= 0
+    if is_room(survey, region) or open and outdoors then
+      nodes[#nodes + 1] = span.node
+    end
+  end
+  return nodes
+end
+
+return inside

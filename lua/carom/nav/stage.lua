@@ -1,0 +1,126 @@
+-- A private copy of what matters in a world, which shares its geometry. Doors and characters are left out once,
+-- so that no sweep needs more than a mask, and a lift can be moved without touching the game.
+local carom = require("carom")
+
+---@class carom.Stage
+---@field solids carom.World Also holds, as triggers, the zones: what carries a player off, or hurts it.
+---@field gates carom.World The doors that a player cannot open by walking up to them.
+---@field lifts carom.Entity[] Copies, at the bottom. Each has its `source`.
+---@field mask integer
+---@field has_carriers? boolean Whether any zone is a pad or a teleporter.
+---@field mins? carom.Vec3 Around the solids, if there are any.
+---@field maxs? carom.Vec3
+
+local has = carom.has
+
+local function is_door(entity)
+  if entity.opens ~= nil then
+    return entity.opens
+  end
+  return entity.is_door
+    or (entity.classname or ""):find("door") ~= nil and (entity.use or entity.update) ~= nil
+end
+
+local function is_gate(entity)
+  local keys = entity.keys or {}
+  return entity.needs or entity.bend or (keys.targetname or "") ~= "" or entity:key("health", "number", 0) > 0
+end
+
+local function moves_away(entity)
+  return entity.corner ~= nil or has(entity.contents, "body") and (entity.update or entity.input) ~= nil
+end
+
+---The pad or teleporter that a trigger is, or fires.
+local function carrier_of(entity)
+  local target = entity.keys and entity.keys.target
+  if entity.launch then
+    return (not entity.locked or entity.keys and entity.keys.targetname) and entity or nil
+  end
+  for _, other in ipairs(target and entity.use and entity.world:find({ targetname = target }) or {}) do
+    if other.launch and other.use and not other.shape and not entity.is_item then
+      return other
+    end
+  end
+end
+
+local function ignored_by(filter)
+  local ignore, ignored = filter.ignore or {}, {}
+  for _, entity in pairs(ignore.world and { ignore } or ignore) do
+    ignored[entity] = true
+  end
+  return ignored
+end
+
+local function without_triggers(mask)
+  local kept = 0
+  for _, name in ipairs(carom.contents_names(mask)) do
+    kept = name == "trigger" and kept or carom.mask(kept, name)
+  end
+  return kept
+end
+
+local function copy(entity, into, fields)
+  fields.position, fields.rotation, fields.scale = entity.position, entity.rotation, entity.scale
+  fields.contents, fields.source = entity.contents, entity
+  return into:add(entity.shape, fields)
+end
+
+local function each_axis(choose, a, b)
+  return b and carom.vec3(choose(a.x, b.x), choose(a.y, b.y), choose(a.z, b.z)) or a
+end
+
+local function enclose(stage, entity)
+  local mins, maxs = entity:bounds()
+  stage.mins, stage.maxs = each_axis(math.min, mins, stage.mins), each_axis(math.max, maxs, stage.maxs)
+end
+
+local function admit(stage, entity)
+  if has(entity.contents, "trigger") then
+    local carrier = carrier_of(entity)
+    if carrier or entity.classname == "trigger_hurt" then
+      copy(entity, stage.solids, { is_zone = true, carrier = carrier })
+      stage.has_carriers = stage.has_carriers or carrier ~= nil
+    end
+  elseif is_door(entity) then
+    if is_gate(entity) then
+      copy(entity, stage.gates, {})
+    end
+  elseif not moves_away(entity) then
+    local twin = copy(entity, stage.solids, { restless = entity.update ~= nil })
+    if entity.classname == "func_plat" and entity.ends then
+      twin.position, stage.lifts[#stage.lifts + 1] = entity.ends[1], twin
+    end
+    if has(entity.contents, stage.mask) then
+      enclose(stage, twin)
+    end
+  end
+end
+
+---@param world carom.World
+---@param filter carom.FilterTable
+---@return carom.Stage
+return function(world, filter)
+  local units, ignored = { up = world.up, meter = world.meter, skin = world.skin }, ignored_by(filter)
+  local function counts(entity)
+    return entity.shape
+      and entity.contents ~= 0
+      and not ignored[entity]
+      and (not filter.test or filter.test(entity))
+  end
+  local terrain = counts(world.worldspawn) and world.map or nil
+  local stage = {
+    solids = carom.world(terrain, units),
+    gates = carom.world(nil, units),
+    lifts = {},
+    mask = without_triggers(carom.mask(filter.mask or "player")),
+  }
+  if terrain then
+    enclose(stage, stage.solids.worldspawn)
+  end
+  for _, entity in ipairs(world:entities()) do
+    if entity ~= world.worldspawn and counts(entity) then
+      admit(stage, entity)
+    end
+  end
+  return stage
+end

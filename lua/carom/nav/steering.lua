@@ -1,0 +1,52 @@
+-- How a follower steers in the air. Links are proved with the same rule, so that it can do what they promise.
+local vec3 = require("carom").vec3
+
+local sqrt = math.sqrt
+
+-- In seconds. With less time left, the speed that is asked for would grow without bound.
+local LEAST_TIME = 0.08
+
+-- `ACCELERATION` is that of `behaviours.walk` on the ground, at 32 units a metre.
+local steering = { ACCELERATION = 3200 }
+
+local function split_z_up(vector)
+  local x, y, z = vector:unpack()
+  return x, y, z
+end
+
+local function split_y_up(vector)
+  local x, y, z = vector:unpack()
+  return x, z, y
+end
+
+local function join_y_up(x, y, z)
+  return (vec3(x, z, y))
+end
+
+---@param world carom.World
+---@return fun(vector: carom.Vec3): number, number, number split From the world's axes to numbers with z up.
+---@return fun(x: number, y: number, z: number): carom.Vec3 join And back.
+function steering.axes(world)
+  if world.up == "y" then
+    return split_y_up, join_y_up
+  end
+  return split_z_up, vec3
+end
+
+---How long until a body that rises at `vz` comes down through a height `rise` above it, or else peaks.
+---@return number
+function steering.air_time(rise, vz, gravity)
+  if gravity <= 0 then
+    return math.huge
+  end
+  return math.max((vz + sqrt(math.max(vz * vz - 2 * gravity * rise, 0.0))) / gravity, LEAST_TIME)
+end
+
+---The change of velocity that lands a body at an offset from where it is.
+---@return number x, number y
+function steering.correction(dx, dy, rise, vx, vy, vz, gravity)
+  local time = steering.air_time(rise, vz, gravity)
+  return dx / time - vx, dy / time - vy
+end
+
+return steering

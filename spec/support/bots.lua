@@ -1,0 +1,67 @@
+-- Sends a walker along paths, and says how it fared.
+local behaviours = require("carom.behaviours")
+local carom = require("carom")
+
+local bots = {}
+
+--- A world with a map's entities and the standard classes, once they have settled.
+function bots.level(path, options)
+  local world = carom.world(assert(carom.load(path, options)))
+  world:define((require("carom.quake")))
+  world:spawn_map()
+  world:step(30)
+  return world
+end
+
+function bots.spawn_points(world)
+  local points = {}
+  for i, point in ipairs(world:find({ is_spawn_point = true })) do
+    points[i] = point.arrival
+  end
+  return points
+end
+
+--- Whether the bot gets to the end of a path, in three times what running it would take and some seconds more.
+--- It is judged by where it stands, and gets no second path.
+function bots.travel(bot, path, each)
+  local world, length = bot.world, 0
+  local unit = world.meter / 32
+  for i = 2, #path do
+    length = length + path[i]:distance(path[i - 1])
+  end
+  for _ = 1, math.ceil((3 * length / (320 * unit) + 15) * world.tick_rate) do
+    local arrived, trouble = behaviours.follow(bot, path)
+    if arrived or trouble or (bot.deaths or 0) > 0 then
+      return arrived and bot.position:distance(path[#path]) < 42 * unit
+    end
+    world:step()
+    if each then
+      each()
+    end
+  end
+  return false
+end
+
+--- Tries paths between random places that a player can get to. Gives how many were followed to their end.
+function bots.trial(world, graph, count, random, fields, on_failure)
+  local places, tried, arrived = graph:reachable(bots.spawn_points(world)), 0, 0
+  for _ = 1, 50 * count do
+    local path = graph:path(places[random(#places)], places[random(#places)])
+    if path then
+      local bot = world:spawn("player", { position = path[1], shape = fields and fields.shape })
+      if bots.travel(bot, path) then
+        arrived = arrived + 1
+      elseif on_failure then
+        on_failure(bot, path)
+      end
+      bot:remove()
+      tried = tried + 1
+      if tried == count then
+        break
+      end
+    end
+  end
+  return arrived, tried
+end
+
+return bots
