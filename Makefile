@@ -30,8 +30,8 @@ COMPILE = $(CC) $(WARNINGS) $(POSIX) -Isrc $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< 
 AGAIN = $(MAKE) --no-print-directory
 PROGRESS = $(if $(V),,@echo '  $1 $2';)
 
-.PHONY: all modules no-lua clean demo test test-lua5.4 test-luajit test-joff conformance bench fuzz sanitize \
-  sanitize-lua5.4 sanitize-luajit lint format install install-modules uninstall dist rock
+.PHONY: all always modules no-lua clean demo test test-lua5.4 test-luajit test-joff conformance bench fuzz \
+  sanitize sanitize-lua5.4 sanitize-luajit lint format install install-modules uninstall dist rock
 .DELETE_ON_ERROR:
 
 all: modules $(BUILD)/carom
@@ -60,10 +60,12 @@ $(foreach lua,lua5.4 luajit,$(eval $(call module_rules,$(lua))))
 
 -include $(wildcard $(BUILD)/*/*/*.d)
 
-$(BUILD)/carom: .make/launcher
+# The launcher names the checkout, which may have moved since the last build.
+LAUNCHER = sed 's|@SOURCE@|$(CURDIR)|' .make/launcher
+
+$(BUILD)/carom: always
 	@mkdir -p $(@D)
-	@sed 's|@SOURCE@|$(CURDIR)|' $< >$@
-	@chmod +x $@
+	@$(LAUNCHER) | cmp -s - $@ || { $(LAUNCHER) >$@ && chmod +x $@; }
 
 clean:
 	rm -rf $(BUILD)

@@ -1,4 +1,5 @@
 -- The script of foundry.map: carom run maps/foundry.map maps/foundry.lua
+-- It is written in the map's own convention: z is up, and a metre is 32 units.
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
 
