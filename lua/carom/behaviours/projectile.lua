@@ -1,9 +1,12 @@
 -- What `fly` and `bounce` share: the forces on a projectile, and one straight leg of its flight.
+--
+-- This runs for thousands of entities a tick, so it works on plain numbers, in functions short enough for
+-- those to fit LuaJIT's registers. `new` and `parts` are `carom.vec3` and `unpack` without their checks.
 local carom = require("carom")
 local check = require("carom.check")
+local vec3 = require("carom.vec3")
 
-local vec3 = carom.vec3
-local STILL = vec3()
+local new, parts, STILL = vec3.new, vec3.parts, vec3.zero
 
 local projectile = {}
 
@@ -36,32 +39,49 @@ local function with_forces(self, fall, dt)
   end
   local acceleration = world.up_vector * -fall - self.velocity * drag
   if self.force then
-    acceleration = acceleration + vec3(self.force) / check.positive(self.mass or 1, "mass")
+    acceleration = acceleration + vec3.from(self.force, "force") / check.positive(self.mass or 1, "mass")
   end
   -- The mean over the tick of an exponential decay, as a ratio that no drag can make overshoot.
   local decay = drag * dt
-  return (acceleration * ((1 + decay / 2) / (1 + decay + decay * decay / 2))):unpack()
+  return acceleration * ((1 + decay / 2) / (1 + decay + decay * decay / 2))
 end
 
 ---The mean acceleration over the coming tick.
 ---@param self carom.Entity
----@param fall number The pull of gravity on it.
+---@param gravity_scale number
 ---@param dt number
 ---@return number x, number y, number z
-function projectile.acceleration(self, fall, dt)
+function projectile.acceleration(self, gravity_scale, dt)
+  local world = self.world
+  local fall = world.gravity * gravity_scale
   if self.force or self.drag or self.buoyancy or self.liquid_drag then
-    return with_forces(self, fall, dt)
-  elseif self.world.up == "z" then
+    local x, y, z = parts(with_forces(self, fall, dt))
+    return x, y, z
+  elseif world.up == "z" then
     return 0.0, 0.0, -fall
   end
   return 0.0, -fall, 0.0
+end
+
+---The displacement over a time of free flight.
+---@param self carom.Entity
+---@return carom.Vec3
+function projectile.chord(self, ax, ay, az, time)
+  local half, vx, vy, vz = time / 2, parts(self.velocity)
+  return (new((vx + ax * half) * time, (vy + ay * half) * time, (vz + az * half) * time))
+end
+
+---@param self carom.Entity
+function projectile.accelerate(self, ax, ay, az, time)
+  local vx, vy, vz = parts(self.velocity)
+  self.velocity = new(vx + ax * time, vy + ay * time, vz + az * time)
 end
 
 ---Sleeps, unless a force acts: nothing would wake the entity when that changes.
 ---@param self carom.Entity
 function projectile.rest(self)
   self.velocity = STILL
-  if not self.force or vec3(self.force) == STILL then
+  if not self.force or vec3.from(self.force, "force") == STILL then
     self:sleep()
   end
 end
