@@ -1,45 +1,43 @@
 /* Halves of the wide types in plain C: the twin that the other paths must equal. A mask's lanes are 1 or 0.
- */
+ * These are left for the compiler to inline: forcing it makes a sanitized build take minutes. */
 typedef struct {
-    float lane[4];
+    float a, b, c, d;
 } F4;
 
 typedef struct {
-    double lane[2];
+    double a, b;
 } D2;
 
 /* clang-format off */
-#define F4_EACH(value) F4 r; for (int i = 0; i < 4; i++) r.lane[i] = (value); return r
-#define D2_EACH(value) D2 r; for (int i = 0; i < 2; i++) r.lane[i] = (value); return r
-#define BITS_EACH(count, test) unsigned r = 0; for (int i = 0; i < (count); i++) r |= (unsigned)(test) << i; return r
+#define F4_BINARY(name, lane) static inline F4 f4_##name(F4 p, F4 q) { return (F4){lane(p.a, q.a), lane(p.b, q.b), lane(p.c, q.c), lane(p.d, q.d)}; }
+#define D2_BINARY(name, lane) static inline D2 d2_##name(D2 p, D2 q) { return (D2){lane(p.a, q.a), lane(p.b, q.b)}; }
+#define ADD(x, y) ((x) + (y))
+#define SUB(x, y) ((x) - (y))
+#define MUL(x, y) ((x) * (y))
+#define DIV(x, y) ((x) / (y))
+#define MIN(x, y) ((x) < (y) ? (x) : (y))
+#define MAX(x, y) ((x) > (y) ? (x) : (y))
+#define GT(x, y) ((x) > (y))
+#define GE(x, y) ((x) >= (y))
 
-INLINE F4 f4_load(const float *from) { F4_EACH(from[i]); }
-INLINE void f4_store(float *to, F4 a) { memcpy(to, &a, sizeof a); }
-INLINE F4 f4_all(float value) { F4_EACH(value); }
-INLINE F4 f4_sub(F4 a, F4 b) { F4_EACH(a.lane[i] - b.lane[i]); }
-INLINE F4 f4_mul(F4 a, F4 b) { F4_EACH(a.lane[i] * b.lane[i]); }
-INLINE F4 f4_min(F4 a, F4 b) { F4_EACH(a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i]); }
-INLINE F4 f4_max(F4 a, F4 b) { F4_EACH(a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]); }
-INLINE unsigned f4_le_bits(F4 a, F4 b) { BITS_EACH(4, a.lane[i] <= b.lane[i]); }
+static inline unsigned lane_bits(bool a, bool b, bool c, bool d) { return (unsigned)(a | b << 1 | c << 2 | d << 3); }
 
-INLINE D2 d2(double a, double b) { return (D2){{a, b}}; }
-INLINE D2 d2_load(const double *from) { D2 r; memcpy(&r, from, sizeof r); return r; }
-INLINE void d2_store(double *to, D2 a) { memcpy(to, &a, sizeof a); }
-INLINE D2 d2_add(D2 a, D2 b) { D2_EACH(a.lane[i] + b.lane[i]); }
-INLINE D2 d2_sub(D2 a, D2 b) { D2_EACH(a.lane[i] - b.lane[i]); }
-INLINE D2 d2_mul(D2 a, D2 b) { D2_EACH(a.lane[i] * b.lane[i]); }
-INLINE D2 d2_div(D2 a, D2 b) { D2_EACH(a.lane[i] / b.lane[i]); }
-INLINE D2 d2_min(D2 a, D2 b) { D2_EACH(a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i]); }
-INLINE D2 d2_max(D2 a, D2 b) { D2_EACH(a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]); }
-INLINE D2 d2_sqrt(D2 a) { D2_EACH(sqrt(a.lane[i])); }
-INLINE D2 d2_abs(D2 a) { D2_EACH(fabs(a.lane[i])); }
-INLINE D2 d2_gt(D2 a, D2 b) { D2_EACH(a.lane[i] > b.lane[i]); }
-INLINE D2 d2_ge(D2 a, D2 b) { D2_EACH(a.lane[i] >= b.lane[i]); }
-INLINE D2 d2_and(D2 a, D2 b) { D2_EACH(a.lane[i] != 0 && b.lane[i] != 0); }
-INLINE D2 d2_or(D2 a, D2 b) { D2_EACH(a.lane[i] != 0 || b.lane[i] != 0); }
-INLINE D2 d2_select(D2 mask, D2 yes, D2 no) { D2_EACH(mask.lane[i] != 0 ? yes.lane[i] : no.lane[i]); }
-INLINE unsigned d2_bits(D2 mask) { BITS_EACH(2, mask.lane[i] != 0); }
+F4_BINARY(sub, SUB) F4_BINARY(mul, MUL) F4_BINARY(min, MIN) F4_BINARY(max, MAX)
+static inline F4 f4_load(const float *from) { F4 p; memcpy(&p, from, sizeof p); return p; }
+static inline void f4_store(float *to, F4 p) { memcpy(to, &p, sizeof p); }
+static inline F4 f4_all(float value) { return (F4){value, value, value, value}; }
+static inline unsigned f4_le_bits(F4 p, F4 q) { return lane_bits(p.a <= q.a, p.b <= q.b, p.c <= q.c, p.d <= q.d); }
 
-INLINE unsigned u4_top_bits(const uint32_t *words) { BITS_EACH(4, words[i] >> 31); }
-INLINE unsigned u4_meet_bits(const uint32_t *words, uint32_t mask) { BITS_EACH(4, (words[i] & mask) != 0); }
+D2_BINARY(add, ADD) D2_BINARY(sub, SUB) D2_BINARY(mul, MUL) D2_BINARY(div, DIV) D2_BINARY(min, MIN) D2_BINARY(max, MAX)
+D2_BINARY(gt, GT) D2_BINARY(ge, GE) D2_BINARY(and, MIN) D2_BINARY(or, MAX)
+static inline D2 d2(double a, double b) { return (D2){a, b}; }
+static inline D2 d2_load(const double *from) { D2 p; memcpy(&p, from, sizeof p); return p; }
+static inline void d2_store(double *to, D2 p) { memcpy(to, &p, sizeof p); }
+static inline D2 d2_sqrt(D2 p) { return d2(sqrt(p.a), sqrt(p.b)); }
+static inline D2 d2_abs(D2 p) { return d2(fabs(p.a), fabs(p.b)); }
+static inline D2 d2_select(D2 mask, D2 yes, D2 no) { return d2(mask.a != 0 ? yes.a : no.a, mask.b != 0 ? yes.b : no.b); }
+static inline unsigned d2_bits(D2 mask) { return lane_bits(mask.a != 0, mask.b != 0, false, false); }
+
+static inline unsigned u4_meet_bits(const uint32_t *words, uint32_t mask) { return lane_bits(words[0] & mask, words[1] & mask, words[2] & mask, words[3] & mask); }
+static inline unsigned u4_top_bits(const uint32_t *words) { return u4_meet_bits(words, 0x80000000U); }
 /* clang-format on */

@@ -9,7 +9,7 @@ typedef struct {
     const carom_world *world;
     const Body *mover;
     const carom_filter *filter;
-    const Placed *only; /* if set, nothing else is met */
+    const Placed *only; /* if set, query_search and all but query_trace meet nothing else */
     uint32_t mask;
     Vec offset;   /* from the shape's origin to the middle of its bounds */
     Vec from, to; /* of the shape's origin */
