@@ -5,6 +5,7 @@
 #include <BulletCollision/CollisionDispatch/btBoxBoxDetector.h>
 #include <btBulletCollisionCommon.h>
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <map>
