@@ -11,10 +11,10 @@ local vec3 = require("carom.vec3")
 ---@field kind "box"|"sphere"|"capsule"|"obb"|"hull"|"mesh"|"model"
 ---@field radius? number Of a sphere or capsule.
 ---@field height? number Of a capsule.
+---@field contents integer Those of its pieces; solid for a convex shape.
 ---@field [1] userdata
 ---@field _link any
 ---@field _convex boolean
----@field _contents integer Those of its pieces; solid for a convex shape.
 ---@field _surfaces? string[]
 ---@field _recipe? number[] The numbers that its constructor was given.
 local Shape = {}
@@ -31,7 +31,7 @@ local shape = { methods = Shape, AXES = { y = 1, z = 2 } }
 function shape.wrap(handle, kind, surfaces, fields)
   local self, own_contents = fields or {}, core.shape_contents(handle)
   self[1], self._link, self.kind, self._surfaces = handle, seam.shape_link(handle), kind, surfaces
-  self._convex, self._contents = own_contents == nil, own_contents or contents.bits.solid
+  self._convex, self.contents = own_contents == nil, own_contents or contents.bits.solid
   return setmetatable(self, meta)
 end
 

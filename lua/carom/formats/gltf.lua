@@ -136,7 +136,7 @@ function gltf.detect(bytes)
   if is_glb(bytes) then
     return true
   end
-  local start = core.text_decode(bytes:sub(1, DETECT_BYTES)):gsub("%f[%S]//[^\n]*", "")
+  local start = (core.text_decode(bytes:sub(1, DETECT_BYTES)) or ""):gsub("%f[%S]//[^\n]*", "")
   return start:find('^%s*{%s*"[^"]*"%s*:') ~= nil
 end
 

@@ -72,7 +72,7 @@ function World:add(geometry, given)
   local scale = rawget(state._self, "scale")
   rawset(state._self, "scale", nil)
   state.shape, state._role, state.scale = geometry, entity.STATIC, 1
-  state.contents = rawget(state, "contents") or geometry._contents
+  state.contents = rawget(state, "contents") or geometry.contents
   if scale ~= nil then
     state._scale = fields.read_scale(scale, geometry)
     state.scale = type(scale) == "number" and scale or state._scale
@@ -105,7 +105,7 @@ local function spawn_definition(world, map, definition)
     state._role = entity.STATIC
     if model then
       state.contents = (definition.classname or ""):find("^trigger_") and contents.bits.trigger
-        or model._contents
+        or model.contents
     end
   end
   return life.enter(state)
@@ -188,7 +188,7 @@ local function make_worldspawn(world)
   state._role = entity.STATIC + entity.TERRAIN
   if map then
     state.shape = units.model(map, world, map._shape)
-    state.contents = state.shape._contents
+    state.contents = state.shape.contents
   end
   return life.enter(state)
 end
