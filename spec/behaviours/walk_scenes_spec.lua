@@ -1,3 +1,4 @@
+local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local course = require("spec.support.course")
 local slide_scenes = require("spec.support.slide_scenes")
@@ -51,6 +52,31 @@ local function ramp_height(scene, x)
     return 113 + math.sqrt(225 - math.max(256 - x, 0) ^ 2)
   end
   return math.max(0, x / 2 + 15 * (math.sqrt(1.25) - 1))
+end
+
+-- A lift whose top is at zero, and its rider, made in either order.
+local function lift_and_rider(scene, rider_first)
+  local player = rider_first and scene:player(0, 0, 0)
+  local shape = scene:solid(-64, -64, -8, 64, 64, 0)
+  scene.world:define("lift", { shape = shape.shape, contents = "solid", update = behaviours.push })
+  shape:remove()
+  return scene.world:spawn("lift"), player or scene:player(0, 0, 0)
+end
+
+local function ride(scene, lift, player, cycles)
+  local highest = 0
+  for _ = 1, cycles do
+    for _, leg in ipairs({ { speed = 200, ticks = 64 }, { speed = -400, ticks = 32 } }) do
+      lift.velocity = scene:vector(0, 0, leg.speed)
+      scene:run(player, leg.ticks, function(feet)
+        local top = scene:read(lift.position).z
+        highest = math.max(highest, top)
+        within(0, SKIN, feet.z - top)
+        holds(player.ground == lift)
+      end)
+    end
+  end
+  return highest
 end
 
 course.each(function(kind, name)
@@ -148,6 +174,36 @@ course.each(function(kind, name)
       local rest = scene:run(player, 64)
       near(rest, scene:run(player, 256), 1e-6)
       assert.equal(carom.vec3(), player.velocity)
+    end)
+
+    for _, rider_first in ipairs({ false, true }) do
+      local order = rider_first and "after" or "before"
+      it(("rides a lift that was made %s it"):format(order), function()
+        local lift, player = lift_and_rider(scene, rider_first)
+        within(200, 200, ride(scene, lift, player, 20))
+      end)
+
+      it(("blocks a lift that was made %s it under a ceiling"):format(order), function()
+        local lift, player = lift_and_rider(scene, rider_first)
+        scene:solid(-64, -64, 128, 64, 64, 144)
+        function lift:blocked(other)
+          self.blocker = other
+        end
+        within(68, 72, ride(scene, lift, player, 1))
+        assert.equal(player, lift.blocker)
+      end)
+    end
+
+    it("comes down on the same spot of a moving platform", function()
+      local lift, player = lift_and_rider(scene)
+      scene:run(player, 1)
+      lift.velocity, player.input.jump = scene:vector(200, 0, 0), true
+      scene:run(player, 1)
+      player.input.jump = false
+      local feet = scene:run(player, 64)
+      assert.equal(lift, player.ground)
+      -- The platform moves first in a tick, so it lends a tick's travel at take-off and takes it at landing.
+      within(-200 / 64, 200 / 64, feet.x - scene:read(lift.position).x)
     end)
 
     it("creeps far from the origin, and on a huge floor", function()

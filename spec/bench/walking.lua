@@ -6,7 +6,7 @@ local shared = require("spec.support.shared")
 local soak = require("spec.support.soak")
 
 local MAP, PLAYERS = "ctf_gate1", rawget(_G, "jit") and 2000 or 500
-local PASSES, TICKS = 6, 30
+local PASSES, TICKS = 8, 30
 
 local function crowd(kind, random)
   local world = carom.world(assert(carom.load(shared.openarena(MAP))))

@@ -2,6 +2,7 @@
 -- unable to get away from where it is.
 local carom = require("carom")
 local new_random = require("spec.support.random")
+local quake = require("carom.quake")
 
 local vec3 = carom.vec3
 
@@ -163,9 +164,19 @@ local function gather(self, count)
   return runners
 end
 
---- Runs the class "soaker", half of it boxes and half capsules, for about `player_ticks` in all. Gives the
---- faults, the player ticks, and how often a player got somewhere else.
-function soak.run(world, players, player_ticks, seed)
+-- Its players cannot be hurt, so that they live through whatever a crusher does to them.
+local function open_level(map)
+  local world = carom.world(map)
+  world:define(quake)
+  world:define("soaker", { extends = "player", hurt = function() end })
+  world:spawn_map()
+  return world
+end
+
+--- Runs players, half of them boxes and half capsules, for at least `player_ticks` in all. Gives the faults,
+--- the player ticks, and how often a player got somewhere else.
+function soak.run(map, players, player_ticks, seed)
+  local world = open_level(map)
   local random, unit = new_random(seed), world.meter / 32
   local self = setmetatable({ world = world, random = random, unit = unit, faults = {}, moves = 0 }, Soak)
   local roomy = (vec3(15, 15, 15) + world.up_vector * 17) * unit

@@ -2,6 +2,7 @@
 ---@class carom.Behaviours
 local behaviours = {
   bounce = require("carom.behaviours.bounce"),
+  drive = require("carom.behaviours.drive"),
   drop_to_floor = require("carom.behaviours.drop_to_floor"),
   fire_targets = require("carom.behaviours.fire_targets"),
   fly = require("carom.behaviours.fly"),
