@@ -12,8 +12,6 @@ local surroundings = require("carom.behaviours.walk.surroundings")
 local walker = require("carom.behaviours.walk.walker")
 local water = require("carom.behaviours.walk.water")
 
-require("carom.jit_limits")
-
 local function walk_or_jump(w)
   if not w.entity.ground then
     return air.steer

@@ -1,5 +1,8 @@
 -- The seam through LuaJIT's FFI. A link points at a handle's own pointer, which is NULL once the object has
 -- been collected. Vectors are structs with constant fields; a result is `{ carom_hit, tag }`.
+--
+-- Calls are returned in parentheses: LuaJIT counts tail calls against a limit, and bans a metamethod that ends in
+-- one from every trace.
 local check = require("carom.check")
 local core = require("carom.core")
 local ffi = require("ffi")
@@ -40,7 +43,7 @@ function seam.define_vectors(metatable, methods)
 end
 
 local function vector(from)
-  return Vector(from.x, from.y, from.z)
+  return (Vector(from.x, from.y, from.z))
 end
 
 local readers = {}
@@ -53,7 +56,7 @@ end
 
 for _, name in ipairs({ "position", "normal", "point" }) do
   readers[name] = function(hit)
-    return vector(hit[name])
+    return (vector(hit[name]))
   end
 end
 
@@ -76,7 +79,7 @@ function seam.define_results(metatable, methods)
   function metatable.__index(result, key)
     local reader = readers[key]
     if reader then
-      return reader(result[1], result[2])
+      return (reader(result[1], result[2]))
     end
     return methods[key]
   end
@@ -95,7 +98,7 @@ end
 
 -- `tags[0]` is false, which a hit on nothing picks without a branch.
 local function result_of(world, hit)
-  return setmetatable({ hit, world.tags[hit.body + 1] }, Result)
+  return (setmetatable({ hit, world.tags[hit.body + 1] }, Result))
 end
 
 local function results_of(world, hits, count)
@@ -128,7 +131,7 @@ local function alive(link, what)
 end
 
 local function world_of(link)
-  return alive(link.pointer, "world")
+  return (alive(link.pointer, "world"))
 end
 
 local function shape_of(link)
@@ -210,7 +213,8 @@ end
 
 function seam.slide(world, mover, shape, mask, filter, ax, ay, az, dx, dy, dz)
   world_slide(world_of(world), mover, shape_of(shape), mask, filter, slide, ax, ay, az, dx, dy, dz)
-  return slide_outcome(world)
+  local results, x, y, z = slide_outcome(world)
+  return results, x, y, z
 end
 
 function seam.body_move(world, body, mask, filter, dx, dy, dz, vx, vy, vz)
@@ -222,7 +226,8 @@ end
 
 function seam.body_slide(world, body, mask, filter, dx, dy, dz, vx, vy, vz)
   need(body_slide(world_of(world), body, mask, filter, slide, dx, dy, dz, vx, vy, vz))
-  return slide_outcome(world)
+  local results, x, y, z = slide_outcome(world)
+  return results, x, y, z
 end
 
 function seam.set_position(world, body, x, y, z)
