@@ -37,7 +37,7 @@
 local jit = package.loaded.jit
 local compiled = jit and jit.status() and pcall(require, "ffi")
 
-require("carom.seam.jit_limits")
+require("carom.jit_limits")
 
 ---@type carom.Seam
 local seam = compiled and require("carom.seam.ffi") or require("carom.seam.capi")
