@@ -1,4 +1,9 @@
 /* Each block is preceded by a header with its size and its distance from what malloc gave. */
+#if defined(__linux__)
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for madvise */
+#include <sys/mman.h>
+#endif
+
 #include "base/memory.h"
 
 #include <stdatomic.h>
@@ -58,11 +63,25 @@ void *memory_zeroed(size_t count, size_t size)
     return block ? memset(block, 0, count * size) : NULL;
 }
 
+/* A search jumps about in a large tree. With small pages, most of its time goes to finding them. */
+static void prefer_huge_pages(char *start, size_t bytes)
+{
+#if defined(MADV_HUGEPAGE)
+    const size_t page = (size_t)2 << 20, skipped = page - (uintptr_t)start % page;
+    if (bytes >= skipped + page)
+        (void)madvise(start + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+#else
+    (void)start;
+    (void)bytes;
+#endif
+}
+
 void *memory_aligned(size_t count, size_t size)
 {
     char *start = allowed(count, size) ? malloc(sizeof(Header) + CACHE_LINE + count * size) : NULL;
     if (!start)
         return NULL;
+    prefer_huge_pages(start, count * size);
     size_t past_line = ((uintptr_t)start + sizeof(Header)) % CACHE_LINE;
     return hand_out(start, sizeof(Header) + CACHE_LINE - past_line, count * size);
 }

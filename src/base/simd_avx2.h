@@ -14,7 +14,6 @@ INLINE F8 f8_min(F8 a, F8 b) { return _mm256_min_ps(a, b); }
 INLINE F8 f8_max(F8 a, F8 b) { return _mm256_max_ps(a, b); }
 INLINE unsigned f8_le_bits(F8 a, F8 b) { return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ)); }
 
-INLINE D4 d4(double a, double b, double c, double d) { return _mm256_setr_pd(a, b, c, d); }
 INLINE D4 d4_load(const double *from) { return _mm256_loadu_pd(from); }
 INLINE void d4_store(double *to, D4 a) { _mm256_storeu_pd(to, a); }
 INLINE D4 d4_all(double value) { return _mm256_set1_pd(value); }
@@ -33,6 +32,13 @@ INLINE D4 d4_or(D4 a, D4 b) { return _mm256_or_pd(a, b); }
 INLINE D4 d4_select(D4 mask, D4 yes, D4 no) { return _mm256_blendv_pd(no, yes, mask); }
 INLINE unsigned d4_bits(D4 mask) { return (unsigned)_mm256_movemask_pd(mask); }
 /* clang-format on */
+
+/* Hiding the last lane keeps GCC from zeroing it with a form of `vmovq` that Valgrind cannot run. */
+INLINE D4 d4(double a, double b, double c, double d)
+{
+    __asm__("" : "+x"(d));
+    return _mm256_setr_pd(a, b, c, d);
+}
 
 INLINE double d4_largest(D4 a)
 {

@@ -32,7 +32,7 @@ uint32_t model_piece(const Model *model, size_t piece, Bounds *bounds)
 bool model_finish(Model *model)
 {
     size_t pieces = model->brushes.list.count + model->triangles.count, count = 0;
-    TreeLeaf *leaves = pieces <= MODEL_PIECE_LIMIT ? memory_allocate(pieces, sizeof *leaves) : NULL;
+    TreeLeaf *leaves = pieces <= MODEL_PIECE_LIMIT ? memory_aligned(pieces, sizeof *leaves) : NULL;
     if (!leaves)
         return false;
     model->bounds = pieces ? BOUNDS_EMPTY : (Bounds){{0, 0, 0}, {0, 0, 0}};

@@ -52,8 +52,10 @@ size_t model_bytes(const Model *model);
 
 INLINE void model_corners(const Model *model, size_t triangle, Vec corners[3])
 {
-    for (int i = 0; i < 3; i++)
-        corners[i] = model->vertices.items[model->triangles.items[triangle].corners[i]];
+    const uint32_t *indices = model->triangles.items[triangle].corners;
+    corners[0] = model->vertices.items[indices[0]];
+    corners[1] = model->vertices.items[indices[1]];
+    corners[2] = model->vertices.items[indices[2]];
 }
 
 INLINE Material model_material(const Model *model, size_t triangle)
