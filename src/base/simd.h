@@ -28,4 +28,9 @@ INLINE D4 d4_of(Vec a, double last)
     return d4(a.x, a.y, a.z, last);
 }
 
+INLINE D4 d4_dot(D4 x, D4 y, D4 z, Vec with)
+{
+    return d4_add(d4_add(d4_mul(x, d4_all(with.x)), d4_mul(y, d4_all(with.y))), d4_mul(z, d4_all(with.z)));
+}
+
 #endif

@@ -30,11 +30,6 @@ INLINE WideSweep wide_sweep(const Sweep *sweep)
                        d4_of(vec_negate(sweep->delta), 0)};
 }
 
-INLINE D4 d4_dot(D4 x, D4 y, D4 z, Vec with)
-{
-    return d4_add(d4_add(d4_mul(x, d4_all(with.x)), d4_mul(y, d4_all(with.y))), d4_mul(z, d4_all(with.z)));
-}
-
 INLINE WidePlanes wide_planes(const Sweep *sweep, bool is_point, D4 distance, D4 rate)
 {
     D4 zero = d4_all(0), noise = d4_all(sweep->noise), gap = d4_add(distance, d4_all(sweep->tolerance));

@@ -24,7 +24,7 @@ static void kernel_visit(const Tree *tree, const Beam *beam, uint32_t mask, cons
                          TreeVisitor *visitor, void *context)
 {
     WideBeam wide = wide_beam_of(beam);
-    tree_walk(tree, &wide, beam_is_short(beam->delta, beam->half), mask, limit, visitor, context);
+    tree_walk(tree, &wide, beam->delta, beam->half, mask, limit, visitor, context);
 }
 
 /* A box needs its skin only on the sides that lead: a piece that lies off any other side is never met. That
@@ -52,7 +52,7 @@ static void kernel_sweep(const Placed *placed, const Sweep *sweep, Search *searc
         kernel_visit(&meeting.model->tree, &beam, mask, &search->limit, visitors[sweep->kind], &meeting);
     } else {
         WideBeam beam = sweep_wide_beam(&meeting.sweep, &meeting.wide);
-        tree_walk(&meeting.model->tree, &beam, beam_is_short(sweep->delta, sweep->half), mask, &search->limit,
+        tree_walk(&meeting.model->tree, &beam, sweep->delta, sweep->half, mask, &search->limit,
                   visitors[sweep->kind], &meeting);
     }
 }

@@ -1,6 +1,9 @@
-/* Walking a tree along a beam, eight boxes at a time, in floats. There are two ways. A long beam goes nearest
- * first, so that a hit spares it the rest. A short one meets so little that order would cost more than it
- * saves: it gathers all that its box touches, without a branch that depends on the boxes. */
+/* Walking a tree along a beam, eight boxes at a time, in floats. There are three ways, which find the same:
+ *
+ * - `descend` goes nearest first, so that a hit spares it the rest, but branches on every node.
+ * - `comb` first collects all along the beam, without a branch that depends on the boxes, then visits in
+ * order.
+ * - `gather` does so for the box around a short beam, which meets too little for order to pay. */
 #ifndef CAROM_WALK_H
 #define CAROM_WALK_H
 
@@ -168,26 +171,71 @@ INLINE void tree_descend(const Tree *tree, const WideBeam *beam, uint32_t mask, 
     }
 }
 
-/* A beam is short if it moves no farther than this many times its half size, each summed over the axes. */
-enum { SHORT_SIZES = 6 };
-
-INLINE bool beam_is_short(Vec delta, Vec half)
+INLINE void visit_in_order(uint32_t *found, float *times, size_t count, const double *limit,
+                           TreeVisitor *visitor, void *context)
 {
-    return vec_dot(vec_abs(delta), vec_all(1)) <= SHORT_SIZES * (half.x + half.y + half.z);
+    while (count) {
+        size_t best = 0;
+        float least = times[0];
+        for (size_t i = 1; i < count; i++) {
+            best = times[i] < least ? i : best;
+            least = times[i] < least ? times[i] : least;
+        }
+        if (least > (float)*limit)
+            break;
+        visitor(context, found[best] & ~TREE_ITEM);
+        found[best] = found[--count];
+        times[best] = times[count];
+    }
 }
 
-INLINE void tree_walk(const Tree *tree, const WideBeam *beam, bool is_short, uint32_t mask,
+/* False, with nothing visited, if there are too many. */
+INLINE bool tree_comb(const Tree *tree, const WideBeam *beam, uint32_t mask, const double *limit,
+                      TreeVisitor *visitor, void *context)
+{
+    Probe probe;
+    probe_begin(&probe, beam);
+    const TreeNode *nodes = tree->nodes;
+    uint32_t queue[GATHER_ROOM + TREE_WIDTH], found[GATHER_ROOM + TREE_WIDTH];
+    float times[GATHER_ROOM + TREE_WIDTH], until = (float)*limit;
+    size_t queued = 1, count = 0;
+    queue[0] = tree->root;
+    for (size_t next = 0; next < queued; next++) {
+        if (UNLIKELY(queued + count > GATHER_ROOM))
+            return false;
+        const TreeNode *node = &nodes[queue[next]];
+        F8 enter;
+        unsigned lanes = probe_node(&probe, node, mask, until, &enter), items = u8_top_bits(node->children);
+        queued += x8_pack(queue + queued, node->children, lanes & ~items);
+        x8_pack(times + count, &enter, lanes & items);
+        count += x8_pack(found + count, node->children, lanes & items);
+    }
+    visit_in_order(found, times, count, limit, visitor, context);
+    return true;
+}
+
+/* A beam's length in half sizes, each summed over the axes, up to which it is gathered, and combed. Any beam
+ * is combed in a tree of few nodes, since few then lie along it. */
+enum { GATHER_SIZES = 2, COMB_SIZES = 24, COMB_NODES = 1024 };
+
+INLINE void tree_walk(const Tree *tree, const WideBeam *beam, Vec delta, Vec half, uint32_t mask,
                       const double *limit, TreeVisitor *visitor, void *context)
 {
     Gathered gathered;
+    double length = vec_dot(vec_abs(delta), vec_all(1)), size = half.x + half.y + half.z;
     if (!(tree->contents & mask))
         return;
-    if (!is_short || !tree_gather(tree, beam, mask, &gathered)) {
-        tree_descend(tree, beam, mask, limit, visitor, context);
+    if (length <= GATHER_SIZES * size) {
+        if (tree_gather(tree, beam, mask, &gathered)) {
+            for (unsigned i = 0; i < gathered.count; i++)
+                visitor(context, gathered.items[i] & ~TREE_ITEM);
+            return;
+        }
+    } else if ((tree->count <= COMB_NODES || length <= COMB_SIZES * size) &&
+               tree_comb(tree, beam, mask, limit, visitor, context)) {
         return;
     }
-    for (unsigned i = 0; i < gathered.count; i++)
-        visitor(context, gathered.items[i] & ~TREE_ITEM);
+    tree_descend(tree, beam, mask, limit, visitor, context);
 }
 
 #endif
