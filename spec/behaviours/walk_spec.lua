@@ -1,6 +1,8 @@
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local course = require("spec.support.course")
+local new_random = require("spec.support.random")
+local soak = require("spec.support.soak")
 
 local holds, near, within, SKIN = course.holds, course.near, course.within, course.SKIN
 local JUMP_HEIGHT = 270 * 270 / 1600
@@ -296,6 +298,32 @@ course.each(function(kind, name)
 end)
 
 describe("walk", function()
+  it("goes on bit for bit in a world restored from a snapshot", function()
+    local function new_world()
+      local world = carom.world(assert(carom.load("maps/foundry.map")))
+      world:define("player", { contents = "body", mask = "player", update = behaviours.walk })
+      return world
+    end
+    local function play(world, seed)
+      local random = new_random(seed)
+      for _ = 1, 8 do
+        for _, player in ipairs(world:find("player")) do
+          soak.steer(player, random)
+        end
+        world:step(12)
+      end
+      return world:checksum()
+    end
+    local world, restored = new_world(), new_world()
+    for i = 1, 10 do
+      local shape = soak.shape(world, i % 2 == 0 and "box" or "capsule")
+      world:spawn("player", { shape = shape, position = { 80 * i - 440, 100, 200 } })
+    end
+    play(world, 1)
+    assert(restored:restore(world:snapshot()))
+    assert.equal(play(world, 2), play(restored, 2))
+  end)
+
   for message, fields in pairs({
     ["input.move must be a finite vector"] = { input = { move = { 0 / 0, 0, 0 } } },
     ["input.move must be a vector"] = { input = { move = "north" } },

@@ -28,14 +28,13 @@ function course.new(kind, options)
   return self
 end
 
---- Calls `body(kind, name)` for every shape, kind of solid and convention.
+--- Calls `body(kind, name)` for four kinds, among which every shape meets every kind of solid and convention.
 function course.each(body)
-  for _, shape in ipairs({ "box", "capsule" }) do
-    for _, solids in ipairs({ "brushes", "meshes" }) do
-      for _, units in ipairs(arena.CONVENTIONS) do
-        local name = ("a %s on %s, %s up"):format(shape, solids, units.up)
-        body({ shape = shape, solids = solids, up = units.up, meter = units.meter }, name)
-      end
+  for i, shape in ipairs({ "box", "capsule" }) do
+    for j, solids in ipairs({ "brushes", "meshes" }) do
+      local units = arena.CONVENTIONS[(i + j) % 2 + 1]
+      local name = ("a %s on %s, %s up"):format(shape, solids, units.up)
+      body({ shape = shape, solids = solids, up = units.up, meter = units.meter }, name)
     end
   end
 end

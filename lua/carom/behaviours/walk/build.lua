@@ -5,6 +5,7 @@ local carom = require("carom")
 ---@field foot number The height of the shape's lowest point above its origin.
 ---@field height number
 ---@field reach number Half its width.
+---@field roundness number How far above its lowest point it can be borne.
 ---@field surround carom.Shape A slightly wider box, which meets the ladders that the shape touches.
 ---@field crouched carom.Shape|false
 
@@ -33,6 +34,7 @@ local function measure(shape, world)
     foot = mins:dot(up),
     height = height,
     reach = math.max(across:unpack()) / 2,
+    roundness = shape.kind == "box" and 0 or shape.radius or height,
     surround = carom.box(mins - margin, maxs + margin),
     crouched = crouched(shape, mins, maxs, up * (height - height * CROUCHED_SHARE)),
   }

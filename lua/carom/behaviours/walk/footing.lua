@@ -12,10 +12,33 @@ local SETTLED = 1 / 1024
 
 local footing = {}
 
-local function floor_below(w, x, y, z, depth)
-  local self = w.entity
-  local ray = self.world:trace(w.join(x, y, z), w.join(x, y, z - depth), nil, self.mask)
-  return ray.hit and height(w, ray.normal) >= w.floor_z and ray.normal or nil
+-- Each of the next three gives the two ends of a ray. They are kept apart from the trace because LuaJIT cannot
+-- compile a branch with as many numbers alive as they use.
+local function behind_edge(w, trace)
+  local nx, ny = w.split(trace.normal)
+  local x, y, z = w.split(trace.point)
+  local behind, margin = TOUCH * w.skin / math.max(sqrt(nx * nx + ny * ny), 0.01), TOUCH * w.skin / w.floor_z
+  x, y = x - nx * behind, y - ny * behind
+  return w.join(x, y, z + margin), (w.join(x, y, z - margin))
+end
+
+local function atop_face(w, trace, highest)
+  local nx, ny, nz = w.split(trace.normal)
+  local x, y, z = w.split(trace.point)
+  local behind = (highest - z) * nz / math.max(nx * nx + ny * ny, 1e-4)
+  x, y = x - nx * behind, y - ny * behind
+  return w.join(x, y, highest + w.skin), (w.join(x, y, z))
+end
+
+local function under_foot(w, trace)
+  local x, y, z = w.split(trace.position)
+  local foot = z + w.build.foot
+  return w.join(x, y, foot), (w.join(x, y, math.min(height(w, trace.point) - w.step_height - w.skin, foot)))
+end
+
+local function floor_between(w, from, to)
+  local normal = w.entity.world:trace(from, to, nil, w.entity.mask, w.ray).normal
+  return height(w, normal) >= w.floor_z and normal or nil
 end
 
 ---A round shape meets the edge of a stair at any angle, and a kerb may have a steep face. What counts is the
@@ -25,44 +48,44 @@ end
 ---@param highest number No tread counts above this height.
 ---@return carom.Vec3? normal The tread's, if there is one.
 function footing.tread(w, trace, highest)
-  local nx, ny, nz = w.split(trace.normal)
-  local x, y, z = w.split(trace.point)
-  local across = math.max(nx * nx + ny * ny, 1e-4)
-  local behind, margin = TOUCH * w.skin / sqrt(across), TOUCH * w.skin / w.floor_z
-  local atop = (highest - z) * nz / across
-  return floor_below(w, x - nx * behind, y - ny * behind, z + margin, 2 * margin)
-    or floor_below(w, x - nx * atop, y - ny * atop, highest + w.skin, highest + w.skin - z)
+  return floor_between(w, behind_edge(w, trace)) or floor_between(w, atop_face(w, trace, highest))
+end
+
+local function is_climbing(w, normal)
+  local x, y = w.split(normal)
+  return x * w.move_x + y * w.move_y < 0
 end
 
 -- An edge holds a walker that is climbing it, or that has the next stair below. Off any other it slips.
 local function on_stairs(w, trace)
-  local nx, ny = w.split(trace.normal)
-  if nx * w.move_x + ny * w.move_y < 0 then
-    return true
-  end
-  local x, y, z = w.split(trace.position)
-  local foot, lowest = z + w.build.foot, height(w, trace.point) - w.step_height - w.skin
-  return foot > lowest and floor_below(w, x, y, foot, foot - lowest) ~= nil
+  return is_climbing(w, trace.normal) or floor_between(w, under_foot(w, trace)) ~= nil
 end
 
--- Surfaces too steep to stand on still hold a walker that can slide no further down them: in a trough, in a
--- pit, or at their foot. Without this it could never jump out.
+-- What the walker meets if it slips a little way down along a direction.
+local function slip(w, position, direction)
+  return (w.entity:trace(position, position + direction * (TOUCH * w.skin), nil, w.result))
+end
+
+local function downhill(up, normal)
+  return ((normal * normal:dot(up) - up):normalized())
+end
+
+-- Surfaces too steep to stand on still hold a walker that can slide no further down them: at their foot, in a
+-- trough, or in a pit. Without this it could never jump out.
 local function wedged(w, position, normal)
-  local ax, ay, az = w.split(normal)
-  local reach = TOUCH * w.skin / math.max(1 - az * az, 0.01)
-  local slip = probe(w, position, ax * az * reach, ay * az * reach, (az * az - 1) * reach)
-  local bx, by, bz = w.split(slip.normal)
-  if bz >= w.floor_z then
-    return slip.normal
-  elseif not slip.hit or bz * (ax * bx + ay * by + az * bz) >= az then
+  local up = w.entity.world.up_vector
+  local other = slip(w, position, downhill(up, normal)).normal
+  if height(w, other) >= w.floor_z then
+    return other
+  elseif not w.result.hit or downhill(up, other):dot(normal) >= 0 then
     return nil
   end
-  local cx, cy, cz = w.split(w.join(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx):normalized())
-  if 1 - cz * cz >= w.floor_z * w.floor_z then
-    return (w.join(0 - cx * cz, 0 - cy * cz, 1 - cz * cz):normalized())
+  local crease = normal:cross(other):normalized()
+  local level = (up - crease * height(w, crease)):normalized()
+  if height(w, level) >= w.floor_z then
+    return level
   end
-  reach = -TOUCH * w.skin / cz
-  return probe(w, position, cx * reach, cy * reach, cz * reach).hit and w.entity.world.up_vector or nil
+  return slip(w, position, height(w, crease) > 0 and -crease or crease).hit and up or nil
 end
 
 local function support(w, trace)

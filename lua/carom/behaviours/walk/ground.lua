@@ -88,7 +88,8 @@ function advance(w)
   if not trace.hit or trace.all_solid then
     return descend
   end
-  w.time, w.hits, w.wall = w.time * (1 - trace.fraction), w.hits + 1, trace.normal
+  w.time, w.hits = w.time * (1 - trace.fraction), w.hits + 1
+  w.wall, w.wall_height = trace.normal, height(w, trace.point)
   return meet
 end
 

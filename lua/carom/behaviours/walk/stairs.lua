@@ -11,12 +11,16 @@ local stairs = {}
 ---@return boolean
 function stairs.raise(w)
   local start, skin, step = w.entity.position, w.skin, w.step_height
-  -- A step is measured from the point that bears the walker, which on a capsule need not be its lowest.
-  local below = probe(w, start, 0.0, 0.0, -step - 2 * skin)
-  if step == 0 or not below.hit then
+  -- Most walls are struck above any step, which saves looking.
+  if step == 0 or w.wall_height > height(w, start) + w.build.foot + w.build.roundness + step + skin then
     return false
   end
+  -- A step is measured from the point that bears the walker, which on a capsule need not be its lowest.
+  local below = probe(w, start, 0.0, 0.0, -step - 2 * skin)
   w.highest = height(w, below.point) + step + skin / 2
+  if not below.hit or w.wall_height > w.highest then
+    return false
+  end
   local lift = w.highest + skin / 2 - height(w, start) - w.build.foot
   w.raised = probe(w, start, 0.0, 0.0, math.max(lift, 0.0)).position
   return true

@@ -46,7 +46,8 @@ local function create(self)
     unit = world.meter / 32,
     skin = world.skin,
     floor_z = FLOOR_Z - SLOPE_SLACK,
-    result = self:trace(self.position, self.position),
+    result = world:trace(self.position, self.position),
+    ray = world:trace(self.position, self.position),
   }
   self._walker = w
   return w
