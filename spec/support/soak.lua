@@ -48,7 +48,7 @@ local function has_room(world, position, shape)
 end
 
 --- Up to `count` places where a player has a floor and room to move. They are in sight of the level's own
---- entities, which keeps them out of the void; a level without any is sampled from all over.
+--- entities, which keeps them out of the void; a level without any that have room is sampled from all over.
 function soak.places(world, shape, count, random)
   local mins, maxs = world.worldspawn:bounds()
   local seeds, places = {}, {}
@@ -58,7 +58,8 @@ function soak.places(world, shape, count, random)
       seeds[#seeds + 1] = entity.position + world.up_vector * world.meter
     end
   end
-  for _ = 1, 40 * count do
+  for attempt = 1, 40 * count do
+    seeds = (attempt < count or #places > 0) and seeds or {}
     local from = #seeds > 0 and seeds[random(#seeds)]
       or mins + (maxs - mins + world.up_vector * 2 * world.meter) * vec3(random(), random(), random())
     local aside = level_vector(world, random() - 0.5, random() - 0.5, 0) * 32 * world.meter

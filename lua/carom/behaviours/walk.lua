@@ -72,7 +72,11 @@ local function walk(self, dt)
   ---@type carom.WalkPhase?
   local phase = begin
   w.time = dt
-  while phase do
+  -- With the test inside the loop, LuaJIT compiles the way out once, and not once for each last phase.
+  while true do
+    if not phase then
+      return
+    end
     phase = phase(w)
   end
 end
