@@ -13,7 +13,7 @@ bool axes_of_faces(const Convex *mover, const Convex *piece, AxisVisitor *visit,
 {
     for (uint32_t i = 0; i < piece->core->face_count; i++) {
         Plane face = convex_face(piece, i);
-        if (!visit(context, face.normal, -convex_reach(mover, vec_negate(face.normal)) - face.offset))
+        if (!visit(context, face.normal, convex_extent(mover, face.normal).low - face.offset))
             return false;
     }
     return true;
@@ -25,9 +25,11 @@ static bool visit_mover_face(void *context, Vec normal, double distance)
     return pair->visit(pair->context, vec_negate(normal), distance);
 }
 
-static bool visit_axis(const Pair *pair, Vec normal)
+static bool visit_both_ways(const Pair *pair, Vec normal)
 {
-    return pair->visit(pair->context, normal, axes_gap(pair->mover, pair->piece, normal));
+    Extent mover = convex_extent(pair->mover, normal), piece = convex_extent(pair->piece, normal);
+    return pair->visit(pair->context, normal, mover.low - piece.high) &&
+           pair->visit(pair->context, vec_negate(normal), piece.low - mover.high);
 }
 
 /* A box has only three directions of edge. */
@@ -36,7 +38,7 @@ static uint32_t direction_count(const Convex *solid)
     return solid->core == &polytope_cube ? 3 : solid->core->edge_count;
 }
 
-static Vec direction_of(const Convex *solid, uint32_t index)
+INLINE Vec direction_of(const Convex *solid, uint32_t index)
 {
     if (solid->core == &polytope_cube)
         return index == 0 ? solid->basis.x : index == 1 ? solid->basis.y : solid->basis.z;
@@ -45,7 +47,7 @@ static Vec direction_of(const Convex *solid, uint32_t index)
 }
 
 /* Two edges can meet only if each is on its solid's outline as seen along the other. */
-static bool on_outline(const Convex *solid, uint32_t index, Vec view)
+INLINE bool on_outline(const Convex *solid, uint32_t index, Vec view)
 {
     if (solid->core == &polytope_cube)
         return true;
@@ -66,8 +68,7 @@ static bool visit_crossings(const Pair *pair, uint32_t mover_edge)
         double least = PARALLEL_SINE * PARALLEL_SINE * vec_dot(along, along) * vec_dot(other, other);
         if (vec_dot(cross, cross) <= least || !on_outline(pair->mover, mover_edge, other))
             continue;
-        Vec normal = vec_unit(cross);
-        if (!visit_axis(pair, normal) || !visit_axis(pair, vec_negate(normal)))
+        if (!visit_both_ways(pair, vec_unit(cross)))
             return false;
     }
     return true;

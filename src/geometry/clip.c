@@ -23,16 +23,20 @@ bool clip_plane(void *context, Vec normal, double distance)
     const Sweep *sweep = clip->sweep;
     double gap = distance + sweep->tolerance, rate = -vec_dot(normal, sweep->delta);
     /* A point that starts on a plane and crosses it is outside, whichever way it goes. */
-    if (sweep->tolerance < 0 && fabs(distance) <= sweep->noise && fabs(rate) > sweep->noise)
-        gap = 0;
+    if (sweep->tolerance < 0 && fabs(distance) <= sweep->noise) {
+        gap = fabs(rate) > sweep->noise ? 0 : gap;
+        clip->skims |= fabs(rate) <= sweep->noise;
+    }
     if (sweep_closes(sweep, gap, rate)) {
         if (distance - rate * clip->limit >= sweep->skin)
             return false;
         enter_plane(clip, normal, distance, rate, gap / rate);
+        clip->arrive = greater(clip->arrive, sweep_stop(sweep, distance, rate));
     } else if (gap >= 0) {
         return false;
     } else if (rate < 0) {
         clip->contact.leave = lesser(clip->contact.leave, gap / rate);
+        clip->depart = lesser(clip->depart, (distance - sweep->skin) / rate);
     }
     return true;
 }

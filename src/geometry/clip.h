@@ -10,11 +10,17 @@ typedef struct {
     Contact contact;
     double distance, rate; /* of the plane that gave the normal */
     double second;         /* when the last plane that faces another way is crossed */
+    double arrive, depart; /* the time that it spends less than a skin outside all */
+    bool skims;            /* it runs along one of the planes */
 } Clip;
 
 INLINE Clip clip_begin(const Sweep *sweep, double limit)
 {
-    return (Clip){sweep, limit, {-INFINITY, INFINITY, -INFINITY, {0, 0, 0}, NO_PLANE}, 0, 0, -INFINITY};
+    return (Clip){.sweep = sweep,
+                  .limit = limit,
+                  .contact = {-INFINITY, INFINITY, -INFINITY, {0, 0, 0}, NO_PLANE},
+                  .second = -INFINITY,
+                  .depart = INFINITY};
 }
 
 /* An AxisVisitor. False if the plane keeps the two apart. */

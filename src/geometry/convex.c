@@ -10,18 +10,20 @@ static const Edge triangle_edges[] = {{0, 1, 0, 1}, {1, 2, 0, 1}, {2, 0, 0, 1}};
 
 Convex convex_of(const Polytope *core)
 {
-    return (Convex){core, {0, 0, 0}, 0, true, MATRIX_IDENTITY, MATRIX_IDENTITY};
+    return (Convex){core, {0, 0, 0}, 0, true, false, MATRIX_IDENTITY, MATRIX_IDENTITY};
 }
 
 Convex convex_box(Vec center, Vec half)
 {
-    return (Convex){&polytope_cube, center, 0, false, {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}}, MATRIX_IDENTITY};
+    return (Convex){&polytope_cube, center, 0, false, false, {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}},
+                    MATRIX_IDENTITY};
 }
 
 Convex convex_round(Vec reach, double radius)
 {
     bool is_point = vec_equal(reach, vec_all(0));
-    return (Convex){is_point ? &point : &segment, {0, 0, 0}, radius, is_point, {.x = reach}, MATRIX_IDENTITY};
+    return (Convex){
+        is_point ? &point : &segment, {0, 0, 0}, radius, is_point, false, {.x = reach}, MATRIX_IDENTITY};
 }
 
 Convex convex_triangle(TriangleSolid *room, const Vec corners[3])
@@ -43,7 +45,9 @@ Convex brush_convex(const BrushSet *set, size_t brush)
     if (set->solids.items[brush])
         return convex_of(set->solids.items[brush]);
     Bounds box = set->list.items[brush].box;
-    return convex_box(bounds_center(box), bounds_half(box));
+    Convex solid = convex_box(bounds_center(box), bounds_half(box));
+    solid.aligned = true;
+    return solid;
 }
 
 void convex_transform(Convex *convex, const Matrix *basis, const Matrix *normals)
@@ -53,14 +57,20 @@ void convex_transform(Convex *convex, const Matrix *basis, const Matrix *normals
     convex->origin = matrix_apply(basis, convex->origin);
     convex->radius *= vec_length(basis->x);
     convex->plain = convex->core == &point;
+    convex->aligned = false;
 }
 
 Bounds convex_bounds(const Convex *convex)
 {
+    if (convex->core->vertex_count <= 2 || convex->core == &polytope_cube) {
+        Matrix spread = matrix_abs(&convex->basis);
+        Vec half = vec_add(vec_add(spread.x, spread.y), vec_add(spread.z, vec_all(convex->radius)));
+        return bounds_around(convex->origin, convex->core == &point ? vec_all(convex->radius) : half);
+    }
     Bounds bounds = BOUNDS_EMPTY;
     for (uint32_t i = 0; i < convex->core->vertex_count; i++)
         bounds = bounds_add(bounds, convex_vertex(convex, i));
-    return bounds_grow(bounds, vec_all(convex->radius));
+    return bounds;
 }
 
 Vec convex_support(const Convex *convex, Vec direction)

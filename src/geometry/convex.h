@@ -10,6 +10,7 @@ typedef struct {
     Vec origin;
     double radius;
     bool plain;     /* both matrices are the identity, and need not be set */
+    bool aligned;   /* a box whose sides face along the axes; other boxes may leave it unset */
     Matrix basis;   /* may be singular: a box can be flat */
     Matrix normals; /* carries face normals, up to their length */
 } Convex;
@@ -38,13 +39,45 @@ Bounds convex_bounds(const Convex *convex);
 /* A point of the core that lies farthest along a direction. */
 Vec convex_support(const Convex *convex, Vec direction);
 
-/* Like that, but the middle of the edge or face where a whole one lies farthest, if it is a box or capsule. */
+/* Like that, but the middle of the edge or face where a whole one lies farthest, if it is a box or capsule.
+ */
 Vec convex_middle_support(const Convex *convex, Vec direction);
 
-/* How far the solid, radius included, reaches along a unit direction. */
+typedef struct {
+    double low, high;
+} Extent;
+
+/* From where to where the solid, radius included, lies along a unit direction. */
+INLINE Extent convex_extent(const Convex *convex, Vec direction)
+{
+    const Polytope *core = convex->core;
+    double middle = vec_dot(convex->origin, direction), reach = convex->radius;
+    if (core->vertex_count == 2) {
+        reach += fabs(vec_dot(convex->basis.x, direction));
+    } else if (core == &polytope_cube) {
+        Vec local = vec_abs(matrix_apply_transposed(&convex->basis, direction));
+        reach += local.x + local.y + local.z;
+    } else if (core->vertex_count > 1) {
+        Vec local = convex->plain ? direction : matrix_apply_transposed(&convex->basis, direction);
+        Extent extent = {INFINITY, -INFINITY};
+        for (uint32_t i = 0; i < core->vertex_count; i++) {
+            double along = vec_dot(core->vertices[i], local);
+            extent = (Extent){lesser(extent.low, along), greater(extent.high, along)};
+        }
+        return (Extent){middle + extent.low, middle + extent.high};
+    }
+    return (Extent){middle - reach, middle + reach};
+}
+
 INLINE double convex_reach(const Convex *convex, Vec direction)
 {
-    return vec_dot(convex_support(convex, direction), direction) + convex->radius;
+    return convex_extent(convex, direction).high;
+}
+
+/* Of an aligned box. */
+INLINE Vec convex_half(const Convex *convex)
+{
+    return vec(convex->basis.x.x, convex->basis.y.y, convex->basis.z.z);
 }
 
 INLINE Vec convex_vertex(const Convex *convex, uint32_t index)
@@ -56,7 +89,9 @@ INLINE Vec convex_vertex(const Convex *convex, uint32_t index)
 INLINE Plane convex_face(const Convex *convex, uint32_t index)
 {
     Plane face = convex->core->faces[index];
-    if (!convex->plain) {
+    if (convex->aligned) {
+        face.offset = fabs(vec_dot(face.normal, convex_half(convex)));
+    } else if (!convex->plain) {
         Vec point = matrix_apply(&convex->basis, vec_scale(face.normal, face.offset));
         face.normal = vec_unit(matrix_apply(&convex->normals, face.normal));
         face.offset = vec_dot(face.normal, point);

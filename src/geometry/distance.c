@@ -95,8 +95,20 @@ static Corner corner_toward(const Convex *mover, Vec shift, const Convex *piece,
     return (Corner){vec_sub(vec_add(convex_support(mover, vec_negate(normal)), shift), on_piece), on_piece};
 }
 
+/* A point, or a segment along an axis, is itself an aligned box. */
+static Proximity between_boxes(Vec center, Vec half, const Convex *box)
+{
+    Vec own = convex_half(box), apart = vec_sub(center, box->origin), both = vec_add(own, half);
+    Vec way = vec_sub(apart, vec_min(vec_max(apart, vec_negate(both)), both));
+    return (Proximity){vec_length(way), vec_unit(way),
+                       vec_add(box->origin, vec_min(vec_max(apart, vec_negate(own)), own))};
+}
+
 Proximity distance_between(const Convex *mover, Vec shift, const Convex *piece, Vec guess)
 {
+    Vec half = mover->core->vertex_count == 1 ? vec_all(0) : vec_abs(mover->basis.x);
+    if (piece->aligned && mover->core->vertex_count <= 2 && (half.x > 0) + (half.y > 0) + (half.z > 0) <= 1)
+        return between_boxes(vec_add(mover->origin, shift), half, piece);
     Simplex both[2], *now = &both[0], *next = &both[1];
     now->corners[0] = now->nearest = corner_toward(mover, shift, piece, guess);
     now->count = 1;

@@ -1,5 +1,5 @@
 /* The piece's faces settle most cases. At edges and corners the distance of the cores decides: it is convex
- * in time, so Newton's method reaches the contact from before it and never steps past. */
+ * in time, so Newton's method reaches a distance from before it and never steps past. */
 #include "geometry/round.h"
 
 #include "geometry/axes.h"
@@ -96,56 +96,77 @@ static ContactKind over_face(Clip *clip, const Convex *mover, const Convex *piec
         else if (outside > 0)
             return CONTACT_NONE;
     }
-    if (sweep->end < 1)
+    if (sweep->end < 1 && from > 0)
         clip->contact.stop = from;
     return from > to ? CONTACT_NONE : to < last ? CONTACT_PASSED : CONTACT_GAP;
 }
 
-/* On a flat contact the skin comes off along the normal. On a curved one the mover stops where the distance
- * is the skin, with the normal there. */
-static void back_off(Approach a, Contact *contact)
+/* On a curved contact the mover stops where the distance is the skin, with the normal there. Of the pieces
+ * that are nearer than that at the start, the nearest has the soonest stop; all come after a face that is. */
+static void stop_curved(const Approach *at_skin, Contact *contact)
 {
-    const Sweep *sweep = a.sweep;
-    contact->enter = a.time;
-    contact->stop = sweep_stop(sweep, a.distance + a.rate * a.time, greater(a.rate, sweep->noise));
-    contact->normal = a.normal;
-    if (snap_to_face(a.piece, 1, &contact->normal) || snap_to_face(a.mover, -1, &contact->normal))
-        return;
-    measure(&a, greater(contact->stop, 0));
-    if (a.distance - sweep->skin > sweep->noise)
-        advance(&a, sweep->skin, INFINITY);
-    contact->enter += CORNER_DELAY * sweep->instant;
-    contact->stop = a.time > 0 ? a.time + CORNER_DELAY * sweep->instant : 0;
-    contact->normal = a.normal;
+    const Sweep *sweep = at_skin->sweep;
+    double within = (sweep->skin - at_skin->distance) / sweep->skin;
+    contact->stop = at_skin->time > 0 ? at_skin->time + CORNER_DELAY * sweep->instant
+                                      : -greater(within, 0) * sweep->instant;
+    contact->normal = at_skin->normal;
 }
 
+/* On a flat one the skin comes off along the normal. */
+static bool stop_flat(const Approach *a, Contact *contact)
+{
+    Vec normal = a->normal;
+    if (!snap_to_face(a->piece, 1, &normal) && !snap_to_face(a->mover, -1, &normal))
+        return false;
+    contact->stop = sweep_stop(a->sweep, a->distance + a->rate * a->time, greater(a->rate, a->sweep->noise));
+    contact->normal = normal;
+    return true;
+}
+
+static bool starts_inside(const Approach *a)
+{
+    const Sweep *sweep = a->sweep;
+    bool on_surface = sweep->tolerance < 0 && a->distance >= -sweep->noise && fabs(a->rate) > sweep->noise;
+    return a->time == 0 && a->distance < -a->tolerance && !on_surface;
+}
+
+static bool ends_closing_within_skin(Approach a)
+{
+    measure(&a, a.sweep->end);
+    return a.distance < a.sweep->skin - a.sweep->noise && a.rate > a.sweep->noise;
+}
+
+/* `start` is no later than when the mover comes within the skin. */
 static ContactKind sweep_cores(Approach *a, double start, double limit, Contact *contact)
 {
     const Sweep *sweep = a->sweep;
     measure(a, start);
-    bool on_surface = sweep->tolerance < 0 && a->distance >= -sweep->noise && fabs(a->rate) > sweep->noise;
-    if (start == 0 && a->distance < -a->tolerance && !on_surface) {
+    if (starts_inside(a)) {
         contact->enter = -INFINITY;
         return CONTACT_HIT;
     }
-    if (!advance(a, -a->tolerance, limit))
+    bool within = a->distance - sweep->skin <= sweep->noise;
+    if (within ? !sweep_closes(sweep, a->distance + a->tolerance, a->rate) : !advance(a, sweep->skin, limit))
         return CONTACT_NONE;
-    back_off(*a, contact);
-    if (a->time <= sweep->end) {
+    stop_curved(a, contact);
+    bool strikes = advance(a, -a->tolerance, limit);
+    contact->enter = strikes ? a->time : INFINITY;
+    if (strikes && !stop_flat(a, contact))
+        contact->enter += CORNER_DELAY * sweep->instant;
+    if (strikes && a->time <= sweep->end) {
         contact->enter = lesser(contact->enter, sweep->end);
         return CONTACT_HIT;
     }
-    /* Only faces count in a search that is cut short, which is all that CONTACT_PASSED can foretell. */
-    Approach at_end = *a;
-    measure(&at_end, 1);
-    return sweep->end == 1 && at_end.distance < sweep->skin && contact->stop < 1 ? CONTACT_GAP : CONTACT_NONE;
+    /* A search that is cut short asks what else is too near, even if the mover would pass it. */
+    bool counts = (strikes || sweep->end < 1) && contact->stop < sweep->end && ends_closing_within_skin(*a);
+    return counts ? CONTACT_GAP : CONTACT_PASSED;
 }
 
 ContactKind round_sweep(const Sweep *sweep, const Convex *mover, const Convex *piece, double limit,
                         Contact *contact)
 {
     Clip clip = clip_begin(sweep, limit);
-    if (!axes_of_faces(mover, piece, clip_plane, &clip))
+    if (!axes_of_faces(mover, piece, clip_plane, &clip) || clip.arrive > clip.depart)
         return CONTACT_NONE;
     ContactKind kind = CONTACT_NONE;
     if (clip.contact.enter >= 0) {
@@ -158,10 +179,10 @@ ContactKind round_sweep(const Sweep *sweep, const Convex *mover, const Convex *p
     double radius = mover->radius + piece->radius;
     Approach approach = {
         sweep, mover, piece, radius, lesser(sweep->tolerance, radius / 2), .normal = contact->normal};
-    if (kind < CONTACT_GAP && clip.contact.enter <= clip.contact.leave) {
+    if (kind < CONTACT_GAP) {
         Contact curved = clip.contact;
-        ContactKind found = sweep_cores(&approach, greater(clip.contact.enter, 0), limit, &curved);
-        if (found != CONTACT_NONE) {
+        ContactKind found = sweep_cores(&approach, clip.arrive, limit, &curved);
+        if (found > kind) {
             kind = found;
             *contact = curved;
         }

@@ -14,6 +14,46 @@ Convex sweep_mover(const Sweep *sweep, double time)
     return mover;
 }
 
+typedef struct {
+    Vec shift;
+    double most;
+} Landing;
+
+/* An AxisVisitor. */
+static bool is_within(void *context, Vec normal, double distance)
+{
+    const Landing *landing = context;
+    return distance + vec_dot(normal, landing->shift) <= landing->most;
+}
+
+/* Whether the mover, pressed straight toward the contact's plane from the end of its move, would sink into
+ * the piece. Past a sharp edge it can be within a skin of a plane, inside all the others, and yet far from
+ * the piece. */
+static bool ends_over_face(const Clip *clip, const Convex *mover, const Convex *piece)
+{
+    const Sweep *sweep = clip->sweep;
+    double height = clip->distance - clip->rate * sweep->end + sweep->tolerance;
+    Landing landing = {vec_along(vec_scale(sweep->delta, sweep->end), clip->contact.normal, -height),
+                       sweep->noise - sweep->tolerance};
+    return axes_of_pair(mover, piece, is_within, &landing);
+}
+
+/* Solids are a little larger for a point, and their sharp edges stick out of a wall that they are part of.
+ * The point's hit is put off by this many times the noise, along the normal, which sinks them again. */
+static const double POINT_DELAY = 1.5;
+
+static void rank_hit(const Clip *clip, bool alone, Contact *contact)
+{
+    const Sweep *sweep = clip->sweep;
+    double enter = contact->enter, delay = alone ? 0 : CORNER_DELAY * sweep->instant;
+    if (clip->skims && enter > sweep->after)
+        delay += POINT_DELAY * sweep->noise / clip->rate;
+    if (sweep->tolerance > 0 && enter >= sweep->after &&
+        clip->second > enter - GROOVE_INSTANTS * sweep->instant)
+        contact->leave = -INFINITY;
+    contact->enter = lesser(enter + delay, sweep->end);
+}
+
 ContactKind sweep_convex(const Sweep *sweep, const Convex *piece, double limit, Contact *contact)
 {
     Convex mover = sweep_mover(sweep, 0);
@@ -28,9 +68,9 @@ ContactKind sweep_convex(const Sweep *sweep, const Convex *piece, double limit, 
     contact->stop = sweep_stop(sweep, clip.distance, clip.rate);
     bool alone = clip.second < lesser(contact->enter, sweep->end) - sweep->instant;
     ContactKind kind = sweep_classify(sweep, contact, alone);
-    if (kind == CONTACT_HIT && !alone)
-        contact->enter = lesser(contact->enter + CORNER_DELAY * sweep->instant, sweep->end);
-    return kind;
+    if (kind == CONTACT_HIT)
+        rank_hit(&clip, alone, contact);
+    return kind == CONTACT_GAP && !ends_over_face(&clip, &mover, piece) ? CONTACT_PASSED : kind;
 }
 
 static bool holds(const Convex *piece, Vec point, double noise)
@@ -41,16 +81,28 @@ static bool holds(const Convex *piece, Vec point, double noise)
     return piece->core->face_count > 0;
 }
 
+static Vec nearest_point(const Convex *mover, Vec shift, const Convex *piece, Vec normal)
+{
+    Proximity near = distance_between(mover, shift, piece, normal);
+    return vec_along(near.point, near.normal, piece->radius);
+}
+
 Vec sweep_point(const Sweep *sweep, const Convex *piece, const Contact *contact)
 {
     Vec normal = contact->normal;
-    Convex mover = sweep_mover(sweep, greater(contact->stop, 0));
+    double stop = greater(contact->stop, 0), reach = convex_reach(piece, normal);
+    Convex mover = sweep_mover(sweep, stop);
     Vec lowest = convex_middle_support(&mover, vec_negate(normal));
-    Vec below = vec_along(lowest, normal, convex_reach(piece, normal) - vec_dot(lowest, normal));
+    Vec below = vec_along(lowest, normal, reach - vec_dot(lowest, normal));
     if (holds(piece, below, sweep->noise))
         return below;
     /* Cores that touch have no nearest points; a skin apart they do. */
     Vec lift = vec_scale(normal, mover.radius + piece->radius > 0 ? 0 : sweep->skin);
-    Proximity near = distance_between(&mover, lift, piece, normal);
-    return vec_along(near.point, near.normal, piece->radius);
+    Vec point = nearest_point(&mover, lift, piece, normal);
+    if (vec_dot(point, normal) > reach - sweep->skin / 64)
+        return point;
+    /* The mover has been backed off to beside the piece, so its nearest point is on another side. */
+    Vec onward = vec_scale(sweep->delta, lesser(contact->enter, 1) - stop);
+    return nearest_point(&mover, vec_along(vec_add(onward, lift), normal, -vec_dot(onward, normal)), piece,
+                         normal);
 }

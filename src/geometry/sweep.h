@@ -47,6 +47,17 @@ typedef struct {
  * which is met squarely on a face wins. */
 enum { CORNER_DELAY = 4 };
 
+/* Each piece lets the mover sink in by the tolerance, so along a seam the two leave a groove, whose walls a
+ * pointed mover can strike. A hit this many instants, four skins, after another plane is crossed may be
+ * there. */
+enum { GROOVE_INSTANTS = 1 << 22 };
+
+/* Such a hit says so with a `leave`, which nothing else reads in a hit after the start, that is too early. */
+INLINE bool contact_near_edge(const Contact *contact)
+{
+    return contact->leave < contact->enter;
+}
+
 /* A move closes on a surface if it gains more than noise, or would use up half of the gap that is left. */
 INLINE bool sweep_closes(const Sweep *sweep, double gap, double rate)
 {

@@ -90,9 +90,12 @@ INLINE int wide_finish(const Sweep *sweep, const WideClip *clip, const Brush *br
     contact->stop = sweep_stop(sweep, brush_distance(sweep, brush, blocks, plane),
                                -vec_dot(contact->normal, sweep->delta));
     ContactKind kind = sweep_classify(sweep, contact, true);
-    D4 late = d4_all(lesser(contact->enter, sweep->end) - sweep->instant);
+    D4 late = d4_all(lesser(contact->enter, sweep->end) -
+                     (brush->blocks && sweep->tolerance > 0 ? GROOVE_INSTANTS : 1) * sweep->instant);
     bool alone = (d4_bits(d4_ge(clip->enter, late)) | d4_bits(d4_ge(clip->second, late)) << 4) == 1U << lane;
-    return kind < CONTACT_GAP || alone ? (int)kind : CONTACT_UNSURE;
+    /* Only of a box does being inside the other planes mean being over the face. */
+    bool sure = alone && (kind == CONTACT_HIT || brush->blocks == 0);
+    return kind < CONTACT_GAP || sure ? (int)kind : CONTACT_UNSURE;
 }
 
 INLINE int wide_brush(const Sweep *sweep, const WideSweep *wide, bool is_point, const Brush *brush,

@@ -2,6 +2,7 @@
 #ifndef CAROM_MEET_H
 #define CAROM_MEET_H
 
+#include "geometry/other_wide.h"
 #include "geometry/ray.h"
 #include "geometry/sweep_wide.h"
 #include "space/search.h"
@@ -86,7 +87,7 @@ static NOINLINE int meet_triangle(const Meeting *meeting, uint32_t piece, double
     if (sweep->kind == MOVER_POINT)
         return (int)ray_triangle(sweep, corners, limit, contact);
     return sweep->kind == MOVER_BOX ? wide_triangle(sweep, &meeting->wide, corners, limit, contact)
-                                    : CONTACT_UNSURE;
+                                    : other_triangle(sweep, corners, limit, contact);
 }
 
 static NOINLINE int meet_shape(const Meeting *meeting, double limit, Contact *contact)
@@ -110,10 +111,13 @@ INLINE void meet_piece(const Meeting *meeting, uint32_t piece, MoverKind mover, 
         kind = meet_shape(meeting, limit, &found.contact);
     } else if (piece >= model->brushes.list.count) {
         kind = meet_triangle(meeting, piece, limit, &found.contact);
-    } else if (mover != MOVER_OTHER && !meeting->placed->turned) {
+    } else if (!meeting->placed->turned) {
         const Brush *brush = &model->brushes.list.items[piece];
-        kind = wide_brush(&meeting->sweep, &meeting->wide, mover == MOVER_POINT, brush,
-                          brush_blocks(&model->brushes, brush), limit, &found.contact);
+        const PlaneBlock *blocks = brush_blocks(&model->brushes, brush);
+        kind = mover == MOVER_OTHER
+                   ? other_brush(&meeting->sweep, &meeting->wide, brush, blocks, limit, &found.contact)
+                   : wide_brush(&meeting->sweep, &meeting->wide, mover == MOVER_POINT, brush, blocks, limit,
+                                &found.contact);
     }
     if (UNLIKELY(kind == CONTACT_UNSURE))
         kind = meet_exactly(meeting, piece, limit, &found.contact);

@@ -77,8 +77,7 @@ static bool solve(const Exit *exits, int count, double noise, Candidate *best)
 {
     best->length = INFINITY;
     for (unsigned chosen = 1; chosen < 1U << count && chosen != 0xf; chosen++) {
-        Candidate candidate;
-        candidate.count = 0;
+        Candidate candidate = {.count = 0};
         for (int i = 0; i < count; i++)
             if (chosen >> i & 1)
                 candidate.exits[candidate.count++] = exits[i];

@@ -1,9 +1,7 @@
 #include "world/query.h"
 
+#include "world/corner.h"
 #include "world/history.h"
-
-/* Pieces that follow each other within this many instants are one solid. */
-enum { SEAM_INSTANTS = 2 * CORNER_DELAY };
 
 void query_set_solid(Query *query, const carom_shape *shape)
 {
@@ -157,20 +155,6 @@ void query_report(const Query *query, const Found *found, double earliest, carom
     placed_describe(placed, found->piece, &query->sweep, &found->contact, &hit->surface, &hit->point);
 }
 
-/* The first thing struck is not always the first whose skin is reached: in a corner, the mover can come
- * within the skin of one wall and then strike the other. A search that ends just short finds such a wall. */
-static NOINLINE void settle_corner(Query *query)
-{
-    Found struck = query->search.first;
-    Sweep *sweep = &query->sweep;
-    sweep->end = struck.contact.enter - SEAM_INSTANTS * sweep->instant;
-    query_search(query);
-    if (query->search.kind != CONTACT_GAP ||
-        query->search.first.contact.stop >= struck.contact.stop - sweep->instant)
-        query->search.first = struck;
-    query->search.kind = CONTACT_HIT;
-}
-
 INLINE void report_first(Query *query, double earliest, carom_hit *hit)
 {
     const Search *search = &query->search;
@@ -178,10 +162,8 @@ INLINE void report_first(Query *query, double earliest, carom_hit *hit)
         report_at(query, 1, hit);
         return;
     }
-    const Contact *contact = &search->first.contact;
-    if (UNLIKELY(greater(search->rival, earliest) < contact->stop - query->sweep.instant) &&
-        search->kind == CONTACT_HIT)
-        settle_corner(query);
+    if (UNLIKELY(search->rival < search->first.contact.stop || contact_near_edge(&search->first.contact)))
+        corner_settle(query, earliest);
     query_report(query, &search->first, earliest, hit);
 }
 

@@ -25,6 +25,9 @@ typedef struct {
     Found first;
 } Stretch;
 
+/* Pieces that follow each other within this many instants are one solid. */
+enum { SEAM_INSTANTS = 2 * CORNER_DELAY };
+
 /* Overlap shallower than this share of the skin only touches. */
 #define TOUCH_SHARE 0.0625
 

@@ -1,0 +1,161 @@
+/* Spheres, capsules, OBBs and hulls against brushes and triangles, four planes at a time. Two cases are
+ * settled here, which are nearly all: a plane keeps the two apart, or the mover strikes well inside a face.
+ */
+#ifndef CAROM_OTHER_WIDE_H
+#define CAROM_OTHER_WIDE_H
+
+#include "geometry/sweep_wide.h"
+
+/* How far the mover reaches against each of four normals. */
+INLINE D4 other_reach(const Convex *solid, D4 x, D4 y, D4 z)
+{
+    const Polytope *core = solid->core;
+    if (core->vertex_count == 1)
+        return d4_all(solid->radius);
+    D4 u = d4_dot(x, y, z, solid->basis.x);
+    if (core->vertex_count == 2)
+        return d4_add(d4_abs(u), d4_all(solid->radius));
+    D4 v = d4_dot(x, y, z, solid->basis.y), w = d4_dot(x, y, z, solid->basis.z);
+    if (core == &polytope_cube)
+        return d4_add(d4_add(d4_abs(u), d4_abs(v)), d4_abs(w));
+    D4 least = d4_all(INFINITY);
+    for (uint32_t i = 0; i < core->vertex_count; i++)
+        least = d4_min(least, d4_dot(u, v, w, core->vertices[i]));
+    return d4_sub(d4_all(0), d4_add(least, d4_dot(x, y, z, solid->origin)));
+}
+
+INLINE D4 block_heights(const PlaneBlock *block, Vec point)
+{
+    return d4_sub(d4_dot(d4_load(block->x), d4_load(block->y), d4_load(block->z), point),
+                  d4_load(block->offset));
+}
+
+INLINE WidePlanes other_block(const Sweep *sweep, const PlaneBlock *block)
+{
+    D4 x = d4_load(block->x), y = d4_load(block->y), z = d4_load(block->z);
+    D4 distance = d4_sub(block_heights(block, sweep->from), other_reach(sweep->solid, x, y, z));
+    return wide_planes(sweep, false, distance, d4_sub(d4_all(0), d4_dot(x, y, z, sweep->delta)));
+}
+
+/* Where the mover's leading point is when it has sunk into the contact's plane. */
+INLINE Vec other_tip(const Sweep *sweep, const Contact *contact)
+{
+    Vec tip = convex_middle_support(sweep->solid, vec_negate(contact->normal));
+    tip = vec_along(tip, contact->normal, -sweep->solid->radius);
+    return vec_add(tip, vec_along(sweep->from, sweep->delta, contact->enter));
+}
+
+/* Which heights are not below the plane by more than the skin. */
+INLINE unsigned other_shallow(const Sweep *sweep, D4 heights)
+{
+    return d4_bits(d4_ge(heights, d4_all(-sweep->skin)));
+}
+
+INLINE int other_hit(const Sweep *sweep, Contact *contact)
+{
+    double rate = -vec_dot(contact->normal, sweep->delta);
+    contact->stop = sweep_stop(sweep, contact->enter * rate - sweep->tolerance, rate);
+    contact->leave = INFINITY;
+    contact->plane = NO_PLANE;
+    return CONTACT_HIT;
+}
+
+INLINE int other_finish(const Sweep *sweep, const WideClip *clip, const Brush *brush,
+                        const PlaneBlock *blocks, Contact *contact)
+{
+    contact->enter = d4_largest(clip->enter);
+    if (contact->enter < sweep->after || contact->enter > lesser(sweep->end, d4_smallest(clip->leave)))
+        return CONTACT_UNSURE;
+    double planes[4];
+    d4_store(planes, clip->plane);
+    unsigned lane = (unsigned)__builtin_ctz(d4_bits(d4_ge(clip->enter, d4_all(contact->enter))));
+    contact->normal = brush_normal(blocks, (unsigned)planes[lane] + lane);
+    Vec tip = other_tip(sweep, contact);
+    unsigned shallow = other_shallow(sweep, d4_of(vec_sub(brush->box.low, tip), -PLANE_UNUSED)) |
+                       other_shallow(sweep, d4_of(vec_sub(tip, brush->box.high), -PLANE_UNUSED)) << 4;
+    /* Only the plane that is struck may be near the tip. */
+    for (unsigned i = 0; i < brush->blocks; i++) {
+        unsigned more = other_shallow(sweep, block_heights(&blocks[i], tip));
+        if (shallow && more)
+            return CONTACT_UNSURE;
+        shallow |= more;
+    }
+    return shallow & (shallow - 1) ? CONTACT_UNSURE : other_hit(sweep, contact);
+}
+
+static NOINLINE int other_brush(const Sweep *sweep, const WideSweep *wide, const Brush *brush,
+                                const PlaneBlock *blocks, double limit, Contact *contact)
+{
+    WidePlanes low = wide_planes(sweep, false, d4_sub(d4_of(brush->box.low, 0), wide->top), wide->forward);
+    WidePlanes high =
+        wide_planes(sweep, false, d4_sub(wide->bottom, d4_of(brush->box.high, 0)), wide->backward);
+    if (d4_bits(d4_or(wide_separates(sweep, low, limit), wide_separates(sweep, high, limit))))
+        return CONTACT_NONE;
+    WideClip clip = {d4_all(-INFINITY), d4_all(-INFINITY), d4_all(INFINITY), d4_all(0)};
+    wide_clip(&clip, low, 0);
+    wide_clip(&clip, high, BRUSH_HIGH_SIDES);
+    for (unsigned i = 0; i < brush->blocks; i++) {
+        WidePlanes planes = other_block(sweep, &blocks[i]);
+        if (d4_bits(wide_separates(sweep, planes, limit)))
+            return CONTACT_NONE;
+        wide_clip(&clip, planes, BRUSH_BOX_PLANES + 4 * i);
+    }
+    return other_finish(sweep, &clip, brush, blocks, contact);
+}
+
+/* The planes through a triangle's edges that contain a direction, facing away from the third corner. A lane
+ * whose edge runs along the direction is unused. */
+INLINE void triangle_sides(const Vec corners[3], Vec direction, double facing, PlaneBlock *block)
+{
+    Vec a = corners[0], b = corners[1], c = corners[2], along = vec_scale(direction, copysign(1, facing));
+    D4 x = d4(a.x, b.x, c.x, 0), y = d4(a.y, b.y, c.y, 0), z = d4(a.z, b.z, c.z, 0);
+    D4 ex = d4_sub(d4(b.x, c.x, a.x, 0), x), ey = d4_sub(d4(b.y, c.y, a.y, 0), y);
+    D4 ez = d4_sub(d4(b.z, c.z, a.z, 0), z);
+    D4 nx = d4_sub(d4_mul(ey, d4_all(along.z)), d4_mul(ez, d4_all(along.y)));
+    D4 ny = d4_sub(d4_mul(ez, d4_all(along.x)), d4_mul(ex, d4_all(along.z)));
+    D4 nz = d4_sub(d4_mul(ex, d4_all(along.y)), d4_mul(ey, d4_all(along.x)));
+    D4 length = d4_sqrt(d4_add(d4_add(d4_mul(nx, nx), d4_mul(ny, ny)), d4_mul(nz, nz)));
+    D4 used = d4_gt(length, d4_all(0)), scale = d4_select(used, d4_div(d4_all(1), length), d4_all(0));
+    nx = d4_mul(nx, scale);
+    ny = d4_mul(ny, scale);
+    nz = d4_mul(nz, scale);
+    d4_store(block->x, nx);
+    d4_store(block->y, ny);
+    d4_store(block->z, nz);
+    D4 offset = d4_add(d4_add(d4_mul(nx, x), d4_mul(ny, y)), d4_mul(nz, z));
+    d4_store(block->offset, d4_select(used, offset, d4_all(PLANE_UNUSED)));
+}
+
+/* Whether the mover's whole line passes more than a skin to one side of the triangle. */
+INLINE bool other_passes_by(const Sweep *sweep, const Vec corners[3], double facing)
+{
+    if (fabs(facing) <= sweep->noise)
+        return false;
+    PlaneBlock sides;
+    triangle_sides(corners, sweep->delta, facing, &sides);
+    return d4_bits(d4_ge(other_block(sweep, &sides).distance, d4_all(sweep->skin))) != 0;
+}
+
+static NOINLINE int other_triangle(const Sweep *sweep, const Vec corners[3], double limit, Contact *contact)
+{
+    Vec n = vec_unit(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])));
+    double height = vec_dot(n, vec_sub(sweep->from, corners[0])), side = copysign(1, height);
+    contact->normal = vec_add(vec_scale(n, side), vec_all(0));
+    double distance = fabs(height) - convex_reach(sweep->solid, vec_negate(contact->normal));
+    double rate = -vec_dot(contact->normal, sweep->delta), gap = distance + sweep->tolerance;
+    bool closes = sweep_closes(sweep, gap, rate);
+    if (closes ? distance - rate * limit >= sweep->skin : gap >= 0)
+        return CONTACT_NONE;
+    PlaneBlock sides;
+    triangle_sides(corners, n, 1, &sides);
+    if (d4_bits(wide_separates(sweep, other_block(sweep, &sides), limit)) ||
+        other_passes_by(sweep, corners, -side * rate))
+        return CONTACT_NONE;
+    contact->enter = closes ? gap / rate : -1;
+    if (contact->enter < sweep->after || contact->enter > sweep->end ||
+        other_shallow(sweep, block_heights(&sides, other_tip(sweep, contact))))
+        return CONTACT_UNSURE;
+    return other_hit(sweep, contact);
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* The first thing struck is not always the first whose skin is reached, nor is every side of a piece a
+ * surface of the whole. */
+#ifndef CAROM_CORNER_H
+#define CAROM_CORNER_H
+
+#include "world/query.h"
+
+/* After a search whose `rival` stops the mover sooner than its first contact, or whose first is near an edge:
+ * searches again, and leaves the contact that should stop it as the first. No stop comes before `earliest`.
+ */
+void corner_settle(Query *query, double earliest);
+
+#endif
