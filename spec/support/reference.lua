@@ -193,6 +193,15 @@ function Obstacle:gap(origin, normal)
   return dot(origin, normal) - reach(self.piece, normal) - reach(self.mirrored, normal) - self.radius
 end
 
+---How many of the obstacle's planes a point is more than `height` above.
+function Obstacle:planes_outside(point, height)
+  local count = 0
+  for _, plane in ipairs(self.planes) do
+    count = count + (dot(plane, point) - plane[4] > height and 1 or 0)
+  end
+  return count
+end
+
 ---The plane of the obstacle that has this normal.
 function Obstacle:plane_along(normal)
   for _, plane in ipairs(self.planes) do
