@@ -35,6 +35,8 @@ describe("a seam does not show", function()
   for what, scene in pairs({
     ["in the skin past a sharp tip"] = { "ray", "brush", 5, 13 },
     ["to a ray along it"] = { "ray", "tiled_brushes", 18, 44 },
+    ["to a ray that grazes it"] = { "ray", "tiled_brushes", 74, 121 },
+    ["to a ray that starts where several cross"] = { "ray", "tiled_brushes", 36, 149 },
     ["to a sphere on a ledge"] = { "sphere", "tiled_mesh", 7, 11 },
     ["to a sphere that starts within the skin"] = { "sphere", "tiled_brushes", 5, 79 },
     ["to a capsule on a ledge"] = { "capsule", "tiled_brushes", 3, 68 },

@@ -38,8 +38,9 @@ static bool ends_over_face(const Clip *clip, const Convex *mover, const Convex *
     return axes_of_pair(mover, piece, is_within, &landing);
 }
 
-/* Solids are a little larger for a point, and their sharp edges stick out of a wall that they are part of.
- * The point's hit is put off by this many times the noise, along the normal, which sinks them again. */
+/* Solids are a little larger for a point, so their sharp edges stick out of a wall that they are part of. A
+ * point that runs along a seam meets them; its hit is put off by this many times the noise, which sinks them
+ * again. */
 static const double POINT_DELAY = 1.5;
 
 static void rank_hit(const Clip *clip, bool alone, Contact *contact)

@@ -206,7 +206,8 @@ INLINE void trace(Query *query, Vec from, Vec to, carom_hit *hit)
     search_world(query);
     if (UNLIKELY(search->held_contents))
         trace_from_inside(query, search->holder, search->held_contents, search->held_until, hit);
-    else if (UNLIKELY(search->limit == 0) && query->sweep.kind == MOVER_POINT)
+    else if (UNLIKELY(search->limit <= CORNER_DELAY * query->sweep.instant) &&
+             query->sweep.kind == MOVER_POINT)
         trace_from_surface(query, hit);
     else
         report_first(query, 0, hit);
