@@ -1,3 +1,4 @@
+local carom = require("carom")
 local reference = require("spec.support.reference")
 local solids = require("spec.support.reference_solids")
 local sweeps = require("spec.support.reference_sweeps")
@@ -44,6 +45,7 @@ describe("a seam does not show", function()
     ["in the point"] = { "box", "tiled_brushes", 20, 28 },
     ["as a wall of a corner"] = { "box", "tiled_mesh", 7, 79 },
     ["to a corner that lands exactly on it"] = { "hull", "tiled_mesh", 4, 11 },
+    ["to a face that is nearly parallel"] = { "obb", "tiled_mesh", 57, 141 },
     ["between placed blocks"] = { "hull", "tiled_blocks", 12, 14 },
   }) do
     it(what, function()
@@ -52,4 +54,14 @@ describe("a seam does not show", function()
       assert.equal("", table.concat(tally, "\n"))
     end)
   end
+end)
+
+describe("a box without thickness", function()
+  it("does not pass through a triangle that is parallel to it", function()
+    local world = carom.world()
+    world:add(carom.mesh({ -9, -9, 0, 9, -9, 0, 0, 9, 0 }))
+    local trace = world:trace({ -30, 0, 9 }, { 30, 0, -9 }, carom.box({ -20, -20, 0 }, { 20, 20, 0 }))
+    assert.near(world.skin, trace.position.z, 1e-9)
+    assert.equal(carom.vec3(0, 0, 1), trace.normal)
+  end)
 end)

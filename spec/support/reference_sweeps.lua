@@ -90,7 +90,7 @@ local function judge_hit(scene, move, trace, contact)
 end
 
 -- The skin holds a move that would sink in if it went on. Between solids with corners, the mover must also be
--- over a face of one piece, and inside the planes beside that.
+-- well over a face of one piece, and inside the planes beside that.
 local function skin_holds(scene, move, distance, normal)
   local obstacle = scene.obstacle
   local onward = along({ 0, 0, 0 }, move.delta, 2 * (distance + TOUCH + ERROR) / -dot(normal, move.delta))
@@ -103,7 +103,7 @@ local function skin_holds(scene, move, distance, normal)
     or not scene.tiled
       and obstacle:plane_along(normal)
       and obstacle:planes_outside(move.to, scene.goal - BORDER) == 1
-      and obstacle:planes_outside(pressed, scene.goal - BORDER) == 1
+      and at(obstacle, "edge_distance", pressed) > 8 * SKIN
 end
 
 -- Without a contact, only the end of the move counts.

@@ -3,11 +3,17 @@
 /* Planes within about a degree of each other are one surface, not a corner. */
 static const double ALIKE_COSINE = 0.9999;
 
+/* Nearer than this, they are one plane that was found twice. */
+static const double SAME_COSINE = 1 - 1e-12;
+
 /* Of planes crossed in the same instant the first given keeps the normal, so faces go before edges. */
 static void enter_plane(Clip *clip, Vec normal, double distance, double rate, double time)
 {
     Contact *contact = &clip->contact;
-    if (vec_dot(normal, contact->normal) < ALIKE_COSINE)
+    double cosine = vec_dot(normal, contact->normal);
+    if (cosine < SAME_COSINE)
+        clip->runner_up = greater(clip->runner_up, lesser(time, contact->enter));
+    if (cosine < ALIKE_COSINE)
         clip->second = greater(clip->second, lesser(time, contact->enter));
     if (time > contact->enter + clip->sweep->instant) {
         contact->normal = normal;

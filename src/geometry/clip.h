@@ -10,6 +10,7 @@ typedef struct {
     Contact contact;
     double distance, rate; /* of the plane that gave the normal */
     double second;         /* when the last plane that faces another way is crossed */
+    double runner_up;      /* the same, however slightly it differs */
     double arrive, depart; /* the time that it spends less than a skin outside all */
     bool skims;            /* it runs along one of the planes */
 } Clip;
@@ -20,6 +21,7 @@ INLINE Clip clip_begin(const Sweep *sweep, double limit)
                   .limit = limit,
                   .contact = {-INFINITY, INFINITY, -INFINITY, {0, 0, 0}, NO_PLANE},
                   .second = -INFINITY,
+                  .runner_up = -INFINITY,
                   .depart = INFINITY};
 }
 

@@ -49,9 +49,6 @@ static void rank_hit(const Clip *clip, bool alone, Contact *contact)
     double enter = contact->enter, delay = alone ? 0 : CORNER_DELAY * sweep->instant;
     if (clip->skims && enter > sweep->after)
         delay += POINT_DELAY * sweep->noise / clip->rate;
-    if (sweep->tolerance > 0 && enter >= sweep->after &&
-        clip->second > enter - GROOVE_INSTANTS * sweep->instant)
-        contact->leave = -INFINITY;
     contact->enter = lesser(enter + delay, sweep->end);
 }
 
@@ -69,6 +66,9 @@ ContactKind sweep_convex(const Sweep *sweep, const Convex *piece, double limit, 
     contact->stop = sweep_stop(sweep, clip.distance, clip.rate);
     bool alone = clip.second < lesser(contact->enter, sweep->end) - sweep->instant;
     ContactKind kind = sweep_classify(sweep, contact, alone);
+    if (sweep->tolerance > 0 && contact->enter >= sweep->after &&
+        clip.runner_up > contact->enter - GROOVE_INSTANTS * sweep->instant)
+        contact->leave = -INFINITY;
     if (kind == CONTACT_HIT)
         rank_hit(&clip, alone, contact);
     return kind == CONTACT_GAP && !ends_over_face(&clip, &mover, piece) ? CONTACT_PASSED : kind;

@@ -77,6 +77,10 @@ INLINE ContactKind sweep_classify(const Sweep *sweep, const Contact *contact, bo
 {
     if (contact->enter <= lesser(sweep->end, contact->leave))
         return CONTACT_HIT;
+    /* A mover without thickness is through a parallel triangle before it has sunk into it. */
+    if (UNLIKELY(sweep->tolerance == sweep->noise) && contact->enter <= sweep->end &&
+        (contact->leave - contact->enter) * vec_dot(contact->normal, sweep->delta) <= 3 * sweep->noise)
+        return CONTACT_HIT;
     if (contact->stop >= lesser(sweep->end, contact->leave))
         return CONTACT_NONE;
     return alone && contact->leave > sweep->end ? CONTACT_GAP : CONTACT_PASSED;

@@ -74,8 +74,11 @@ static void leave_groove(const Query *query, Found *struck)
         if (groove.depth == sweep.skin)
             return;
         double rate = -vec_dot(groove.normal, sweep.delta);
+        double stop = sweep_stop(&sweep, contact->enter * rate - groove.depth, rate);
+        if (stop >= 1)
+            return;
         contact->normal = groove.normal;
-        contact->stop = sweep_stop(&sweep, contact->enter * rate - groove.depth, rate);
+        contact->stop = stop;
     }
 }
 
@@ -116,7 +119,7 @@ void corner_settle(Query *query, double earliest)
     ContactKind kind = query->search.kind;
     double rival = query->search.rival;
     bool round = query->sweep.kind == MOVER_OTHER && query->solid.radius > 0;
-    if (kind == CONTACT_HIT && !round && contact_near_edge(&stopper.contact))
+    if (!round && contact_near_edge(&stopper.contact))
         leave_groove(query, &stopper);
     if (kind == CONTACT_HIT && greater(rival, earliest) < stopper.contact.stop - query->sweep.instant)
         find_wall(query, &stopper);
