@@ -46,6 +46,7 @@ describe("a seam does not show", function()
     ["as a wall of a corner"] = { "box", "tiled_mesh", 7, 79 },
     ["to a corner that lands exactly on it"] = { "hull", "tiled_mesh", 4, 11 },
     ["to a face that is nearly parallel"] = { "obb", "tiled_mesh", 57, 141 },
+    ["to a corner that crosses it at 45 degrees"] = { "hull", "tiled_brushes", 30, 146 },
     ["between placed blocks"] = { "hull", "tiled_blocks", 12, 14 },
   }) do
     it(what, function()

@@ -52,7 +52,7 @@ static bool finds_neighbour(Groove *groove)
     Query lifted = *groove->query;
     Vec place = vec_along(lifted.from, lifted.sweep.delta, groove->struck->contact.enter);
     lifted.sweep.tolerance = lifted.sweep.noise;
-    if (!query_contents(&lifted, vec_along(place, groove->normal, groove->depth + lifted.sweep.noise)))
+    if (!query_contents(&lifted, vec_along(place, groove->normal, groove->depth + 8 * lifted.sweep.noise)))
         return false;
     groove->neighbours[groove->count++] = lifted.search.holder;
     return true;
