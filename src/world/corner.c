@@ -24,14 +24,14 @@ static bool sticks_out(const Query *query, const Found *found, const Found *beyo
 
 typedef struct {
     const Query *query;
-    const Found *struck;
-    Found neighbours[NEIGHBOUR_LIMIT];
+    Found pieces[NEIGHBOUR_LIMIT + 1]; /* the one that was struck, then its neighbours */
     int count;
-    Vec normal;   /* the best plane so far */
-    double depth; /* of the mover behind it, at the contact */
+    const Found *owner; /* of the planes that are being tried */
+    Vec normal;         /* the best plane so far */
+    double depth;       /* of the mover behind it, at the contact */
 } Groove;
 
-/* An AxisVisitor: keeps the shallowest plane of the struck piece that has all the neighbours behind it. */
+/* An AxisVisitor: keeps the shallowest plane that has all the pieces behind it. */
 static bool try_plane(void *context, Vec normal, double distance)
 {
     Groove *groove = context;
@@ -39,43 +39,51 @@ static bool try_plane(void *context, Vec normal, double distance)
     if (-distance >= groove->depth - sweep->noise || -vec_dot(normal, sweep->delta) <= sweep->noise)
         return true;
     for (int i = 0; i < groove->count; i++)
-        if (sticks_out(groove->query, &groove->neighbours[i], groove->struck, normal))
+        if (sticks_out(groove->query, &groove->pieces[i], groove->owner, normal))
             return true;
     groove->normal = vec_add(normal, vec_all(0));
     groove->depth = -distance;
     return true;
 }
 
-/* Whether another piece overlaps the mover, however slightly, once that is lifted clear of the struck one. */
+static void try_planes_of(Groove *groove, const Found *owner)
+{
+    Placed placed;
+    TriangleSolid room;
+    query_place(groove->query, owner->body, &placed);
+    Sweep sweep = placed_sweep(&placed, &groove->query->sweep);
+    Convex piece = placed_piece(&placed, owner->piece, &room);
+    Convex mover = sweep_mover(&sweep, groove->pieces[0].contact.enter);
+    groove->owner = owner;
+    axes_of_pair(&mover, &piece, try_plane, groove);
+}
+
+/* Whether another piece overlaps the mover, however slightly, once that is lifted clear of the best plane. */
 static bool finds_neighbour(Groove *groove)
 {
     Query lifted = *groove->query;
-    Vec place = vec_along(lifted.from, lifted.sweep.delta, groove->struck->contact.enter);
+    Vec place = vec_along(lifted.from, lifted.sweep.delta, groove->pieces[0].contact.enter);
+    double lift = groove->depth + SEAM_INSTANTS * lifted.sweep.noise;
     lifted.sweep.tolerance = lifted.sweep.noise;
-    if (!query_contents(&lifted, vec_along(place, groove->normal, groove->depth + 8 * lifted.sweep.noise)))
+    if (!query_contents(&lifted, vec_along(place, groove->normal, lift)))
         return false;
-    groove->neighbours[groove->count++] = lifted.search.holder;
+    groove->pieces[groove->count++] = lifted.search.holder;
     return true;
 }
 
 /* A hit on the wall of a groove (see sweep.h) gets the normal of the surface that the groove is in. */
 static void leave_groove(const Query *query, Found *struck)
 {
-    Placed placed;
-    TriangleSolid room;
-    query_place(query, struck->body, &placed);
-    Sweep sweep = placed_sweep(&placed, &query->sweep);
+    const Sweep *sweep = &query->sweep;
     Contact *contact = &struck->contact;
-    Convex piece = placed_piece(&placed, struck->piece, &room), mover = sweep_mover(&sweep, contact->enter);
-    Groove groove = {query, struck, .normal = contact->normal, .depth = sweep.tolerance};
-    while (groove.count < NEIGHBOUR_LIMIT && finds_neighbour(&groove)) {
-        groove.depth = sweep.skin;
-        axes_of_pair(&mover, &piece, try_plane, &groove);
-        if (groove.depth == sweep.skin)
-            return;
-        double rate = -vec_dot(groove.normal, sweep.delta);
-        double stop = sweep_stop(&sweep, contact->enter * rate - groove.depth, rate);
-        if (stop >= 1)
+    Groove groove = {query, {*struck}, 1, .normal = contact->normal, .depth = sweep->tolerance};
+    while (groove.count <= NEIGHBOUR_LIMIT && finds_neighbour(&groove)) {
+        groove.depth = sweep->skin;
+        for (int i = 0; i < groove.count; i++)
+            try_planes_of(&groove, &groove.pieces[i]);
+        double rate = -vec_dot(groove.normal, sweep->delta);
+        double stop = sweep_stop(sweep, contact->enter * rate - groove.depth, rate);
+        if (groove.depth == sweep->skin || stop >= 1)
             return;
         contact->normal = groove.normal;
         contact->stop = stop;
