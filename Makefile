@@ -113,6 +113,10 @@ sanitize:
 	@$(AGAIN) BUILD=$(BUILD)/sanitize CC=gcc CFLAGS='-O1 -g1 $(SANITIZERS)' LDFLAGS=-Wl,-z,nodelete \
 	  sanitize-lua5.4 sanitize-luajit
 
+# Watching the scope of every inlined vector makes a kernel take minutes to compile.
+$(BUILD)/core/space/kernels_%.o: override CFLAGS += \
+  $(if $(filter sanitize-%,$(MAKECMDGOALS)),-fno-sanitize-address-use-after-scope)
+
 sanitize-lua5.4 sanitize-luajit: sanitize-%: $(BUILD)/%/$(MODULE)
 	@echo 'Specs on $* under AddressSanitizer and UBSan'
 	@ln -sf '$(CURDIR)/.make/sanitized' $(BUILD)/$*/$(call interpreter,$*)
