@@ -28,7 +28,7 @@ static const luaL_Reg memory_functions[] = {
         each(map_functions) each(push_functions) each(query_functions) each(random_functions)          \
             each(schedule_functions) each(shape_functions) each(state_functions) each(value_functions) \
                 each(solid_functions) each(world_functions) each(batch_functions)                      \
-                    each(depenetrate_functions) each(voxel_functions)
+                    each(depenetrate_functions) each(voxel_functions) each(image_functions)
 
 #define DECLARE(list) extern const luaL_Reg list[];
 #define REGISTER(list) luaL_setfuncs(L, list, 0);

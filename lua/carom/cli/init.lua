@@ -14,6 +14,7 @@ local COMMANDS = {
   "info",
   "trace",
   "export",
+  "render",
 }
 
 local cli = {}

@@ -12,6 +12,7 @@ local vec3 = require("carom.vec3")
 -- Each of these adds methods to worlds or entities.
 require("carom.entity.motion")
 require("carom.entity.push")
+require("carom.world.debug")
 require("carom.world.depenetrate")
 require("carom.world.queries")
 require("carom.world.random")

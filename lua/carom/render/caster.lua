@@ -1,0 +1,109 @@
+-- Casting the rays of one row of samples, a batch at a time.
+local carom = require("carom")
+
+---One ray of the picture, and what it met.
+---@class carom.Sample
+---@field ox number
+---@field oy number
+---@field oz number
+---@field dx number
+---@field dy number
+---@field dz number
+---@field start number The depth from which it looks on.
+---@field depth number Of what it shows; `math.huge` for nothing.
+---@field x number With `y` and `z`, the place that it shows, just off the surface.
+---@field y number
+---@field z number
+---@field nx number With `ny` and `nz`, the normal there.
+---@field ny number
+---@field nz number
+---@field contents integer
+---@field entity carom.Entity?
+---@field surface string?
+---@field section boolean Whether it shows the cut through a solid.
+---@field shade number How much of its surroundings is hidden from it, from 0 to 1.
+---@field turn integer Its number within its pixel.
+
+---@class carom.Caster
+---@field world carom.World
+---@field pool carom.Threads
+---@field batches table<integer, carom.TraceBatch> By size.
+local Caster = {}
+Caster.__index = Caster
+
+local VISIBLE = carom.mask("shot", "liquid")
+
+-- Batches come in multiples of this size and are kept: a few spare lines cost less than new buffers.
+local BATCH_STEP = 32
+
+local caster = {}
+
+---@param world carom.World
+---@param pool carom.Threads
+---@return carom.Caster
+function caster.new(world, pool)
+  return setmetatable({ world = world, pool = pool, batches = {} }, Caster)
+end
+
+---@param width integer
+---@return carom.Sample[]
+function caster.row(width)
+  local samples = {}
+  for i = 1, width do
+    samples[i] = { depth = math.huge }
+  end
+  return samples
+end
+
+---Traces the line that `line` gives for each sample. The results have the samples' indices.
+---@param samples carom.Sample[]
+---@param line fun(sample: carom.Sample): number, number, number, number, number, number
+---@param mask? carom.Mask
+---@return carom.TraceBatch
+function Caster:cast(samples, line, mask)
+  local size = math.ceil(#samples / BATCH_STEP) * BATCH_STEP
+  local batch = self.batches[size] or carom.trace_batch(size, self.pool)
+  self.batches[size] = batch
+  for i = 1, #samples do
+    batch:set(i, line(samples[i]))
+  end
+  self.world:trace_batch(batch, nil, mask)
+  return batch
+end
+
+---Traces from the place that each sample shows.
+---@param samples carom.Sample[]
+---@param offset carom.Vec3
+---@return carom.TraceBatch
+function Caster:probe(samples, offset)
+  local x, y, z = offset:unpack()
+  return self:cast(samples, function(s)
+    return s.x, s.y, s.z, s.x + x, s.y + y, s.z + z
+  end)
+end
+
+---Lets each sample show the first thing between its `start` and a depth.
+---@param samples carom.Sample[]
+---@param far number
+function Caster:look(samples, far)
+  local batch = self:cast(samples, function(s)
+    local near = s.start
+    return s.ox + s.dx * near,
+      s.oy + s.dy * near,
+      s.oz + s.dz * near,
+      s.ox + s.dx * far,
+      s.oy + s.dy * far,
+      s.oz + s.dz * far
+  end, VISIBLE)
+  for i = 1, #samples do
+    local s, fraction, nx, ny, nz, contents, entity = samples[i], batch:get(i)
+    local _, all_solid = batch:solid(i)
+    s.nx, s.ny, s.nz, s.contents, s.entity = nx, ny, nz, contents, entity
+    local depth = s.start + (far - s.start) * fraction
+    s.x, s.y, s.z = s.ox + s.dx * depth, s.oy + s.dy * depth, s.oz + s.dz * depth
+    s.depth = entity and not all_solid and depth or math.huge
+    s.surface, s.section = batch:surface(i), false
+  end
+end
+
+return caster
