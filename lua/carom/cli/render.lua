@@ -56,6 +56,8 @@ function render.configure(command)
     option("--from", "POINT", point, "Look from here."),
     option("--cut", "HEIGHT", number(-1e12, 1e12), "Seen from above, leave out all that is higher.")
   )
+  option("--at", "POINT", point, "Seen from above, the middle of the picture.")
+  option("--span", "LENGTH", number(1e-6, 1e12), "Seen from above, the length across the picture.")
   option("--yaw", "DEGREES", number(-360, 360), "Where to look: 0 is along x, and 90 is to the left of that.")
   option("--pitch", "DEGREES", number(-90, 90), "How far to look down.")
   option("--fov", "DEGREES", number(1, 170), "With --spawn or --from, the angle across the picture.", "100")
@@ -78,6 +80,9 @@ local function direction(world, yaw, pitch)
 end
 
 local function view_from_within(args, world, points)
+  if args.at or args.span then
+    failure.usage("--at and --span are for the view from above; aim this one with --yaw and --pitch")
+  end
   local eye, yaw = args.from, 0
   if args.spawn then
     local point = points[args.spawn]
@@ -106,6 +111,8 @@ local function view_from_above(args, world, points)
   return {
     forward = direction(world, args.yaw or YAW, args.pitch or PITCH),
     cut = { height = height, sealed = sealed },
+    at = args.at,
+    span = args.span,
   }
 end
 

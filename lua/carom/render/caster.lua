@@ -36,6 +36,9 @@ local VISIBLE = carom.mask("shot", "liquid")
 -- Batches come in multiples of this size and are kept: a few spare lines cost less than new buffers.
 local BATCH_STEP = 32
 
+-- The cosine of the least turn that counts as a crease: 20 degrees, so that curved patches stay smooth.
+local CREASE = 0.94
+
 local caster = {}
 
 ---@param world carom.World
@@ -53,6 +56,19 @@ function caster.row(width)
     samples[i] = { depth = math.huge }
   end
   return samples
+end
+
+---Whether a crease or a step lies between what a sample shows and what its neighbour does.
+---@param a carom.Sample
+---@param b carom.Sample?
+---@param least_step number
+---@return boolean
+function caster.has_edge(a, b, least_step)
+  if not b or b.depth == math.huge or a.section or b.section then
+    return false
+  end
+  return a.nx * b.nx + a.ny * b.ny + a.nz * b.nz < CREASE
+    or math.abs((b.x - a.x) * a.nx + (b.y - a.y) * a.ny + (b.z - a.z) * a.nz) > least_step
 end
 
 ---Traces the line that `line` gives for each sample. The results have the samples' indices.

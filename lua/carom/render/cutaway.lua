@@ -2,7 +2,6 @@
 -- level they also pass through each surface that faces the void, which takes the roofs and the near walls away.
 local carom = require("carom")
 local camera = require("carom.render.camera")
-local caster = require("carom.render.caster")
 
 ---@class carom.Cut
 ---@field height number Along `up`; `math.huge` for none.
@@ -17,9 +16,6 @@ local LAYER_LIMIT = 64
 
 -- In metres: how far behind a wall's face its section is drawn. Deeper solid would hide the rooms beyond it.
 local SECTION_DEPTH = 1
-
--- The side of the coarse picture that finds where the level is, and the border left around it, in its samples.
-local SURVEY_SIDE, BORDER = 192, 2
 
 ---Whether no ray gets out of the level from a point. The rays are spread over a sphere.
 ---@param world carom.World
@@ -112,34 +108,6 @@ function cutaway.look(rays, view, cut, samples)
       samples = peel(rays, view, cut, samples)
     end
   end
-end
-
----A parallel camera that is filled by what the cut leaves. A sky box may be far larger than that.
----@param rays carom.Caster
----@param forward carom.Vec3
----@param cut carom.Cut
----@param width integer
----@param height integer
----@return carom.Camera
-function cutaway.frame(rays, forward, cut, width, height)
-  local view, samples =
-    camera.parallel(rays.world, forward, SURVEY_SIDE, SURVEY_SIDE), caster.row(SURVEY_SIDE)
-  for _, size in ipairs({ { SURVEY_SIDE, SURVEY_SIDE }, { width, height } }) do
-    local box = { left = SURVEY_SIDE, top = SURVEY_SIDE, right = 0, bottom = 0 }
-    for row = 1, SURVEY_SIDE do
-      view:aim(samples, row)
-      cutaway.look(rays, view, cut, samples)
-      for column, sample in ipairs(samples) do
-        if sample.depth < math.huge then
-          box.left, box.right = math.min(box.left, column - 1 - BORDER), math.max(box.right, column + BORDER)
-          box.top, box.bottom = math.min(box.top, row - 1 - BORDER), row + BORDER
-        end
-      end
-    end
-    local whole = { left = 0, top = 0, right = SURVEY_SIDE, bottom = SURVEY_SIDE }
-    view:zoom(box.bottom > 0 and box or whole, size[1], size[2])
-  end
-  return view
 end
 
 return cutaway

@@ -3,7 +3,7 @@ local carom = require("carom")
 local canvases = require("carom.render.canvas")
 local camera = require("carom.render.camera")
 local caster = require("carom.render.caster")
-local cutaway = require("carom.render.cutaway")
+local frame = require("carom.render.framing")
 local layers = require("carom.render.layers")
 local pens = require("carom.render.pen")
 local surfaces = require("carom.render.surfaces")
@@ -16,6 +16,8 @@ local surfaces = require("carom.render.surfaces")
 ---@field eye? carom.Vec3 With `fov`, for a view from within.
 ---@field fov? number
 ---@field cut? carom.Cut For a view from above.
+---@field at? carom.Vec3 Its middle.
+---@field span? number The units across it.
 
 ---@param world carom.World
 ---@param picture carom.Picture
@@ -25,7 +27,7 @@ return function(world, picture, subjects)
   local pool = carom.threads()
   local rays, width, height =
     caster.new(world, pool), picture.width * picture.grain, picture.height * picture.grain
-  local view = picture.cut and cutaway.frame(rays, picture.forward, picture.cut, width, height)
+  local view = picture.cut and frame(rays, picture, width, height)
     or camera.perspective(world, picture.eye, picture.forward, picture.fov, width, height)
   local canvas = canvases.new(width, height, picture.grain)
   surfaces.paint(canvas, rays, view, picture.cut)

@@ -16,10 +16,10 @@ local LEGS = 0.7
 
 local STROKES = {
   walkable = { colour = palette.walkable, width = 3, hidden = 0 },
-  trigger = { colour = palette.trigger, width = 1.5, hidden = 0.2 },
+  trigger = { colour = palette.trigger, width = 1.2, hidden = 0.2 },
   entity = { colour = palette.entity, width = 1.5, hidden = 0 },
-  item = { colour = palette.item, width = 2, hidden = 0.25 },
-  spawn = { colour = palette.spawn, width = 2.5, hidden = 0.25 },
+  item = { colour = palette.item, width = 1.5, hidden = 0.25 },
+  spawn = { colour = palette.spawn, width = 2, hidden = 0.25 },
   path = { colour = palette.path, width = 3, hidden = 0.3 },
   flight = { colour = palette.flight, width = 1.5, hidden = 0.15 },
 }
@@ -41,9 +41,11 @@ local function is_other(entity)
 end
 
 local function draw_entities(pen, world, spawn_points)
-  local posted, shapeless = {}, {}
+  local posted, posts, shapeless = {}, {}, {}
   for _, point in ipairs(spawn_points) do
-    posted[point] = true
+    -- The post that the eye is in would cover the picture.
+    posted[point], posts[#posts + 1] =
+      true, point.position:distance(pen.view.eye) > world.meter and point or nil
   end
   for _, entity in ipairs(world:entities()) do
     local placed = entity.keys and entity.keys.origin and not entity.shape
@@ -56,7 +58,7 @@ local function draw_entities(pen, world, spawn_points)
   pen:draw(STROKES.entity, overlays.crosses(world, shapeless))
   pen:draw(STROKES.entity, overlays.edges(world, is_other))
   pen:draw(STROKES.item, overlays.edges(world, is_item))
-  pen:draw(STROKES.spawn, overlays.posts(world, spawn_points))
+  pen:draw(STROKES.spawn, overlays.posts(world, posts))
 end
 
 ---@param pen carom.Pen

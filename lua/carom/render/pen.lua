@@ -3,7 +3,7 @@
 ---@class carom.Stroke
 ---@field colour carom.Colour
 ---@field width number In pixels.
----@field hidden number Its opacity behind geometry.
+---@field hidden number Its opacity behind geometry, in a view from above. From within, that would be clutter.
 
 ---@class carom.Pen
 ---@field canvas carom.Canvas
@@ -32,12 +32,13 @@ end
 local function stamp(self, stroke, x, y, depth)
   local canvas, marks = self.canvas, self.marks
   local radius = max(stroke.width * canvas.grain / 2, 0.71)
+  local hidden = self.view.parallel and stroke.hidden or 0
   depth = depth - DEPTH_SLACK * 2 * radius * self.view:footprint(depth)
   for row = max(floor(y - radius), 0), min(floor(y + radius), canvas.height - 1) do
     for column = max(floor(x - radius), 0), min(floor(x + radius), canvas.width - 1) do
       local across, down, at = column + 0.5 - x, row + 0.5 - y, row * canvas.width + column + 1
       if across * across + down * down <= radius * radius then
-        marks[at] = max(marks[at] or 0, depth <= canvas.depths[at] and 1 or stroke.hidden)
+        marks[at] = max(marks[at] or 0, depth <= canvas.depths[at] and 1 or hidden)
       end
     end
   end

@@ -13,12 +13,12 @@ local SHADE_RAYS, SHADE_STRENGTH = 3, 0.6
 -- Shade comes in this many steps, which are too fine to see and halve the size of the file.
 local SHADE_STEPS = 16
 
--- An edge is a turn with a smaller cosine than this, or a step of more than this many samples' widths.
-local EDGE_COSINE, EDGE_STEP, EDGE_LIGHT = 0.94, 2, 0.5
+-- The least step that is drawn as an edge, in samples' widths, and the share of the light that an edge keeps.
+local EDGE_STEP, EDGE_LIGHT = 2, 0.5
 
 local GOLDEN_ANGLE = 2.399963229728653
 
-local huge, sqrt = math.huge, math.sqrt
+local has_edge, huge, sqrt = caster.has_edge, math.huge, math.sqrt
 
 ---Directions spread over a sphere. Each sample of a pixel takes its own few, so all pixels use the same set and
 ---the picture has no noise.
@@ -49,14 +49,6 @@ local function find_shade(rays, samples, directions, row, grain)
       lit[i].shade = lit[i].shade + (1 - batch:get(i)) / SHADE_RAYS
     end
   end
-end
-
-local function has_edge(a, b, least_step)
-  if not b or b.depth == huge or b.section then
-    return false
-  end
-  return a.nx * b.nx + a.ny * b.ny + a.nz * b.nz < EDGE_COSINE
-    or math.abs((b.x - a.x) * a.nx + (b.y - a.y) * a.ny + (b.z - a.z) * a.nz) > least_step
 end
 
 ---Gives a function that lights a sample, given its neighbours to the left and above.

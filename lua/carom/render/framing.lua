@@ -1,0 +1,59 @@
+-- Aiming a parallel camera at a level. The map's bounds will not do: a sky box or a ground plane may be far larger.
+local camera = require("carom.render.camera")
+local caster = require("carom.render.caster")
+local cutaway = require("carom.render.cutaway")
+
+-- The side of the coarse picture that finds where the level is, and the border left around it, in its samples.
+local SIDE, BORDER = 192, 2
+
+-- Where all the edges lie within this share of the picture's width and height, the rest is bare ground.
+local CROWDED = 1 / 4
+
+local WHOLE = { left = 0, top = 0, right = SIDE, bottom = SIDE }
+
+local function grow(box, column, row)
+  box = box or { left = column, top = row - 1 - BORDER, right = column }
+  box.left, box.right = math.min(box.left, column - 1 - BORDER), math.max(box.right, column + BORDER)
+  box.bottom = row + BORDER
+  return box
+end
+
+---The rectangle of a coarse picture that is worth showing.
+local function survey(rays, view, cut)
+  local samples, seen, edges = caster.row(SIDE), nil, nil
+  for row = 1, SIDE do
+    view:aim(samples, row)
+    cutaway.look(rays, view, cut, samples)
+    for column, sample in ipairs(samples) do
+      if sample.depth < math.huge then
+        seen = grow(seen, column, row)
+        edges = caster.has_edge(sample, samples[column - 1], rays.world.skin) and grow(edges, column, row)
+          or edges
+      end
+    end
+  end
+  local crowded = edges and math.max(edges.right - edges.left, edges.bottom - edges.top) < CROWDED * SIDE
+  return crowded and edges or seen, seen
+end
+
+---@param rays carom.Caster
+---@param picture carom.Picture
+---@param width integer In samples.
+---@param height integer
+---@return carom.Camera
+return function(rays, picture, width, height)
+  local view = camera.parallel(rays.world, picture.forward, SIDE, SIDE)
+  -- The first look is at the map's bounds, in which the level itself may be too small to judge.
+  view:zoom(select(2, survey(rays, view, picture.cut)) or WHOLE, SIDE, SIDE)
+  view:zoom(survey(rays, view, picture.cut) or WHOLE, width, height)
+  if picture.at then
+    local x, y = view:project(picture.at)
+    view:zoom(
+      { left = x - width / 2, top = y - height / 2, right = x + width / 2, bottom = y + height / 2 },
+      width,
+      height
+    )
+  end
+  view.pitch = picture.span and picture.span / width or view.pitch
+  return view
+end
