@@ -34,7 +34,7 @@ local FORMAT = { { "VertexPosition", "float", 3 }, { "VertexNormal", "float", 3 
 local LENS, NEAR, FAR = 0.7, 2, 65536
 
 local SKY, STONE, MOVER, MISSILE =
-  { 0.55, 0.72, 0.9 }, { 0.9, 0.87, 0.82 }, { 1, 0.7, 0.35 }, { 1, 0.25, 0.15 }
+  { 0.55, 0.72, 0.9 }, { 0.9, 0.87, 0.82 }, { 0.3, 0.85, 0.9 }, { 1, 0.25, 0.15 }
 local ITEMS = {
   health = { 1, 0.3, 0.35 },
   armor = { 0.35, 0.9, 0.45 },
