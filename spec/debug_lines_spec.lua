@@ -79,9 +79,10 @@ describe("world:debug_lines", function()
   it("names a wrong filter", function()
     local world = carom.world()
     for _, filter in ipairs({ "stone", true, world.worldspawn, { masks = 1 }, { ignore = 5 }, { test = 5 } }) do
-      assert.error_matches(function()
+      local _, message = pcall(function()
         world:debug_lines(filter)
-      end, "debug_lines_spec.lua:%d+: .*filter")
+      end)
+      assert.matches("debug_lines_spec.lua:%d+: .*filter", message)
     end
   end)
 end)

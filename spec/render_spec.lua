@@ -151,8 +151,8 @@ describe("carom render", function()
   end)
 
   it("frames the detail of a mesh level, not its ground plane", function()
-    local ground = "v -99 0 -99\nv 99 0 -99\nv 99 0 99\nv -99 0 99\nf 1 2 3 4\n"
-    local tent = "v 48 0 -2\nv 52 0 -2\nv 50 0 2\nv 50 4 0\nf 5 6 8\nf 6 7 8\nf 7 5 8\n"
+    local ground = "v -20 0 -20\nv 20 0 -20\nv 20 0 20\nv -20 0 20\nf 1 2 3 4\n"
+    local tent = "v 3 0 -2\nv 7 0 -2\nv 5 0 2\nv 5 4 0\nf 5 6 8\nf 6 7 8\nf 7 5 8\n"
     local picture = draw(ground .. tent, "--size 48x48")
     local plain = picture.pixel(0, 0)
     local drawn = extent(picture, function(colour)
@@ -170,7 +170,7 @@ describe("carom render", function()
     for options, wanted in pairs({
       ["--size 10"] = { 2, "not a size" },
       ["--size 8000x8000"] = { 2, "samples" },
-      ["--spawn 2"] = { 2, "has 1 spawn point" },
+      ["--spawn 2"] = { 2, "count of spawn points is 1" },
       ["--show walls"] = { 2, "'walls' is not one of" },
       ["--pitch 0"] = { 2, "--pitch" },
       ["--spawn 1 --span 9"] = { 2, "--span" },

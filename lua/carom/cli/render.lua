@@ -86,7 +86,11 @@ local function view_from_within(args, world, points)
   local eye, yaw = args.from, 0
   if args.spawn then
     local point = points[args.spawn]
-      or failure.usage("--spawn %d: the map has %d spawn points; --from takes any point", args.spawn, #points)
+      or failure.usage(
+        "--spawn %d: the map's count of spawn points is %d; --from takes any point",
+        args.spawn,
+        #points
+      )
     local facing = point.rotation * carom.vec3(1, 0, 0)
     eye = point.position + world.up_vector * (EYES * world.meter)
     yaw = math.deg(carom.math.atan2(facing:dot(direction(world, 90, 0)), facing.x))

@@ -3,13 +3,11 @@ local camera = require("carom.render.camera")
 local caster = require("carom.render.caster")
 local cutaway = require("carom.render.cutaway")
 
--- The side of the coarse picture that finds where the level is, and the border left around it, in its samples.
-local SIDE, BORDER = 192, 2
+-- The greatest side of the coarse picture that finds where the level is, and the border left around it, in its samples.
+local SIDE_LIMIT, BORDER = 192, 2
 
 -- Where all the edges lie within this share of the picture's width and height, the rest is bare ground.
 local CROWDED = 1 / 4
-
-local WHOLE = { left = 0, top = 0, right = SIDE, bottom = SIDE }
 
 local function grow(box, column, row)
   box = box or { left = column, top = row - 1 - BORDER, right = column }
@@ -20,8 +18,9 @@ end
 
 ---The rectangle of a coarse picture that is worth showing.
 local function survey(rays, view, cut)
-  local samples, seen, edges = caster.row(SIDE), nil, nil
-  for row = 1, SIDE do
+  local side = view.width
+  local samples, seen, edges = caster.row(side), nil, nil
+  for row = 1, side do
     view:aim(samples, row)
     cutaway.look(rays, view, cut, samples)
     for column, sample in ipairs(samples) do
@@ -32,8 +31,18 @@ local function survey(rays, view, cut)
       end
     end
   end
-  local crowded = edges and math.max(edges.right - edges.left, edges.bottom - edges.top) < CROWDED * SIDE
+  local crowded = edges and math.max(edges.right - edges.left, edges.bottom - edges.top) < CROWDED * side
   return crowded and edges or seen, seen
+end
+
+local function fit(rays, picture, width, height)
+  local side = math.min(math.max(width, height), SIDE_LIMIT)
+  local whole = { left = 0, top = 0, right = side, bottom = side }
+  local view = camera.parallel(rays.world, picture.forward, side, side)
+  -- The first look is at the map's bounds, in which the level itself may be too small to judge.
+  view:zoom(select(2, survey(rays, view, picture.cut)) or whole, side, side)
+  view:zoom(survey(rays, view, picture.cut) or whole, width, height)
+  return view
 end
 
 ---@param rays carom.Caster
@@ -42,10 +51,8 @@ end
 ---@param height integer
 ---@return carom.Camera
 return function(rays, picture, width, height)
-  local view = camera.parallel(rays.world, picture.forward, SIDE, SIDE)
-  -- The first look is at the map's bounds, in which the level itself may be too small to judge.
-  view:zoom(select(2, survey(rays, view, picture.cut)) or WHOLE, SIDE, SIDE)
-  view:zoom(survey(rays, view, picture.cut) or WHOLE, width, height)
+  local view = picture.at and picture.span and camera.parallel(rays.world, picture.forward, width, height)
+    or fit(rays, picture, width, height)
   if picture.at then
     local x, y = view:project(picture.at)
     view:zoom(

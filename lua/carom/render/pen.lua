@@ -10,6 +10,7 @@
 ---@field view carom.Camera
 ---@field near number Nothing nearer is drawn.
 ---@field marks table<integer, number> The opacity of each sample under the stroke. Overlaps do not add up.
+---@field marked integer[] The keys of `marks`.
 local Pen = {}
 Pen.__index = Pen
 
@@ -26,11 +27,11 @@ local floor, max, min = math.floor, math.max, math.min
 ---@param meter number
 ---@return carom.Pen
 local function new(canvas, view, meter)
-  return setmetatable({ canvas = canvas, view = view, near = NEAR * meter, marks = {} }, Pen)
+  return setmetatable({ canvas = canvas, view = view, near = NEAR * meter, marks = {}, marked = {} }, Pen)
 end
 
 local function stamp(self, stroke, x, y, depth)
-  local canvas, marks = self.canvas, self.marks
+  local canvas, marks, marked = self.canvas, self.marks, self.marked
   local radius = max(stroke.width * canvas.grain / 2, 0.71)
   local hidden = self.view.parallel and stroke.hidden or 0
   depth = depth - DEPTH_SLACK * 2 * radius * self.view:footprint(depth)
@@ -38,6 +39,7 @@ local function stamp(self, stroke, x, y, depth)
     for column = max(floor(x - radius), 0), min(floor(x + radius), canvas.width - 1) do
       local across, down, at = column + 0.5 - x, row + 0.5 - y, row * canvas.width + column + 1
       if across * across + down * down <= radius * radius then
+        marked[#marked + 1] = not marks[at] and at or nil
         marks[at] = max(marks[at] or 0, depth <= canvas.depths[at] and 1 or hidden)
       end
     end
@@ -77,12 +79,12 @@ end
 ---@param stroke carom.Stroke
 ---@param ends carom.Vec3[]
 function Pen:draw(stroke, ends)
-  self.marks = {}
+  self.marks, self.marked = {}, {}
   for i = 1, #ends, 2 do
     line(self, stroke, ends[i], ends[i + 1])
   end
-  for at, opacity in pairs(self.marks) do
-    self.canvas:blend(at, stroke.colour, opacity)
+  for _, at in ipairs(self.marked) do
+    self.canvas:blend(at, stroke.colour, self.marks[at])
   end
 end
 

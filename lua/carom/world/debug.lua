@@ -72,7 +72,7 @@ end
 local function append(lines, placed, mask)
   local shape, scale = placed.shape, placed._scale
   -- An entity that was given contents of its own has them all through.
-  local outline = outline_of(shape, placed.contents == shape._contents and mask or "all", placed.world.up)
+  local outline = outline_of(shape, placed.contents == shape.contents and mask or "all", placed.world.up)
   local rotation = shape.kind == "box" and quat.identity or placed.rotation
   local xx, xy, xz = (rotation * vec3.new(scale.x, 0, 0)):unpack()
   local yx, yy, yz = (rotation * vec3.new(0, scale.y, 0)):unpack()

@@ -40,7 +40,7 @@ local classes = {
 
 ---For a map without spawn points: the highest ground near its middle that has room for the player.
 local function find_ground(world, shape)
-  local mins, maxs = world.map:bounds()
+  local mins, maxs = world.worldspawn:bounds()
   local up, size = world.up_vector, maxs - mins
   local above = (mins + maxs) / 2 + up * (size:dot(up) / 2 + 2 * world.meter)
   for try = 0, 199 do
