@@ -26,7 +26,7 @@ return function(self)
     braking = setting(self, "braking", 40 * meter),
     coasting = setting(self, "coasting", 2 * meter),
     grip = setting(self, "grip", 50 * meter),
-    turn_radius = check.positive(self.turn_radius or 5 * meter, "turn_radius"),
+    turn_radius = check.positive(self.turn_radius or (5 * meter), "turn_radius"),
     ride_height = setting(self, "ride_height", 0.3 * meter),
     stiffness = setting(self, "stiffness", 250),
     damping = setting(self, "damping", 25),

@@ -154,7 +154,7 @@ function footing.settle(w, trace)
   local self = w.entity
   local ground, gap = trace.entity, trace.fraction * w.depth
   local normal = ground and not trace.all_solid and support(w, trace)
-  if normal then
+  if ground and normal then
     if gap > SETTLED * w.skin or ground ~= self.ground then
       self:move(w.join(0.0, 0.0, -w.depth))
     end
