@@ -88,24 +88,32 @@ local function rest(self, origin)
   end
 end
 
----The entity and the normal of a support, if it is still there, still pressed on, and the entity moves along
----it. The probe runs along the other support, so as not to find that one.
-local function find_support(self, normal, other, ax, ay, az)
+local function moves_along(self, normal, ax, ay, az)
   local vx, vy, vz = parts(self.velocity)
-  if not normal or abs(dot(vx, vy, vz, normal)) > sqrt(ax * ax + ay * ay + az * az) * self.world.dt then
-    return nil
-  end
-  local nx, ny, nz = parts(normal)
+  return abs(dot(vx, vy, vz, normal)) <= sqrt(ax * ax + ay * ay + az * az) * self.world.dt
+end
+
+local function presses_on(normal, other, ax, ay, az)
   if other then
     ax, ay, az = along_surface(ax, ay, az, other)
-    nx, ny, nz = parts((normal - other * normal:dot(other)):normalized())
   end
-  if dot(ax, ay, az, normal) >= 0 then
+  return dot(ax, ay, az, normal) < 0
+end
+
+---A probe runs along the other support, so as not to find that one.
+local function probe_end(self, normal, other)
+  local x, y, z = parts(self.position)
+  local nx, ny, nz = parts(other and (normal - other * normal:dot(other)):normalized() or normal)
+  local reach = self.world.skin * SUPPORT_REACH
+  return (new(x - nx * reach, y - ny * reach, z - nz * reach))
+end
+
+---The entity and the normal of a support, if it is still there and still needed.
+local function find_support(self, normal, other, ax, ay, az)
+  if not (normal and moves_along(self, normal, ax, ay, az) and presses_on(normal, other, ax, ay, az)) then
     return nil
   end
-  local from, reach = self.position, self.world.skin * SUPPORT_REACH
-  local x, y, z = parts(from)
-  local trace = self:trace(from, new(x - nx * reach, y - ny * reach, z - nz * reach))
+  local trace = self:trace(self.position, probe_end(self, normal, other))
   if not trace.hit or trace.all_solid then
     return nil
   elseif trace.fraction > 0 then
