@@ -1,5 +1,6 @@
 -- What all the classes share: the spawn flags, a timer, and firing targets.
 local behaviours = require("carom.behaviours")
+local carom = require("carom")
 local level = require("carom.quake.level")
 
 -- With no mask, nothing shoves it and it blocks no door.
@@ -9,7 +10,13 @@ local entity = { mask = "none" }
 function entity:spawn()
   if not level.includes(self) then
     self:remove()
-  elseif self.setup then
+    return
+  end
+  -- Quake 3's brushes are what their shaders say, such as a door that stops players and lets shots through.
+  if self.shape and self.shape.kind == "model" and level.is_quake3(self.world) then
+    self.contents = carom.has(self.contents, "solid") and self.shape.contents or self.contents
+  end
+  if self.setup then
     self:setup()
   end
 end

@@ -14,6 +14,12 @@ function level.is_quake3(world)
   return game == "quake3" or not game and (format == "ibsp46" or format:find("quake3") ~= nil)
 end
 
+---@param world carom.World
+---@return boolean
+function level.is_deathmatch(world)
+  return (world.state.deathmatch or 0) ~= 0
+end
+
 ---@generic T
 ---@param self carom.Entity
 ---@param quake T
@@ -153,7 +159,7 @@ function level.includes(self)
   local state = self.world.state
   if level.is_quake3(self.world) then
     return in_gametype(self, state.gametype or "ffa")
-  elseif state.deathmatch and state.deathmatch ~= 0 then
+  elseif level.is_deathmatch(self.world) then
     return not level.has_flag(self, NOT_DEATHMATCH)
   end
   local skill = state.skill or 1

@@ -74,6 +74,7 @@ local grenade = {
   splash = 120,
   lifetime = 2.5,
   explodes_when_old = true,
+  rides_pads = true,
 }
 
 function grenade:touch(other)

@@ -48,7 +48,7 @@ local pad = { extends = "target_push", contents = "trigger", use = false }
 
 function pad:touch(other)
   local quake3 = level.is_quake3(self.world)
-  if level.is_player(other) or (other.explodes_when_old and not quake3) then
+  if level.is_player(other) or (other.rides_pads and not quake3) then
     other.velocity, other.ground = self.launch, nil
     if not quake3 and level.has_flag(self, PUSH_ONCE) then
       self:remove()

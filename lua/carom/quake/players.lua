@@ -36,7 +36,7 @@ function player:setup()
 end
 
 local function spawn_points(world)
-  local deathmatch = level.is_quake3(world) or (world.state.deathmatch or 0) ~= 0 and world.state.deathmatch
+  local deathmatch = level.is_quake3(world) or level.is_deathmatch(world)
   local starts, arenas = world:find("info_player_start"), world:find("info_player_deathmatch")
   local first, second = deathmatch and arenas or starts, deathmatch and starts or arenas
   return #first > 0 and first or #second > 0 and second or world:find({ is_spawn_point = true })
