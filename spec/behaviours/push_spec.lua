@@ -219,6 +219,15 @@ for _, convention in ipairs(arena.CONVENTIONS) do
         assert.is_true(blocked > 0 and blocked < 80)
       end)
 
+      it("passes through a trigger volume, but shoves an item that lies on the floor", function()
+        local door, volume = pusher(-8, -64, 0, 0, 64, 128), load(20, 0, 24)
+        local item = load(60, 0, 24, scene:block(-512, -64, -8, 512, 64, 0))
+        volume.contents, item.contents = "trigger", "trigger"
+        assert.is_true(door:push(scene:vector(100, 0, 0)))
+        scene:expect(20, 0, 24, volume.position, 0)
+        scene:expect(115.125, 0, 24, item.position, 1e-4)
+      end)
+
       it("wakes a sleeper that it shoves", function()
         local door, victim = pusher(-8, -64, 0, 0, 64, 128), load(20, 0, 24)
         victim:sleep()

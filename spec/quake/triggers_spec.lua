@@ -85,6 +85,18 @@ require("spec.support.quake_level")(describe, "Quake's triggers", function(build
     assert.equal(player, victim.killer)
   end)
 
+  it("put a player of any shape down by its feet, and outside the walls", function()
+    local scene = build({
+      { "trigger_teleport", HERE, target = "a" },
+      { "misc_teleporter_dest", origin = "500 0 24", targetname = "a" },
+      { "func_wall", { 510, -64, 0, 600, 64, 128 } },
+    })
+    local player = scene:player(0, 0, 40)
+    player.shape = require("carom").capsule(15 * scene.scale, 56 * scene.scale)
+    scene.world:step()
+    scene:expect(495, 0, 29, player.position, 0.13)
+  end)
+
   it("do nothing when their target is missing", function()
     local scene =
       build({ { "trigger_teleport", HERE, target = "nowhere" }, { "func_train", { 99, 0, 0, 164, 8, 8 } } })

@@ -169,7 +169,13 @@ static bool is_firm(const Job *job, size_t place)
     return place == 0 || is_model(body_at(job, place));
 }
 
-/* A point that never updates only marks a place. A solid is a wall to all but the firm. */
+/* A point or a trigger that neither updates nor stands on anything only marks a place. */
+static bool is_marker(const Body *body)
+{
+    return (!body->shape || body->layer == LAYER_TRIGGERS) && !(body->flags & CAROM_UPDATES) && !body->ground;
+}
+
+/* A solid is a wall to all but the firm. */
 static bool yields(const Job *job, const Body *body, size_t to)
 {
     const Body *shover = body_at(job, to);
@@ -178,7 +184,7 @@ static bool yields(const Job *job, const Body *body, size_t to)
         return false;
     if (entry)
         return !is_firm(job, entry->place) && !job->pushed->items[entry->place].buried;
-    return !(body->flags & CAROM_STATIC) && !is_model(body) && (body->shape || body->flags & CAROM_UPDATES) &&
+    return !(body->flags & CAROM_STATIC) && !is_model(body) && !is_marker(body) &&
            (is_firm(job, to) || !(body_contents(body) & CAROM_SOLID));
 }
 

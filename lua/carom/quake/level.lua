@@ -188,6 +188,17 @@ function level.is_player(entity)
     and (entity.health or 1) > 0
 end
 
+---Puts a player's feet where those of Quake's would be at a position, then frees it of any wall.
+---@param player carom.Entity
+---@param position carom.Vec3
+function level.place(player, position)
+  local world, up = player.world, player.world.up_vector
+  local legs = player.shape and -player.shape:bounds(world.up):dot(up) or 0
+  position = position + up * (legs - level.length(world, 24))
+  local filter = { mask = carom.mask("solid", "sky", "player_clip"), ignore = player }
+  player.position, player.ground = world:depenetrate(position, player.shape, filter) or position, nil
+end
+
 ---Calls the victim's `hurt`, if it has one.
 ---@param victim carom.Entity
 ---@param amount number

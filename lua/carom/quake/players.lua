@@ -70,7 +70,8 @@ end
 ---@param speed number
 function player:teleport(position, direction, speed)
   local world = self.world
-  self.position, self.ground, self.velocity = position, nil, (direction or carom.vec3()) * speed
+  level.place(self, position)
+  self.velocity = (direction or carom.vec3()) * speed
   if direction then
     local yaw = carom.math.atan2(direction:dot(level.axis(world, 0, 1, 0)), direction.x)
     self.rotation = carom.quat.from_axis_angle(world.up_vector, yaw)

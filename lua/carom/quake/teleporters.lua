@@ -24,7 +24,8 @@ function sender:send(traveller)
   elseif traveller.teleport then
     traveller:teleport(self.destination, self.launch:normalized(), self.launch:length())
   else
-    traveller.position, traveller.velocity, traveller.ground = self.destination, self.launch, nil
+    level.place(traveller, self.destination)
+    traveller.velocity = self.launch
   end
 end
 
