@@ -76,12 +76,12 @@ describe("lq_e0m8.bsp", function()
       return lift.phase == "home"
     end, "the lift's descent")
     walk({ 2688, -1850, 2900, -1750, 3020, -1560 })
-    local bottom = player.position.z
+    assert.is_true(player.position.z < -2480)
     step_until(function()
       return lift.phase == "away"
     end, "the lift's arrival")
     assert.equal(lift, player.ground)
-    assert.near(lift.ends[2].z - lift.ends[1].z, player.position.z - bottom, 16)
+    assert.near(-1472 + 24, player.position.z, 2 * world.skin)
     assert.equal(0, player.deaths)
     assert.is_true(fireballs >= 6)
   end)

@@ -13,7 +13,6 @@
 enum {
     ROUND_LIMIT = 16,   /* of shoving; a clash that is left then blocks the push */
     BUMP_LIMIT = 4,     /* walls that one shove slides along */
-    STACK_LIMIT = 256,  /* riders on top of each other; any higher are shoved, not carried */
     UNSHOVED = 1 << 20, /* more links than any chain of shoves has */
     ALL_LAYERS = 1 << LAYER_SOLIDS | 1 << LAYER_TRIGGERS | 1 << LAYER_GHOSTS
 };
@@ -107,13 +106,14 @@ static bool hold(Job *job, carom_body slot)
 {
     const Body *body = world_body(job->world, slot);
     size_t place = job->pushed->count, rank = rank_of(job, body->id);
-    if (!ARRAY_RESERVE(job->by_id, place + 1) ||
-        !ARRAY_PUSH(*job->pushed,
-                    (Pushed){.body = slot, .origin = body->pose, .start = body->pose, .links = UNSHOVED}))
+    Entry entry = {{body->id, slot}, place};
+    Pushed pushed = {.body = slot, .origin = body->pose, .start = body->pose, .links = UNSHOVED};
+    if (!ARRAY_RESERVE(*job->pushed, place + 1) || !ARRAY_PUSH(job->by_id, entry) ||
+        !ARRAY_PUSH(*job->pushed, pushed))
         return job->complete = false;
-    Entry *entries = job->by_id.items;
-    memmove(entries + rank + 1, entries + rank, (job->by_id.count++ - rank) * sizeof *entries);
-    entries[rank] = (Entry){{body->id, slot}, place};
+    for (size_t i = job->by_id.count - 1; i > rank; i--)
+        job->by_id.items[i] = job->by_id.items[i - 1];
+    job->by_id.items[rank] = entry;
     return true;
 }
 
@@ -265,24 +265,32 @@ static Vec foot_of(const carom_world *world, const Body *body)
     return vec_add(body->pose.position, vec_mul(below, vec_axis(world->up, 1)));
 }
 
-/* Takes the riders along with a body that has moved from a pose. */
-static void carry_riders(Job *job, size_t place, Pose from, int depth)
+static void carry(Job *job, size_t rider, const Pose *from, const Pose *to)
 {
-    Pushed carrier = job->pushed->items[place];
-    const Pose *to = &body_at(job, place)->pose;
-    Quat turn = turn_between(&from, to);
-    for (size_t rider = carrier.first_rider; rider < carrier.last_rider && depth < STACK_LIMIT; rider++) {
-        Pose before = body_at(job, rider)->pose;
-        if (is_firm(job, rider)) {
-            Quat rotation =
-                quat_is_identity(turn) ? before.rotation : quat_unit(quat_multiply(turn, before.rotation));
-            relocate(job, rider, (Pose){carried(before.position, &from, to), rotation});
-        } else {
-            Vec foot = foot_of(job->world, body_at(job, rider));
-            travel(job, rider, vec_add(before.position, vec_sub(carried(foot, &from, to), foot)), vec_all(0));
-            twist(job, rider, turn);
-        }
-        carry_riders(job, rider, before, depth + 1);
+    Pose before = job->pushed->items[rider].before = body_at(job, rider)->pose;
+    Quat turn = turn_between(from, to);
+    if (is_firm(job, rider)) {
+        Quat rotation =
+            quat_is_identity(turn) ? before.rotation : quat_unit(quat_multiply(turn, before.rotation));
+        relocate(job, rider, (Pose){carried(before.position, from, to), rotation});
+        return;
+    }
+    Vec foot = foot_of(job->world, body_at(job, rider));
+    travel(job, rider, vec_add(before.position, vec_sub(carried(foot, from, to), foot)), vec_all(0));
+    twist(job, rider, turn);
+}
+
+/* Takes a stack along with a body that has moved from a pose. Each storey is one run of the list. */
+static void carry_riders(Job *job, size_t place, Pose from)
+{
+    Pushed *pushed = job->pushed->items;
+    pushed[place].before = from;
+    for (size_t first = place, last = place + 1; first < last;) {
+        for (size_t carrier = first; carrier < last; carrier++)
+            for (size_t rider = pushed[carrier].first_rider; rider < pushed[carrier].last_rider; rider++)
+                carry(job, rider, &pushed[carrier].before, &body_at(job, carrier)->pose);
+        first = pushed[first].first_rider;
+        last = pushed[last - 1].last_rider;
     }
 }
 
@@ -374,7 +382,7 @@ static void shove(Job *job, size_t place, const carom_hit *escape, size_t links)
             vec_along(before.position, escape->normal, vec_dot(vec_sub(to, before.position), escape->normal));
     job->pushed->items[place].links = links;
     travel(job, place, to, escape->normal);
-    carry_riders(job, place, before, 0);
+    carry_riders(job, place, before);
 }
 
 /* Of two that clash, the one that a wall has stopped stands: a rider that is scraped off holds up the one
@@ -442,7 +450,7 @@ static bool take_step(Job *job, Pose pose)
         job->pushed->items[place].links = UNSHOVED;
     }
     relocate(job, 0, pose);
-    carry_riders(job, 0, job->pushed->items[0].start, 0);
+    carry_riders(job, 0, job->pushed->items[0].start);
     EntryList near = {0};
     bool clear = false;
     for (int round = 0; !clear && round < ROUND_LIMIT; round++) {

@@ -9,6 +9,7 @@ typedef struct {
     carom_body body;
     Pose origin;                    /* before the push */
     Pose start;                     /* before the present step */
+    Pose before;                    /* before its latest move, which its riders follow */
     size_t first_rider, last_rider; /* its riders follow each other in the list; the last is one past them */
     size_t links;                   /* in the chain of shoves from the pusher to it, in this step */
     bool pinned;                    /* a wall has stopped it in this step */
