@@ -6,8 +6,6 @@ local carom = require("carom")
 local check = require("carom.check")
 local vec3 = require("carom.vec3")
 
-require("carom.jit_limits")
-
 local new, parts, STILL = vec3.new, vec3.parts, vec3.zero
 
 local projectile = {}
