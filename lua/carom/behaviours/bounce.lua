@@ -6,6 +6,7 @@
 -- its share of that from the rest, so an entity that friction holds does not move at all.
 local carom = require("carom")
 local check = require("carom.check")
+local check_update = require("carom.behaviours.check_update")
 local projectile = require("carom.behaviours.projectile")
 local vec3 = require("carom.vec3")
 
@@ -303,6 +304,7 @@ end
 ---@param self carom.Entity
 ---@param dt number
 local function bounce(self, dt)
+  check_update(self, dt)
   local ax, ay, az = acceleration_of(self, self.gravity_scale or 1, dt)
   if self.ground then
     check_supports(self, ax, ay, az)

@@ -4,6 +4,7 @@
 -- directly, so no bump can set it tumbling and it always lands on its wheels.
 local carom = require("carom")
 local check = require("carom.check")
+local check_update = require("carom.behaviours.check_update")
 local tuning = require("carom.behaviours.drive.tuning")
 local wheels = require("carom.behaviours.drive.wheels")
 
@@ -94,6 +95,7 @@ end
 ---@param self carom.Entity
 ---@param dt number
 local function drive(self, dt)
+  check_update(self, dt)
   if not self.shape then
     check.fail("drive needs an entity with a shape, and %s has none", tostring(self))
   end

@@ -1,4 +1,5 @@
 local check = require("carom.check")
+local entity = require("carom.entity.class")
 
 -- In metres: 256 units.
 local DISTANCE = 8
@@ -9,7 +10,7 @@ local DISTANCE = 8
 ---@return boolean landed
 ---@return "start_solid"|"no_floor"|nil reason
 local function drop_to_floor(self, distance)
-  local world, from = self.world, self.position
+  local world, from = entity.living(self).world, self.position
   distance = distance == nil and DISTANCE * world.meter or check.between(distance, "distance", 0, 1e12)
   local trace = self:trace(from, from - world.up_vector * distance)
   if trace.start_solid then

@@ -1,3 +1,5 @@
+local entity = require("carom.entity.class")
+
 -- The tick in which each entity began a firing that has not ended. An error in a `use` leaves its mark
 -- behind, which is why the mark is a tick and not a flag.
 local firing = setmetatable({}, { __mode = "k" })
@@ -7,7 +9,10 @@ local firing = setmetatable({}, { __mode = "k" })
 ---@param self carom.Entity
 ---@param activator? carom.Entity
 local function fire_targets(self, activator)
-  local world, name = self.world, self.keys and self.keys.target
+  local world, name = entity.own(self).world, self.keys and self.keys.target
+  if activator ~= nil then
+    entity.read(activator, "activator", world)
+  end
   if name == nil or name == "" or firing[self] == world.tick then
     return
   end

@@ -1,6 +1,9 @@
 -- Doors, lifts, trains and turntables.
 local carom = require("carom")
 local check = require("carom.check")
+local check_update = require("carom.behaviours.check_update")
+local entity = require("carom.entity.class")
+local read_vector = require("carom.vec3").from
 
 local vec3 = carom.vec3
 local STILL = vec3()
@@ -25,6 +28,7 @@ end
 ---@param self carom.Entity
 ---@param dt number
 local function push(self, dt)
+  check_update(self, dt)
   local velocity, turn, goal = self.velocity, turn_of(self, dt), self.goal
   if velocity == STILL and not turn and not goal then
     return
@@ -44,7 +48,8 @@ end
 ---@param position carom.Vector
 ---@param speed number
 local function move_to(self, position, speed)
-  local goal = vec3(position or check.wrong(position, "position", "a vector of three numbers"))
+  entity.living(self)
+  local goal = read_vector(position, "position")
   self.velocity = (goal - self.position):normalized() * check.positive(speed, "speed")
   self.goal = goal
 end

@@ -4,6 +4,7 @@
 -- calls would say the same, but LuaJIT compiles every path through them on its own, and those are too many and
 -- too long. The paths of a chain all meet again at its loop.
 local air = require("carom.behaviours.walk.air")
+local check_update = require("carom.behaviours.check_update")
 local crouch = require("carom.behaviours.walk.crouch")
 local footing = require("carom.behaviours.walk.footing")
 local ground = require("carom.behaviours.walk.ground")
@@ -68,6 +69,7 @@ end
 ---@param self carom.Entity
 ---@param dt number
 local function walk(self, dt)
+  check_update(self, dt)
   local w = walker.of(self)
   ---@type carom.WalkPhase?
   local phase = begin
