@@ -129,7 +129,7 @@ describe("a batch of boxes", function()
     local function odd(entity)
       return entity.id % 2 == 1
     end
-    for _, filter in ipairs({ "all", { test = odd } }) do
+    for _, filter in ipairs({ "all", { mask = "shot", test = odd } }) do
       local batch, list = random_boxes(COUNT, 200, carom.threads(3))
       local found, inside = world:overlaps_batch(batch, filter), 0
       for i, box in ipairs(list) do

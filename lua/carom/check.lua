@@ -1,7 +1,10 @@
 -- Argument checks. A mistake is raised at the first line up the stack that is not carom's own.
+local next = require("carom.traverse").next
+
 local check = {}
 
 local OWN_FOLDER = debug.getinfo(1, "S").source:gsub("check%.lua$", "")
+require("carom.core").set_own_folder(OWN_FOLDER)
 
 -- The largest coordinate or length; base/base.h has the same.
 check.LIMIT = 1e15
@@ -12,11 +15,21 @@ check.LIMIT = 1e15
 function check.fail(format, ...)
   local level = 2
   local frame = debug.getinfo(level, "S")
-  while frame and (frame.source:sub(1, #OWN_FOLDER) == OWN_FOLDER or frame.what == "tail") do
+  while frame and (frame.source:sub(1, #OWN_FOLDER) == OWN_FOLDER or frame.what == "C") do
     level = level + 1
     frame = debug.getinfo(level, "S")
   end
   error(format:format(...), frame and level or 0)
+end
+
+---What one of carom's own objects is called; nil for any other value.
+local function kind_of(value)
+  local meta = getmetatable(value)
+  if type(meta) == "table" then
+    local name = rawget(meta, "_self") and "carom.entity" or rawget(meta, "__name")
+    return type(name) == "string" and name:find("^carom%.") and name or nil
+  end
+  return type(value) == "cdata" and tostring(value):find("^vec3%(") and "carom.vec3" or nil
 end
 
 ---How a wrong value reads in a message.
@@ -30,7 +43,7 @@ function check.describe(value)
   elseif type(value) == "number" or type(value) == "boolean" or type(value) == "nil" then
     return tostring(value)
   end
-  return "a " .. type(value)
+  return "a " .. (kind_of(value) or type(value))
 end
 
 ---Raises "NAME must be WHAT, not VALUE".
@@ -99,8 +112,17 @@ end
 check.string = of_type("string")
 ---@type fun(value: any, name: string): boolean
 check.boolean = of_type("boolean")
----@type fun(value: any, name: string): table
-check.table = of_type("table")
+
+---A table of the user's: that a shape or an entity is one too is an accident.
+---@param value any
+---@param name string
+---@return table
+function check.table(value, name)
+  if type(value) ~= "table" or getmetatable(value) and kind_of(value) then
+    check.wrong(value, name, "a table")
+  end
+  return value
+end
 
 ---@param value any
 ---@param name string
@@ -137,23 +159,15 @@ local function unknown_option(name, key, known)
   )
 end
 
--- Recursion, not a loop, so that LuaJIT compiles it into its caller.
-local function check_keys(options, name, known, key)
-  if key == nil then
-    return
-  elseif not known[key] then
-    unknown_option(name, key, known)
-  end
-  return check_keys(options, name, known, (next(options, key)))
-end
-
 ---Nil, or a table with no key but the known ones.
 ---@param options any
 ---@param name string
 ---@param known table<string, any>
 function check.options(options, name, known)
-  if options ~= nil then
-    check_keys(check.table(options, name), name, known, (next(options)))
+  for key in next, options == nil and {} or check.table(options, name) do
+    if not known[key] then
+      unknown_option(name, key, known)
+    end
   end
 end
 

@@ -22,9 +22,9 @@ bits.monster = bits.shot + bits.monster_clip
 bits.liquid = bits.water + bits.slime + bits.lava
 
 -- Lua 5.4's operators are not syntax that LuaJIT can parse.
-local has_library, library = pcall(require, "bit")
-local either = has_library and library.bor or load("local a, b = ... return a | b")
-local both = has_library and library.band or load("local a, b = ... return a & b")
+local library = package.loaded.jit and require("bit")
+local either = library and library.bor or load("local a, b = ... return a | b")
+local both = library and library.band or load("local a, b = ... return a & b")
 ---@cast either fun(a: integer, b: integer): integer
 ---@cast both fun(a: integer, b: integer): integer
 

@@ -5,6 +5,9 @@ local core = require("carom.core")
 local entity = require("carom.entity.class")
 local quat = require("carom.quat")
 local seam = require("carom.seam")
+local traverse = require("carom.traverse")
+
+local count_keys, pairs = traverse.count, traverse.pairs
 
 ---@class carom.FilterTable
 ---@field mask? carom.Mask What is met: `"shot"` by default, or the entity's own `mask`.
@@ -36,17 +39,33 @@ local function ignore_one(world, value)
   end
 end
 
+-- A list may have holes, as `{ self, self.owner, target }` does. The usual ones go without a loop, which would end
+-- the caller's compiled trace.
 local function ignore(world, value)
   if type(value) ~= "table" or entity.state_of(value) then
     ignore_one(world, value)
-  elseif value[3] == nil and value[1] ~= nil then
+  elseif value[1] and not getmetatable(value) and count_keys(value) == (value[2] and 2 or 1) then
     ignore_one(world, value[1])
-    ignore_one(world, value[2] or value[1])
+    if value[2] then
+      ignore_one(world, value[2])
+    end
   else
-    for _, each in pairs(value) do
-      ignore_one(world, each)
+    for _, each in pairs(check.table(value, "filter.ignore")) do
+      if each then
+        ignore_one(world, each)
+      end
     end
   end
+end
+
+local function count_known(given)
+  return (given.mask == nil and 0 or 1)
+    + (given.ignore == nil and 0 or 1)
+    + (given.rotation == nil and 0 or 1)
+    + (given.back_faces == nil and 0 or 1)
+    + (given.test == nil and 0 or 1)
+    + (given.at_tick == nil and 0 or 1)
+    + (given.step_height == nil and 0 or 1)
 end
 
 local function fill(world, given)
@@ -83,10 +102,26 @@ function filter.read(world, given, default_mask)
     return (read_mask(given, "filter"))
   elseif getmetatable(given) and entity.state_of(given) then
     check.fail("filter must be a mask or a table, not an entity; use { ignore = entity }")
+  elseif getmetatable(given) or count_keys(given) ~= count_known(given) then
+    check.options(given, "filter", KNOWN)
   end
-  check.options(given, "filter", KNOWN)
   local mask = given.mask == nil and default_mask or read_mask(given.mask, "filter.mask")
   return mask, fill(world, given), given.test ~= nil and check.callable(given.test, "filter.test") or nil
+end
+
+---A filter argument with another default for its mask.
+---@param given any
+---@param mask integer
+---@return any
+function filter.with_default(given, mask)
+  if type(given) ~= "table" or entity.state_of(given) or check.table(given, "filter").mask ~= nil then
+    return given == nil and mask or given
+  end
+  local copy = { mask = mask }
+  for name, value in pairs(given) do
+    copy[name] = value
+  end
+  return copy
 end
 
 ---The filter as `carom.core` takes it.

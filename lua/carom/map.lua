@@ -5,6 +5,7 @@ local contents = require("carom.contents")
 local core = require("carom.core")
 local files = require("carom.formats.files")
 local gltf = require("carom.formats.gltf")
+local seal = require("carom.seal")
 local shape = require("carom.shape")
 
 ---@class carom.MapOptions
@@ -38,12 +39,15 @@ local shape = require("carom.shape")
 ---@field package _parts table<string, integer>
 ---@field package _models table<string, carom.Shape>
 local Map = {}
-Map.__index = Map
+local meta = { __index = Map, __name = "carom.map", __newindex = check.read_only("map", "load it again") }
 
 local OPTIONS = { up = true, meter = true, format = true, read = true, curves = true, contents = true }
 
 -- The bytes of a file this large are collected before its search structure is built, which lowers the peak.
 local LARGE_FILE_KIBIBYTES = 16 * 1024
+
+-- A star and nine digits: a longer number might not fit an integer.
+local MODEL_NAME_LIMIT = 10
 
 -- Each value of `map.format` is accepted too, and stands for its family.
 local FAMILIES = {
@@ -89,7 +93,7 @@ local function checked_options(options)
     end
   end
   if options.format and not family_of[options.format] then
-    check.fail('options.format must be "bsp", "map", "obj" or "gltf", not "%s"', options.format)
+    check.fail('options.format must be "bsp", "map", "obj" or "gltf", not %s', check.describe(options.format))
   end
   return options
 end
@@ -144,10 +148,8 @@ end
 
 local function finish(draft, options)
   local format, up, meter, skin, surfaces = core.draft_header(draft)
+  local public = { format = format, up = options.up or up, meter = options.meter or meter }
   local map = {
-    format = format,
-    up = options.up or up,
-    meter = options.meter or meter,
     _source = { up = up, meter = meter },
     _skin = skin,
     _draft = draft,
@@ -155,16 +157,17 @@ local function finish(draft, options)
   }
   local done, message = override(draft, surfaces, options.contents)
   if done then
-    done, message = core.draft_finish(draft, map.up, map.meter)
+    done, message = core.draft_finish(draft, public.up, public.meter)
   end
   if not done then
     return nil, message
   end
-  map.entities, map._omitted, map.warnings, map._parts = core.draft_take(draft)
-  map._digest = core.digest(sources[draft])
-  map._shape = wrap_model(map, core.draft_model_shape(draft, 0), "*0")
-  map._models = { ["*0"] = map._shape }
-  return setmetatable(map, Map)
+  public.entities, map._omitted, public.warnings, map._parts = core.draft_take(draft)
+  map._digest, map._models = core.digest(sources[draft]), {}
+  seal(map, public, meta)
+  rawset(map, "_shape", wrap_model(map, core.draft_model_shape(draft, 0), "*0"))
+  map._models["*0"] = map._shape
+  return map
 end
 
 ---@return userdata? draft
@@ -238,13 +241,13 @@ end
 ---@return carom.Vec3 mins
 ---@return carom.Vec3 maxs
 function Map:bounds()
-  check.self(self, Map, "map")
+  check.self(self, meta, "map")
   return self._shape:bounds()
 end
 
 ---@return carom.MapStats
 function Map:stats()
-  check.self(self, Map, "map")
+  check.self(self, meta, "map")
   return core.draft_stats(self._draft)
 end
 
@@ -252,7 +255,7 @@ end
 ---@param mask? string|integer Only what has these contents.
 ---@return number[]
 function Map:triangles(mask)
-  check.self(self, Map, "map")
+  check.self(self, meta, "map")
   return self._shape:triangles(mask)
 end
 
@@ -261,10 +264,10 @@ end
 ---@return carom.Shape?
 function Map:_find_model(name)
   if not self._models[name] then
-    local part, number = self._parts[name], name:match("^%*(%d+)$")
+    local part, number = self._parts[name], #name <= MODEL_NAME_LIMIT and name:match("^%*(%d+)$")
     local handle = part and core.draft_part_shape(self._draft, part)
       or number and core.draft_model_shape(self._draft, tonumber(number))
-    self._models[name] = handle and wrap_model(self, handle, name)
+    self._models[name] = handle and wrap_model(self, handle, name) or nil
   end
   return self._models[name]
 end
@@ -273,7 +276,7 @@ end
 ---@param name string
 ---@return carom.Shape
 function Map:model(name)
-  check.self(self, Map, "map")
+  check.self(self, meta, "map")
   check.string(name, "name")
   local model = self:_find_model(name)
   if not model then
@@ -285,7 +288,7 @@ end
 ---The names that `model` takes: brush models by number, then objects and nodes in the file's order.
 ---@return string[]
 function Map:model_names()
-  check.self(self, Map, "map")
+  check.self(self, meta, "map")
   local names, parts = {}, self._parts
   for name in pairs(parts) do
     names[#names + 1] = name
@@ -299,14 +302,14 @@ function Map:model_names()
   return names
 end
 
-function Map:__tostring()
+function meta.__tostring(self)
   return ("carom.map(%s)"):format(self.format)
 end
 
 ---@param value any
 ---@return boolean
 local function is(value)
-  return getmetatable(value) == Map
+  return getmetatable(value) == meta
 end
 
 return { load = load, parse = parse, is = is }

@@ -69,7 +69,8 @@ local function read(value, name)
   if not (square > 1e-200 and square < 1e200) then
     check.fail("%s must be a finite rotation that is not zero, not (%g, %g, %g, %g)", name, x, y, z, w)
   end
-  return normalize(x, y, z, w)
+  x, y, z, w = normalize(x, y, z, w)
+  return x, y, z, w
 end
 
 ---A rotation argument as a `carom.quat`.
@@ -122,7 +123,7 @@ function meta.__eq(a, b)
 end
 
 function meta.__tostring(self)
-  return ("quat(%.14g, %.14g, %.14g, %.14g)"):format(self._x, self._y, self._z, self._w)
+  return ("quat(%.14g, %.14g, %.14g, %.14g)"):format(self._x + 0, self._y + 0, self._z + 0, self._w + 0)
 end
 
 ---@return number x, number y, number z, number w
@@ -161,6 +162,7 @@ end
 
 ---Call it as `carom.quat(x, y, z, w)`, or with any rotation.
 ---@class carom.quat
+---@field identity carom.Quat
 ---@overload fun(x?: number|carom.Rotation, y?: number, z?: number, w?: number): carom.Quat
 local public = { identity = new(0, 0, 0, 1) }
 
@@ -169,7 +171,8 @@ local public = { identity = new(0, 0, 0, 1) }
 ---@return carom.Quat
 function public.from_axis_angle(axis, angle)
   local x, y, z = vec3.read(axis, "axis")
-  local half, length = check.number(angle, "angle") / 2, sqrt(x * x + y * y + z * z)
+  local half, length =
+    check.between(angle, "angle", -check.LIMIT, check.LIMIT) / 2, sqrt(x * x + y * y + z * z)
   if length == 0 then
     check.fail("axis must not be zero")
   end
@@ -211,10 +214,11 @@ end
 
 setmetatable(public --[[@as table]], {
   __call = function(_, x, y, z, w)
-    if x == nil and y == nil then
-      return public.identity
+    if y == nil and z == nil and w == nil and type(x) ~= "number" then
+      return type(x) == "nil" and public.identity or from(x, "the rotation")
     end
-    return (from(y == nil and x or { x, y, z, w }, "the rotation"))
+    x, y, z, w = check.number(x, "x"), check.number(y, "y"), check.number(z, "z"), check.number(w, "w")
+    return (from({ x, y, z, w }, "the rotation"))
   end,
 })
 
@@ -224,4 +228,12 @@ local function is(value)
   return getmetatable(value) == meta
 end
 
-return { new = new, read = read, from = from, is = is, identity = public.identity, public = public }
+return {
+  new = new,
+  read = read,
+  from = from,
+  is = is,
+  identity = public.identity,
+  public = public,
+  methods = Quat,
+}

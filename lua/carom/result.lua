@@ -46,4 +46,4 @@ local function read_into(value)
   return value
 end
 
-return { is = is, read_into = read_into }
+return { is = is, read_into = read_into, methods = Trace }

@@ -3,6 +3,7 @@ local check = require("carom.check")
 local contents = require("carom.contents")
 local core = require("carom.core")
 local quat = require("carom.quat")
+local seal = require("carom.seal")
 local seam = require("carom.seam")
 local vec3 = require("carom.vec3")
 
@@ -26,13 +27,15 @@ local shape = { methods = Shape, AXES = { y = 1, z = 2 } }
 ---@param handle userdata
 ---@param kind string
 ---@param surfaces? string[] The name of each surface number.
----@param fields? table More fields.
+---@param fields? table More fields: `radius`, `height`, and private ones.
 ---@return carom.Shape
 function shape.wrap(handle, kind, surfaces, fields)
   local self, own_contents = fields or {}, core.shape_contents(handle)
-  self[1], self._link, self.kind, self._surfaces = handle, seam.shape_link(handle), kind, surfaces
-  self._convex, self.contents = own_contents == nil, own_contents or contents.bits.solid
-  return setmetatable(self, meta)
+  local public = { kind = kind, contents = own_contents or contents.bits.solid }
+  public.radius, public.height, self.radius, self.height = self.radius, self.height, nil, nil
+  self[1], self._link, self._surfaces, self._convex =
+    handle, seam.shape_link(handle), surfaces, not own_contents
+  return (seal(self, public, meta))
 end
 
 ---@param value any

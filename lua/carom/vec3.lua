@@ -49,7 +49,8 @@ local function operand(value, name)
   if x then
     return x, y, z
   end
-  return foreign_parts(value, name)
+  x, y, z = foreign_parts(value, name)
+  return x, y, z
 end
 
 ---The three numbers of a vector argument, which must be finite.
@@ -84,7 +85,8 @@ local function factor(value, name)
   if type(value) == "number" then
     return value, value, value
   end
-  return operand(value, name)
+  local x, y, z = operand(value, name)
+  return x, y, z
 end
 
 local meta = { __name = "carom.vec3", __newindex = check.read_only("vector", "make a new one") }
@@ -125,7 +127,9 @@ function meta.__eq(a, b)
 end
 
 function meta.__tostring(a)
-  return ("vec3(%.14g, %.14g, %.14g)"):format(parts(a))
+  local x, y, z = parts(a)
+  -- Adding zero drops the sign of a zero.
+  return ("vec3(%.14g, %.14g, %.14g)"):format(x + 0, y + 0, z + 0)
 end
 
 ---@return number x, number y, number z
@@ -214,4 +218,13 @@ local function is(value)
   return parts(value) ~= nil
 end
 
-return { new = new, parts = parts, read = read, from = from, is = is, zero = zero, construct = construct }
+return {
+  new = new,
+  parts = parts,
+  read = read,
+  from = from,
+  is = is,
+  zero = zero,
+  construct = construct,
+  methods = Vec3,
+}

@@ -2,6 +2,33 @@
 
 #include "world/world.h"
 
+static const char OWN_FOLDER[] = "carom.own_folder";
+
+int binding_set_own_folder(lua_State *L)
+{
+    luaL_checkstring(L, 1);
+    lua_settop(L, 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, OWN_FOLDER);
+    return 0;
+}
+
+/* Raises the message on top of the stack at the first line that is not carom's own, as check.lua does. */
+static void raise_at_caller(lua_State *L)
+{
+    size_t length = 0;
+    lua_getfield(L, LUA_REGISTRYINDEX, OWN_FOLDER);
+    const char *folder = lua_tolstring(L, -1, &length);
+    lua_Debug frame;
+    int level = 1;
+    while (folder && lua_getstack(L, level, &frame) && lua_getinfo(L, "S", &frame) &&
+           (frame.what[0] == 'C' || strncmp(frame.source, folder, length) == 0))
+        level++;
+    luaL_where(L, level);
+    lua_pushvalue(L, -3);
+    lua_concat(L, 2);
+    lua_error(L);
+}
+
 void handle_close(Handle *handle)
 {
     if (handle->object)
@@ -46,8 +73,10 @@ void *handle_test(lua_State *L, int index, const HandleType *type)
 void *handle_check(lua_State *L, int index, const HandleType *type)
 {
     void *object = handle_test(L, index, type);
-    if (!object)
-        luaL_error(L, "the %s has been collected, or is not one", type->name);
+    if (!object) {
+        lua_pushfstring(L, "the %s has been collected", type->name);
+        raise_at_caller(L);
+    }
     return object;
 }
 
@@ -97,6 +126,8 @@ int binding_push_quat(lua_State *L, Quat value)
 
 void binding_need(lua_State *L, bool allocated)
 {
-    if (!allocated)
-        luaL_error(L, "out of memory");
+    if (!allocated) {
+        lua_pushliteral(L, "out of memory");
+        raise_at_caller(L);
+    }
 }

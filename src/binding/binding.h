@@ -59,6 +59,9 @@ carom_body binding_body(lua_State *L, int index, const carom_world *world);
 int binding_push_vec(lua_State *L, Vec value);
 int binding_push_quat(lua_State *L, Quat value);
 
+/* (the start of the chunk names of carom's own files), whose lines are never blamed for an error. */
+int binding_set_own_folder(lua_State *L);
+
 /* Raises "out of memory" unless `allocated`. */
 void binding_need(lua_State *L, bool allocated);
 

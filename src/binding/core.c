@@ -19,8 +19,30 @@ static int bytes_in_use(lua_State *L)
     return 1;
 }
 
-static const luaL_Reg memory_functions[] = {
-    {"fail_allocations", fail_allocations}, {"memory_in_use", bytes_in_use}, {NULL, NULL}};
+/* Lua's `next`; traverse.lua has the reason. */
+static int next(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 2);
+    return lua_next(L, 1) ? 2 : 0;
+}
+
+static int count_keys(lua_State *L)
+{
+    lua_Integer count = 0;
+    luaL_checktype(L, 1, LUA_TTABLE);
+    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1))
+        count++;
+    lua_pushinteger(L, count);
+    return 1;
+}
+
+static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocations},
+                                            {"memory_in_use", bytes_in_use},
+                                            {"next", next},
+                                            {"count_keys", count_keys},
+                                            {"set_own_folder", binding_set_own_folder},
+                                            {NULL, NULL}};
 
 /* Each file of the binding has a list of functions. */
 #define LISTS(each)                                                                                    \
@@ -40,7 +62,7 @@ EXPORTED int luaopen_carom_core(lua_State *L);
 int luaopen_carom_core(lua_State *L)
 {
     lua_newtable(L);
-    REGISTER(memory_functions)
+    REGISTER(module_functions)
     LISTS(REGISTER)
     return 1;
 }

@@ -26,7 +26,8 @@ local function numbers_in(text)
     if not number or math.abs(number * 1.0) > check.LIMIT / 1e3 then
       return {}
     end
-    numbers[#numbers + 1] = number * 1.0
+    -- Lua 5.4 reads "-0" as an integer, which has no sign; the sum drops it on LuaJIT too.
+    numbers[#numbers + 1] = number + 0.0
   end
   return numbers
 end

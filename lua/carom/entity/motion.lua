@@ -4,8 +4,10 @@ local body = require("carom.entity.body")
 local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
+local filters = require("carom.filter")
 local query = require("carom.query")
 local seam = require("carom.seam")
+local shapes = require("carom.shape")
 local vec3 = require("carom.vec3")
 
 ---@class carom.Entity
@@ -14,11 +16,29 @@ local Entity = entity.methods
 local living, will_move, new, parts, read = entity.living, body.will_move, vec3.new, vec3.parts, vec3.read
 local body_move, body_slide = seam.body_move, seam.body_slide
 
-local function arrive(state, x, y, z, to_x, to_y, to_z)
-  if to_x ~= x or to_y ~= y or to_z ~= z then
+local function is_at(state, to_x, to_y, to_z)
+  local x, y, z = parts(state.position)
+  return to_x == x and to_y == y and to_z == z
+end
+
+-- These are apart so that few numbers are alive at once: LuaJIT gives up on a side trace that inherits more
+-- than it has registers.
+local function arrive(state, x, y, z)
+  if not is_at(state, x, y, z) then
     will_move(state)
-    state.position = new(to_x, to_y, to_z)
+    state.position = new(x, y, z)
   end
+end
+
+local function sweep(state, displacement, filter)
+  local dx, dy, dz = read(displacement, "displacement")
+  local world, shape, mask, link = state.world, state.shape, state.mask, nil
+  if filter ~= nil or (shape and not shape._convex) then
+    local x, y, z = parts(state.position)
+    mask, link = query.prepare(world, state, shape, filter, x, y, z, x + dx, y + dy, z + dz)
+  end
+  local trace, x, y, z = body_move(world._link, state._slot, mask, link, dx, dy, dz, parts(state.velocity))
+  return trace, x, y, z
 end
 
 ---Sweeps the entity, stops it at the first hit, and queues the contacts.
@@ -27,15 +47,8 @@ end
 ---@return carom.Trace
 function Entity:move(displacement, filter)
   local state = living(self)
-  local dx, dy, dz = read(displacement, "displacement")
-  local x, y, z = parts(state.position)
-  local world, shape, mask, link = state.world, state.shape, state.mask, nil
-  if filter ~= nil or (shape and not shape._convex) then
-    mask, link = query.prepare(world, state, shape, filter, x, y, z, x + dx, y + dy, z + dz)
-  end
-  local trace, to_x, to_y, to_z =
-    body_move(world._link, state._slot, mask, link, dx, dy, dz, parts(state.velocity))
-  arrive(state, x, y, z, to_x, to_y, to_z)
+  local trace, x, y, z = sweep(state, displacement, filter)
+  arrive(state, x, y, z)
   return trace
 end
 
@@ -52,7 +65,7 @@ function Entity:slide(displacement, filter)
   local mask, link = query.prepare_slide(world, state, state.shape, filter, x, y, z, dx, dy, dz)
   local hits, to_x, to_y, to_z =
     body_slide(world._link, state._slot, mask, link, dx, dy, dz, parts(state.velocity))
-  arrive(state, x, y, z, to_x, to_y, to_z)
+  arrive(state, to_x, to_y, to_z)
   return state.position, hits
 end
 
@@ -78,11 +91,38 @@ function Entity:overlaps(position, shape, filter)
   return query.contents(state.world, state, position, "position", shape, filter) ~= 0
 end
 
----The entities that this one is inside.
+---A model cannot be the shape of a query, so each entity within its bounds is asked whether it is inside the model.
+local function overlapping_model(state, filter)
+  local world, found = state.world, {}
+  local near = query.overlapping(
+    world,
+    nil,
+    vec3.zero,
+    shapes.box(Entity.bounds(state._self)),
+    filters.with_default(filter, state.mask)
+  )
+  if type(filter) == "table" and (filter.at_tick or filter.rotation) then
+    check.fail("filter cannot have at_tick or rotation for an entity whose shape is a %s", state.shape.kind)
+  elseif state.contents == 0 then
+    check.fail("an entity whose shape is a %s overlaps others only if it has contents", state.shape.kind)
+  end
+  for _, other in ipairs(near) do
+    local convex = other.valid and other.shape._convex
+    for _, held in ipairs(convex and Entity.overlapping(other, state.contents) or {}) do
+      found[#found + 1] = held == state._self and other or nil
+    end
+  end
+  return found
+end
+
+---The entities that this one is inside. A model or a mesh finds those that have a convex shape.
 ---@param filter? carom.Filter
 ---@return carom.Entity[]
 function Entity:overlapping(filter)
   local state = living(self)
+  if state.shape and not state.shape._convex then
+    return (overlapping_model(state, filter))
+  end
   return (query.overlapping(state.world, state, state.position, state.shape, filter))
 end
 
@@ -105,7 +145,7 @@ end
 ---@return carom.Quat rotation
 function Entity:interpolated(alpha)
   local state = entity.own(self)
-  alpha = check.between(alpha, "alpha", -1e6, 1e6)
+  check.between(alpha, "alpha", -1e6, 1e6)
   if state._moved ~= state.world.tick or alpha == 1 then
     return state.position, state.rotation
   end
@@ -118,7 +158,7 @@ end
 ---@param alpha? number As for `interpolated`; 1 by default.
 ---@return number[]
 function Entity:matrix(alpha)
-  local position, rotation = Entity.interpolated(self, alpha == nil and 1 or alpha)
+  local position, rotation = Entity.interpolated(self, alpha == nil and 1 or alpha --[[@as number]])
   local scale = self._scale
   local x, y, z = rotation * new(scale.x, 0, 0), rotation * new(0, scale.y, 0), rotation * new(0, 0, scale.z)
   return { x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, position.x, position.y, position.z, 1 }

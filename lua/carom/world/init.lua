@@ -3,6 +3,7 @@ local World = require("carom.world.class")
 local check = require("carom.check")
 local core = require("carom.core")
 local maps = require("carom.map")
+local seal = require("carom.seal")
 local seam = require("carom.seam")
 local shape = require("carom.shape")
 local spawning = require("carom.world.spawning")
@@ -44,8 +45,8 @@ local function within(read, low, high)
 end
 
 local OPTIONS = {
-  tick_rate = check.positive,
-  gravity = check.number,
+  tick_rate = within(check.between, 1e-6, 1e9),
+  gravity = within(check.between, -check.LIMIT, check.LIMIT),
   up = check.up,
   meter = within(check.between, 1e-6, 1e6),
   skin = within(check.between, 1e-12, 1e6),
@@ -74,6 +75,25 @@ local function settings(map, options)
   return self
 end
 
+-- Which settings may change. C has its own copy of most of the others, or results that came from them.
+local ADJUSTABLE = { gravity = true, max_ticks = true, on_error = true }
+local DERIVED = { dt = true, up_vector = true, map = true, worldspawn = true }
+
+local function guard(fields)
+  return function(self, name, value)
+    if ADJUSTABLE[name] then
+      if value ~= nil or name ~= "on_error" then
+        OPTIONS[name](value, name)
+      end
+      fields[name] = value
+    elseif OPTIONS[name] or DERIVED[name] then
+      check.fail("%s cannot be set: it is fixed when the world is made", name)
+    else
+      rawset(self, name, value)
+    end
+  end
+end
+
 ---Makes a world. It starts with the map's world model; the map's entities come with `spawn_map`.
 ---@param map? carom.Map
 ---@param options? carom.WorldOptions
@@ -87,15 +107,18 @@ local function create(map, options)
   elseif map == nil and type(options) == "string" then
     check.fail("map could not be loaded: %s", options)
   end
-  local self = setmetatable(settings(map, options), World)
-  self.tick, self.time, self.state = 0, 0.0, {}
+  local fields = settings(map, options)
+  -- The most called method is found one step sooner.
+  fields.trace = World.trace
+  ---@type carom.World
+  local self = seal({ tick = 0, time = 0.0, state = {} }, fields, World, guard(fields))
   self._tags, self._slots, self._by_id, self._order, self._classes = {}, {}, {}, {}, {}
   self._departed, self._departed_before = {}, {}
   self._last_id, self._lingering, self._leftover, self._open_tick, self._ticking = 0, 0, 0.0, 1, false
   self[1] =
     core.world_create(self._tags, self.tick_rate, self.skin, shape.AXES[self.up], self.history, self.simd)
   self._link = seam.world_link(self[1], self._tags)
-  self.worldspawn = spawning.make_worldspawn(self)
+  fields.worldspawn = spawning.make_worldspawn(self)
   return self
 end
 

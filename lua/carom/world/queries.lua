@@ -1,7 +1,7 @@
 -- Asking a world what is where. None of these changes anything.
 local contents = require("carom.contents")
 local core = require("carom.core")
-local filter = require("carom.filter")
+local filters = require("carom.filter")
 local query = require("carom.query")
 local seam = require("carom.seam")
 local vec3 = require("carom.vec3")
@@ -15,12 +15,12 @@ local check_self, trace, quick_trace = World._check, query.trace, seam.quick_tra
 ---@param from carom.Vector
 ---@param to carom.Vector
 ---@param shape? carom.Shape Without one, a ray.
----@param given? carom.Filter
+---@param filter? carom.Filter
 ---@param into? carom.Trace A former result, which is refilled: nothing is allocated.
 ---@return carom.Trace
-function World:trace(from, to, shape, given, into)
+function World:trace(from, to, shape, filter, into)
   check_self(self)
-  return (trace(self, nil, from, to, shape, given, into))
+  return (trace(self, nil, from, to, shape, filter, into))
 end
 
 -- Without a JIT, checking in Lua costs more than the trace. C takes the plain cases whole, once their filter
@@ -28,12 +28,12 @@ end
 if quick_trace then
   local checked_trace, SHOT = World.trace, contents.bits.shot
   local masks = setmetatable({}, { __index = contents.bits })
-  rawset(World, "trace", function(self, from, to, shape, given, into)
-    local result = quick_trace(self, from, to, shape, given == nil and SHOT or masks[given], into)
+  rawset(World, "trace", function(self, from, to, shape, filter, into)
+    local result = quick_trace(self, from, to, shape, filter == nil and SHOT or masks[filter], into)
     if not result then
-      result = checked_trace(self, from, to, shape, given, into)
-      if type(given) == "number" then
-        masks[given] = given
+      result = checked_trace(self, from, to, shape, filter, into)
+      if type(filter) == "number" then
+        masks[filter] = filter
       end
     end
     return result
@@ -44,60 +44,60 @@ end
 ---@param from carom.Vector
 ---@param to carom.Vector
 ---@param shape? carom.Shape
----@param given? carom.Filter
+---@param filter? carom.Filter
 ---@return carom.Trace[]
-function World:trace_all(from, to, shape, given)
+function World:trace_all(from, to, shape, filter)
   check_self(self)
   local ax, ay, az = vec3.read(from, "from")
   local bx, by, bz = vec3.read(to, "to")
-  local mask, link = query.prepare(self, nil, shape, given, ax, ay, az, bx, by, bz)
+  local mask, link = query.prepare(self, nil, shape, filter, ax, ay, az, bx, by, bz)
   local records =
-    core.trace_all(self[1], nil, shape and shape[1], mask, filter.handle(link), ax, ay, az, bx, by, bz)
+    core.trace_all(self[1], nil, shape and shape[1], mask, filters.handle(link), ax, ay, az, bx, by, bz)
   return (seam.results_from(self._link, records))
 end
 
 ---Whether the shape is inside anything. Touching is not being inside.
 ---@param position carom.Vector
 ---@param shape? carom.Shape
----@param given? carom.Filter
+---@param filter? carom.Filter
 ---@return boolean
-function World:overlaps(position, shape, given)
+function World:overlaps(position, shape, filter)
   check_self(self)
-  return query.contents(self, nil, position, "position", shape, given) ~= 0
+  return query.contents(self, nil, position, "position", shape, filter) ~= 0
 end
 
 ---The entities that the shape is inside.
 ---@param position carom.Vector
 ---@param shape? carom.Shape
----@param given? carom.Filter
+---@param filter? carom.Filter
 ---@return carom.Entity[]
-function World:overlapping(position, shape, given)
+function World:overlapping(position, shape, filter)
   check_self(self)
-  return (query.overlapping(self, nil, position, shape, given))
+  return (query.overlapping(self, nil, position, shape, filter))
 end
 
 ---The mask of all that holds the point, or that a shape there is inside.
 ---@param point carom.Vector
 ---@param shape? carom.Shape
----@param given? carom.Filter `"all"` by default.
+---@param filter? carom.Filter Its mask is `"all"` by default.
 ---@return integer
-function World:contents(point, shape, given)
+function World:contents(point, shape, filter)
   check_self(self)
-  return (query.contents(self, nil, point, "point", shape, given == nil and "all" or given))
+  return (query.contents(self, nil, point, "point", shape, filters.with_default(filter, contents.bits.all)))
 end
 
 ---Where a move ends if it slides along what it hits.
 ---@param from carom.Vector
 ---@param displacement carom.Vector
 ---@param shape? carom.Shape
----@param given? carom.Filter It may have a `step_height`.
+---@param filter? carom.Filter It may have a `step_height`.
 ---@return carom.Vec3 position
 ---@return carom.Trace[] hits
-function World:slide(from, displacement, shape, given)
+function World:slide(from, displacement, shape, filter)
   check_self(self)
   local ax, ay, az = vec3.read(from, "from")
   local dx, dy, dz = vec3.read(displacement, "displacement")
-  local mask, link = query.prepare_slide(self, nil, shape, given, ax, ay, az, dx, dy, dz)
+  local mask, link = query.prepare_slide(self, nil, shape, filter, ax, ay, az, dx, dy, dz)
   local hits, x, y, z = seam.slide(self._link, -1, shape and shape._link, mask, link, ax, ay, az, dx, dy, dz)
   return vec3.new(x, y, z), hits
 end

@@ -3,6 +3,7 @@
 local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
+local next = require("carom.traverse").next
 local seam = require("carom.seam")
 
 ---@class carom.World
@@ -208,15 +209,20 @@ local scheduler = { check_between_ticks = check_between_ticks }
 ---@param world carom.World
 ---@param spawned carom.Entity[]
 function scheduler.announce(world, spawned)
-  local current = world._current
+  -- An error of an outer `spawn` is not this caller's to hear.
+  local current, earlier = world._current, world._failure
+  world._failure = nil
   for _, self in ipairs(spawned) do
     if self.valid and self.spawn then
       world._current = self
       attempt(world, self.spawn, self)
     end
   end
-  world._current = current
-  raise_failure(world)
+  local failure = world._failure
+  world._current, world._failure = current, earlier or world._ticking and failure or nil
+  if failure and not world._ticking then
+    error(failure, 0)
+  end
 end
 
 return scheduler

@@ -7,6 +7,7 @@ local fields = require("carom.entity.fields")
 local keys = require("carom.entity.keys")
 local life = require("carom.entity.life")
 local maps = require("carom.map")
+local pairs = require("carom.traverse").pairs
 local scheduler = require("carom.world.scheduler")
 local shape = require("carom.shape")
 local units = require("carom.units")
@@ -167,8 +168,9 @@ function World:find(wanted)
   if type(wanted) == "string" then
     wanted = { classname = wanted }
   elseif type(wanted) ~= "table" then
-    check.wrong(wanted, "classname", "a string or a table of fields")
+    check.wrong(wanted, "wanted", "a classname or a table of fields")
   end
+  check.table(wanted, "wanted")
   local found = {}
   for _, candidate in ipairs(life.tidy(self)) do
     if matches(candidate, wanted) then
