@@ -156,8 +156,9 @@ local secret = { extends = "quake_shuttle", crush_interval = 0.5, silent = true,
 
 function secret:setup()
   local forward, up = level.direction(self), self.world.up_vector
-  local aside = level.has_flag(self, FIRST_DOWN) and -up
-    or forward:cross(up) * (level.has_flag(self, FIRST_LEFT) and -1 or 1)
+  local sideways = level.has_flag(self, FIRST_LEFT) and up:cross(forward) or forward:cross(up)
+  ---@type carom.Vec3
+  local aside = level.has_flag(self, FIRST_DOWN) and -up or sideways
   local width, length =
     level.number(self, "t_width", 0, "length"), level.number(self, "t_length", 0, "length")
   self.speed = level.speed(self, 50)

@@ -28,7 +28,7 @@ end
 function train:depart()
   local from = self.corner
   local to = from and level.target(from)
-  if to then
+  if from and to then
     local speed = from:key("speed", "length", 0)
     self.corner = to
     behaviours.move_to(self, stop_at(self, to), speed > 0 and speed or self.speed)
