@@ -72,7 +72,7 @@ end
 local function passing_speed(v)
   local index, path = v.route.index, v.path
   local after = kind_of(path, index + 1)
-  if not after or index == 1 and after ~= "walk" or after == "jump" or after == "run" or after == "lift" then
+  if not after or index == 1 and after ~= "walk" or after == "jump" or after == "run" or after == "lift" or after == "swim" then
     return 0.0
   end
   local ax, ay = heading(v, index > 1 and waypoint(path, index - 1) or v.self.position, v.target)
@@ -99,8 +99,10 @@ end
 
 local function has_reached(v)
   local self, path, index, unit = v.self, v.path, v.route.index, v.unit
-  if v.kind == "enter" then
+  if v.kind == "enter" or v.kind == "coast" then
     return was_carried(v)
+  elseif v.kind == "touch" then
+    return v.distance < 4 * unit or v.route.stalled > SETTLE or v.entity ~= nil and v.entity.phase == "leaving"
   elseif v.kind == "lift" then
     return v.dz < unit
   elseif v.kind == "run" then
@@ -164,7 +166,7 @@ end
 
 local function waits_for_lift(v)
   local lift = v.entity
-  return lift and lift.ends and lift.phase ~= "home" and v.self.ground ~= lift and v.kind ~= "lift"
+  return lift and lift.classname == "func_plat" and lift.phase ~= "home" and v.self.ground ~= lift and v.kind ~= "lift"
 end
 
 local function walk(v)
@@ -172,7 +174,7 @@ local function walk(v)
   if v.kind == "run" then
     return run_up(v)
   elseif v.kind == "drop" and v.dz < -setting(self, "step_height", 18 * v.unit) or v.kind == "enter" then
-    x, y = approach(v, 30 * v.unit, setting(self, "air_acceleration", 640 * v.unit))
+    x, y = approach(v, v.kind == "enter" and 30 * v.unit or 0.0, setting(self, "air_acceleration", 640 * v.unit))
   else
     local final = v.route.index <= #v.path and passing_speed(v) or 0.0
     x, y = approach(v, final, setting(self, "acceleration", steering.ACCELERATION * v.unit))
@@ -216,13 +218,17 @@ local function steer(v)
   return x, y, 0.0, jump
 end
 
+local function waits_for_door(v)
+  return v.entity ~= nil and v.entity.phase == "leaving"
+end
+
 local function note_progress(v)
   local route, distance = v.route, v.self.position:distance(v.target)
   local carried = FLOWN[v.kind] and not v.self.ground and abs(v.vz) > v.unit
   if not route.nearest or distance < route.nearest - v.unit or carried and v.kind ~= "jump" then
     route.nearest, route.stalled = distance, 0.0
   else
-    route.stalled = route.stalled + (waits_for_lift(v) and v.dt / 4 or v.dt)
+    route.stalled = route.stalled + ((waits_for_lift(v) or waits_for_door(v)) and v.dt / 8 or v.dt)
   end
 end
 

@@ -3,9 +3,12 @@
 local flight = require("carom.nav.flight")
 local stride = require("carom.nav.stride")
 
--- In spacings: the detour that is worth making to avoid each. A flight that nothing corrects may go astray, and
--- a teleporter with a name works only when something uses it.
-local EFFORT = { steered = 4, coasting = 12, locked = 200 }
+-- In spacings: the detour that is worth making to avoid each. Nothing corrects a flight from one pad to the
+-- next, and a teleporter with a name works only when something uses it.
+local EFFORT = { landing = 4, ledge = 12, chained = 12, locked = 200 }
+
+-- How many of the nodes nearest to where a flight lands by itself are steered for.
+local LANDINGS = 8
 
 -- In shape widths: how far from the top of its arc a player looks for a ledge to steer on to.
 local LEDGE_DISTANCES = { 1, 2, 4, 6 }
@@ -24,6 +27,7 @@ end
 
 local function launch(scout, entry, aim)
   local f = { x = entry.x, y = entry.y, z = entry.z, time = 0.0, aim = aim, patient = true, in_zone = true }
+  f.chain, f.chain_length = {}, entry.chain_length
   flight.carry(scout, f, entry.carrier)
   if not entry.carrier.destination then
     -- A walker is some way in before the pad acts.
@@ -33,28 +37,32 @@ local function launch(scout, entry, aim)
   return f
 end
 
-local function add_link(scout, field, entry, to, kind, effort)
-  local carrier = entry.carrier
-  local link = field:link(entry.from, to, kind, 0, { entry.waypoint })
-  link.entity = carrier
-  link.cost = (carrier.destination and scout.spacing + to.toll or link.cost)
-    + (effort + (carrier.locked and EFFORT.locked or 0)) * scout.spacing
+local function add_link(scout, field, entry, f, to, effort)
+  local via, teleports = { entry.waypoint }, entry.carrier.destination ~= nil
+  for at, waypoint in ipairs(f.chain) do
+    via[at + 1], teleports = waypoint, teleports or waypoint.entity.destination ~= nil
+  end
+  local link = field:link(entry.from, to, f.carrier.destination and "teleport" or "pad", 0, via)
+  effort = effort + #f.chain * EFFORT.chained + (entry.carrier.locked and EFFORT.locked or 0)
+  link.entity, link.cost = f.carrier, (teleports and to.toll or link.cost) + effort * scout.spacing
+end
+
+local function try_flight(scout, field, entry, to, effort)
+  local f = launch(scout, entry, to)
+  if flight.arrives(scout, f) and #f.chain == entry.chain_length then
+    add_link(scout, field, entry, f, to, effort)
+    return true
+  end
+  return false
 end
 
 local function link_landing(scout, field, entry, f)
-  local kind, fallback = entry.carrier.destination and "teleport" or "pad", nil
   local near = field:around(f.x, f.y, f.z, 2)
-  for i = 1, math.min(#near, 12) do
+  for i = 1, math.min(#near, LANDINGS) do
     local to = near[i].node
-    if stride.reaches(scout, f, to) then
-      fallback = fallback or to
-      if not f.chained and not to.brink and flight.arrives(scout, launch(scout, entry, to)) then
-        return add_link(scout, field, entry, to, kind, EFFORT.steered)
-      end
+    if try_flight(scout, field, entry, to, EFFORT.landing) and not to.brink then
+      return
     end
-  end
-  if fallback then
-    add_link(scout, field, entry, fallback, f.chained and "coast" or kind, EFFORT.coasting)
   end
 end
 
@@ -73,9 +81,7 @@ local function link_ledges(scout, field, entry, peak, lowest)
       for _, widths in ipairs((di ~= 0 or dj ~= 0) and LEDGE_DISTANCES or {}) do
         local away = widths * 2 * scout.reach
         local to = ledge_under(field, peak.x + di * away, peak.y + dj * away, peak.z, lowest)
-        local f = to and launch(scout, entry, to)
-        if f and flight.arrives(scout, f) and not f.chained then
-          add_link(scout, field, entry, to, "pad", EFFORT.coasting)
+        if to and try_flight(scout, field, entry, to, EFFORT.ledge) then
           break
         end
       end
@@ -103,10 +109,11 @@ function carriers.link(scout, field, rim)
   entry.waypoint = { x = tx + entry.dx, y = ty + entry.dy, z = z, kind = "enter", entity = zone.carrier }
   local f = launch(scout, entry, nil)
   local landed = flight.land(scout, f, select(3, scout.split(scout.stage.mins)) - scout.height)
+  entry.chain_length = #f.chain
   if landed then
     link_landing(scout, field, entry, f)
   end
-  if f.peak and not zone.carrier.destination then
+  if f.peak and not f.carrier.destination then
     link_ledges(scout, field, entry, f.peak, (landed and f.z or z) + scout.step_height)
   end
 end

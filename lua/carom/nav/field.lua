@@ -19,24 +19,41 @@ local carom = require("carom")
 ---@field kind string
 ---@field via? table[] Waypoints before its end, each with `x`, `y`, `z`, `kind` and perhaps an `entity`.
 ---@field entity? carom.Entity
+---@field gate? table The door that is in its way, as the stage has it.
 
 ---@class carom.Field
 ---@field nodes carom.Node[] By id.
 ---@field scout carom.Scout
----@field columns table<number, table<number, carom.Node[]>>
+---@field columns carom.Node[][] By `index`.
+---@field [string] any
 local Field = {}
 Field.__index = Field
 
-local NONE = {}
+local NONE, CARRIED = {}, { pad = true, teleport = true }
 local HARMFUL = carom.mask("lava", "slime")
 
 -- In spacings: the detour that is worth making to keep off each kind of place.
-local TOLLS = { brink = 3, squeeze = 0.5, liquid = 1, restless = 12, gate = 200, harmful = 100 }
+local TOLLS = { brink = 3, squeeze = 0.5, liquid = 1, restless = 12, gate = 60, shut = 2000, harmful = 100 }
+
+---Makes room for the columns from one corner to another.
+function Field:cover(i0, j0, i1, j1)
+  self.i0, self.j0, self.i1, self.j1 = i0, j0, i1, j1
+  for at = 1, self:index(i1, j1) do
+    self.columns[at] = NONE
+  end
+end
+
+---@return integer? # Nil for a column that is not covered.
+function Field:index(i, j)
+  if i >= self.i0 and i <= self.i1 and j >= self.j0 and j <= self.j1 then
+    return (i - self.i0) * (self.j1 - self.j0 + 1) + j - self.j0 + 1
+  end
+end
 
 ---@return carom.Node[]
 function Field:column(i, j)
-  local row = self.columns[i]
-  return row and row[j] or NONE
+  local at = self:index(i, j)
+  return at and self.columns[at] or NONE
 end
 
 ---@return integer i, integer j
@@ -55,9 +72,9 @@ function Field:place(i, j, x, y, z, bearing)
   local ground = self.scout.last.entity
   local node =
     { i = i, j = j, x = x, y = y, z = z, bearing = bearing, ground = ground, toll = 0.0, links = {} }
-  local row = self.columns[i] or {}
-  local column = row[j] or {}
-  self.columns[i], row[j] = row, column
+  local index = self:index(i, j) --[[@as integer]]
+  local column = self.columns[index] ~= NONE and self.columns[index] or {}
+  self.columns[index] = column
   local at = #column + 1
   while at > 1 and column[at - 1].z < z do
     at = at - 1
@@ -89,17 +106,21 @@ function Field:admit(node)
       + (node.wet and TOLLS.liquid or 0)
       + (node.ground.restless and TOLLS.restless or 0)
       + (carom.has(held, HARMFUL) and TOLLS.harmful or 0)
-      + self:gate_toll(position, position)
+      
     )
   self.nodes[node.id] = node
 end
 
----In spacings.
----@return number
-function Field:gate_toll(from, to)
-  local trace =
-    self.scout.stage.gates:trace(from, to, self.scout.shape, self.scout.solid, self.scout.last_ray)
-  return (trace.hit or trace.start_solid) and TOLLS.gate or 0
+---The gate that is met going across at the height of the higher node, or up or down at the lower.
+local function gate_between(scout, from, to)
+  local high, low = from, to
+  if to.z > from.z then
+    high, low = to, from
+  end
+  local world, corner = scout.stage.gates, scout.join(low.x, low.y, high.z)
+  local met = world:trace(scout.join(high.x, high.y, high.z), corner, scout.shape, scout.solid, scout.last_ray).entity
+    or world:trace(corner, scout.join(low.x, low.y, low.z), scout.shape, scout.solid, scout.last_ray).entity
+  return met and met.gate
 end
 
 ---@param from carom.Node
@@ -110,8 +131,11 @@ end
 ---@return carom.Link
 function Field:link(from, to, kind, effort, via)
   local dx, dy, dz = to.x - from.x, to.y - from.y, to.z - from.z
-  local cost = math.sqrt(dx * dx + dy * dy + dz * dz) + to.toll + effort * self.scout.spacing
-  local link = { to = to, cost = cost, kind = kind, via = via }
+  local scout = self.scout
+  local gate = scout.stage.has_gates and not CARRIED[kind] and gate_between(scout, from, to) or nil
+  effort = effort + (gate and (#gate.openers > 0 and TOLLS.gate or TOLLS.shut) or 0)
+  local cost = math.sqrt(dx * dx + dy * dy + dz * dz) + to.toll + effort * scout.spacing
+  local link = { to = to, cost = cost, kind = kind, via = via, gate = gate }
   from.links[#from.links + 1] = link
   return link
 end
@@ -150,5 +174,5 @@ end
 ---@param scout carom.Scout
 ---@return carom.Field
 return function(scout)
-  return setmetatable({ scout = scout, nodes = {}, columns = {} }, Field)
+  return setmetatable({ scout = scout, nodes = {}, columns = {}, i0 = 0, j0 = 0, i1 = -1, j1 = -1 }, Field)
 end

@@ -13,18 +13,19 @@ local stride = require("carom.nav.stride")
 ---@field time number
 ---@field aim? carom.Node What it steers for.
 ---@field patient? boolean It does not steer while it rises below its aim.
+---@field chain? table[] A waypoint for each carrier after the first. It steers once there are `chain_length`.
 ---@field [string] any
 
 -- In seconds. A chord of this length is within a quarter of a unit of the arc.
 local STEP, LONGEST = 1 / 20, 10
 
-local sqrt = math.sqrt
+local sqrt, NONE = math.sqrt, {}
 
 local flight = {}
 
 local function steer(scout, f, dt)
   local aim = f.aim
-  if not aim or f.patient and f.vz > 0 and f.z < aim.z then
+  if not aim or #(f.chain or NONE) < (f.chain_length or 0) or f.patient and f.vz > 0 and f.z < aim.z then
     return
   end
   local x, y = steering.correction(aim.x - f.x, aim.y - f.y, aim.z - f.z, f.vx, f.vy, f.vz, scout.gravity)
@@ -43,12 +44,15 @@ end
 ---@param f carom.Flight
 ---@param carrier carom.Entity
 function flight.carry(scout, f, carrier)
+  if f.carrier and f.carrier ~= carrier then
+    f.chain[#f.chain + 1], f.peak = { x = f.x, y = f.y, z = f.z, kind = "coast", entity = carrier }, nil
+  end
   f.vx, f.vy, f.vz = scout.split(carrier.launch)
   if carrier.destination then
     local free = scout.solids:depenetrate(carrier.destination, scout.shape, scout.solid)
     f.x, f.y, f.z = scout.split(free or carrier.destination)
   end
-  f.chained = f.chained or f.carrier ~= nil and f.carrier ~= carrier
+  
   f.carrier = carrier
 end
 

@@ -1,5 +1,6 @@
 -- The graph that `nav.build` gives.
 local check = require("carom.check")
+local journey = require("carom.nav.journey")
 local new_search = require("carom.nav.search")
 local read_vector = require("carom.vec3").read
 local stride = require("carom.nav.stride")
@@ -8,7 +9,8 @@ local stride = require("carom.nav.stride")
 ---@class carom.Path
 ---@field [integer] carom.Vec3
 ---@field kinds? string[] `"walk"` where there is none.
----@field entities? table<integer, carom.Entity> The pad, teleporter or lift of a waypoint.
+---@field entities? table<integer, carom.Entity> The pad, teleporter, lift, button or gate of a waypoint.
+---@field closed? carom.Entity[] The doors on the way that nothing within reach opens by touch.
 
 ---@class carom.Graph
 ---@field points carom.Vec3[] The positions of the nodes.
@@ -61,21 +63,6 @@ function Graph:_snap(point, name)
   return in_sight(scout, near, x, y, z) or near[1] and near[1].node
 end
 
-local function cheapest_link(from, to)
-  local best
-  for _, link in ipairs(from.links) do
-    if link.to == to and (not best or link.cost < best.cost) then
-      best = link
-    end
-  end
-  return best
-end
-
-local function append(path, join, place, kind, entity)
-  local at = #path + 1
-  path[at], path.kinds[at], path.entities[at] = join(place.x, place.y, place.z), kind, entity
-end
-
 ---The cheapest way between the nodes nearest to two points.
 ---@param from carom.Vector
 ---@param to carom.Vector
@@ -83,24 +70,7 @@ end
 function Graph:path(from, to)
   check.self(self, meta, "graph")
   local start, goal = self:_snap(from, "from"), self:_snap(to, "to")
-  local previous = start and goal and self._search:run(start.id, goal.id)
-  if not (start and goal and previous) then
-    return nil
-  end
-  local nodes, join, backward = self._field.nodes, self._scout.join, { goal }
-  while backward[#backward] ~= start do
-    backward[#backward + 1] = nodes[previous[backward[#backward].id]]
-  end
-  local path = { kinds = {}, entities = {} }
-  append(path, join, start, "walk")
-  for i = #backward, 2, -1 do
-    local link = cheapest_link(backward[i], backward[i - 1])
-    for at = 1, link.via and #link.via or 0 do
-      append(path, join, link.via[at], link.via[at].kind, link.via[at].entity)
-    end
-    append(path, join, link.to, link.kind, link.entity or link.to.lift)
-  end
-  return path
+  return start and goal and journey(self._field, self._search, start, goal)
 end
 
 ---Adds a one-way link between the nodes nearest to two points. It is taken on trust.

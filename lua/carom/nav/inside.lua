@@ -54,7 +54,7 @@ local function region_at(survey, seed)
   for at = 1, #NEIGHBOURS, 2 do
     local i, j = ci + NEIGHBOURS[at], cj + NEIGHBOURS[at + 1]
     local cx, cy = survey.field:center(i, j)
-    for _, span in ipairs(survey.spans[i] and survey.spans[i][j] or survey.empty) do
+    for _, span in ipairs(survey.spans[survey.field:index(i, j)] or survey.empty) do
       local level = math.max(span.low, math.min(z, span.high)) + scout.foot + scout.height / 2
       local ray = scout:ray(x, y, z, cx, cy, level)
       if not ray.hit and not ray.start_solid then
@@ -120,7 +120,7 @@ end
 local function near_room(survey, node, rings)
   for i = node.i - rings, node.i + rings do
     for j = node.j - rings, node.j + rings do
-      for _, span in ipairs(survey.spans[i] and survey.spans[i][j] or survey.empty) do
+      for _, span in ipairs(survey.spans[survey.field:index(i, j)] or survey.empty) do
         if is_room(survey, region_of(span)) then
           return true
         end

@@ -33,8 +33,7 @@ local function try_drop(scout, field, from, to)
     (from.z - to.z <= scout.max_drop or to.wet)
     and (over(scout, from, to, from.z) or over(scout, from, to, from.z + scout.step_height))
   then
-    local toll = field:gate_toll(scout.join(to.x, to.y, from.z), scout.join(to.x, to.y, to.z))
-    return field:link(from, to, "drop", EFFORT.drop + toll)
+    return field:link(from, to, "drop", EFFORT.drop)
   end
 end
 
@@ -56,12 +55,31 @@ local function try_climb(scout, field, from, to, level)
   return over(scout, { x = x, y = y, z = from.z }, to, level) and field:link(from, to, "climb", EFFORT.climb)
 end
 
+---A swimmer that pushes against a bank vaults on to it, if it is no higher than its head.
+local function can_vault(scout, afloat, to, level)
+  local fraction, x, y = scout:sweep(afloat.x, afloat.y, afloat.z, to.x, to.y, afloat.z)
+  local dx, dy = to.x - afloat.x, to.y - afloat.y
+  local share = scout.reach / sqrt(dx * dx + dy * dy)
+  return fraction < 1
+    and level - afloat.z <= scout.height
+    and over(scout, { x = x, y = y, z = afloat.z }, to, level)
+    and select(2, scout:lower(x + dx * share, y + dy * share, level + scout.step_height, 2 * scout.step_height)) ~= nil
+end
+
+local function try_swim(scout, field, from, to, level)
+  local afloat, stroke = { x = from.x, y = from.y, z = from.z, kind = "swim" }, scout.height / 8
+  while afloat.z < level and scout:swims(from.x, from.y, afloat.z + stroke) do
+    afloat.z = afloat.z + stroke
+  end
+  if over(scout, from, to, max(afloat.z, level)) and (afloat.z >= level or can_vault(scout, afloat, to, level)) then
+    return field:link(from, to, "swim", EFFORT.swim, { afloat })
+  end
+end
+
 local function try_rise(scout, field, from, to, apex)
   local level = to.z + scout.skin
   if from.wet then
-    -- A swimmer vaults on to a bank as high as its head.
-    local afloat = scout:swims(from.x, from.y, max(level - scout.height, from.z))
-    return afloat and over(scout, from, to, level) and field:link(from, to, "swim", EFFORT.swim)
+    return try_swim(scout, field, from, to, level)
   elseif level - from.z <= apex and to.z - from.z > scout.step_height / 2 then
     local f =
       { x = from.x, y = from.y, z = from.z, vx = 0.0, vy = 0.0, vz = scout.jump_speed, time = 0.0, aim = to }

@@ -1,8 +1,9 @@
 -- Links up lifts. The stage has each at the bottom, so its deck has nodes, and the way down is a drop.
 local stride = require("carom.nav.stride")
 
--- In spacings: the wait.
-local EFFORT = 6
+-- In spacings: the detours that are worth making to avoid the wait, a lift that something must call, and
+-- walking over a deck, which may well carry the walker up.
+local WAIT, CALL, CROSSING = 6, 100, 200
 
 local function rings_of(scout, lift)
   local mins, maxs = lift:bounds()
@@ -12,6 +13,13 @@ local function rings_of(scout, lift)
     x,
     y,
     select(3, scout.split(maxs))
+end
+
+local function mark_deck(scout, node, source)
+  node.lift = source
+  for _, link in ipairs(node.links) do
+    link.cost = link.cost + (link.to.ground == node.ground and 0 or CROSSING * scout.spacing)
+  end
 end
 
 ---A rider stands in the middle, where the lift senses it.
@@ -26,7 +34,9 @@ local function link_lift(scout, field, lift)
   end
   local middle, start = { x = x, y = y, z = z, bearing = bearing }, nil
   for _, near in ipairs(field:around(x, y, z, rings)) do
-    near.node.lift = near.node.ground == lift and source or near.node.lift
+    if near.node.ground == lift then
+      mark_deck(scout, near.node, source)
+    end
     start = start or stride.reaches(scout, near.node, middle) and near.node
   end
   local top = { x = x, y = y, z = z + travel, bearing = bearing + travel, kind = "lift", entity = source }
@@ -34,7 +44,7 @@ local function link_lift(scout, field, lift)
   lift.position = source.ends[2]
   for _, near in ipairs(start and field:around(x, y, top.z, rings) or {}) do
     if math.abs(near.node.z - top.z) < scout.height and stride.reaches(scout, top, near.node) then
-      field:link(start, near.node, "walk", EFFORT + ((source.keys or {}).targetname and 100 or 0), via)
+      field:link(start, near.node, "walk", WAIT + ((source.keys or {}).targetname and CALL or 0), via)
     end
   end
   lift.position = source.ends[1]

@@ -54,8 +54,8 @@ end
 local function join_columns(survey, i, j, other_i, other_j)
   local ax, ay = survey.field:center(i, j)
   local bx, by = survey.field:center(other_i, other_j)
-  for _, a in ipairs(survey.spans[i][j]) do
-    for _, b in ipairs(survey.spans[other_i][other_j]) do
+  for _, a in ipairs(survey.spans[survey.field:index(i, j)]) do
+    for _, b in ipairs(survey.spans[survey.field:index(other_i, other_j)]) do
       local low, high = max(a.low, b.low), min(a.high, b.high)
       if low <= high then
         local first, second = region_of(a), region_of(b)
@@ -72,10 +72,8 @@ end
 
 local function scan(survey, i0, j0, i1, j1)
   for i = i0, i1 do
-    local row = {}
-    survey.spans[i] = row
     for j = j0, j1 do
-      row[j] = scan_column(survey, i, j)
+      survey.spans[#survey.spans + 1] = scan_column(survey, i, j)
       if i > i0 then
         join_columns(survey, i, j, i - 1, j)
       end
@@ -103,7 +101,7 @@ function places.survey(scout)
   local i0, j0 = field:locate(ax - margin, ay - margin)
   local i1, j1 = field:locate(bx + margin, by + margin)
   local columns = (i1 - i0 + 1.0) * (j1 - j0 + 1.0)
-  if not (columns <= MOST_COLUMNS) then
+  if columns > MOST_COLUMNS then
     check.fail(
       "options.spacing, %g, is too small for this world: it makes %.3g columns, and the most is %.0f",
       scout.spacing,
@@ -115,6 +113,7 @@ function places.survey(scout)
   local outside = { low = bottom, high = top }
   local survey = { scout = scout, field = field, top = top, bottom = bottom, spans = {}, floors = {} }
   survey.outside, survey.empty = outside, { outside }
+  field:cover(i0, j0, i1, j1)
   scan(survey, i0, j0, i1, j1)
   for _, node in ipairs(inside.choose(survey)) do
     field:admit(node)

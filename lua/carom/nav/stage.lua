@@ -1,12 +1,14 @@
 -- A private copy of what matters in a world, which shares its geometry. Doors and characters are left out once,
 -- so that no sweep needs more than a mask, and a lift can be moved without touching the game.
 local carom = require("carom")
+local gates = require("carom.nav.gates")
 
 ---@class carom.Stage
 ---@field solids carom.World Also holds, as triggers, the zones: what carries a player off, or hurts it.
 ---@field gates carom.World The doors that a player cannot open by walking up to them.
 ---@field lifts carom.Entity[] Copies, at the bottom. Each has its `source`.
 ---@field mask integer
+---@field has_gates? boolean
 ---@field has_carriers? boolean Whether any zone is a pad or a teleporter.
 ---@field mins? carom.Vec3 Around the solids, if there are any.
 ---@field maxs? carom.Vec3
@@ -19,11 +21,6 @@ local function is_door(entity)
   end
   return entity.is_door
     or (entity.classname or ""):find("door") ~= nil and (entity.use or entity.update) ~= nil
-end
-
-local function is_gate(entity)
-  local keys = entity.keys or {}
-  return entity.needs or entity.bend or (keys.targetname or "") ~= "" or entity:key("health", "number", 0) > 0
 end
 
 local function moves_away(entity)
@@ -74,6 +71,14 @@ local function enclose(stage, entity)
   stage.mins, stage.maxs = each_axis(math.min, mins, stage.mins), each_axis(math.max, maxs, stage.maxs)
 end
 
+---The leaves of a door are one gate.
+local function add_gate(stage, door)
+  local first = door.leaves and door.leaves[1] or door
+  stage.by_leaf[first] = stage.by_leaf[first] or { source = door, openers = gates.openers(door) }
+  copy(door, stage.gates, { gate = stage.by_leaf[first] })
+  stage.has_gates = true
+end
+
 local function admit(stage, entity)
   if has(entity.contents, "trigger") then
     local carrier = carrier_of(entity)
@@ -82,8 +87,8 @@ local function admit(stage, entity)
       stage.has_carriers = stage.has_carriers or carrier ~= nil
     end
   elseif is_door(entity) then
-    if is_gate(entity) then
-      copy(entity, stage.gates, {})
+    if gates.is_gate(entity) then
+      add_gate(stage, entity)
     end
   elseif not moves_away(entity) then
     local twin = copy(entity, stage.solids, { restless = entity.update ~= nil })
@@ -112,6 +117,7 @@ return function(world, filter)
     solids = carom.world(terrain, units),
     gates = carom.world(nil, units),
     lifts = {},
+ by_leaf = {},
     mask = without_triggers(carom.mask(filter.mask or "player")),
   }
   if terrain then

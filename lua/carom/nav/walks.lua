@@ -64,7 +64,7 @@ end
 
 local function walk_to(scout, field, from, di, dj, linking)
   local i, j = from.i + di, from.j + dj
-  if di * dj == 0 and not has_storey(scout, field:column(i, j), from.z) then
+  if di * dj == 0 and field:index(i, j) and not has_storey(scout, field:column(i, j), from.z) then
     squeeze_in(scout, field, from, di, dj)
   end
   local climb = 2 * scout.spacing * math.max(scout.steepest, 1.0) + scout.step_height
