@@ -72,7 +72,14 @@ end
 local function passing_speed(v)
   local index, path = v.route.index, v.path
   local after = kind_of(path, index + 1)
-  if not after or index == 1 and after ~= "walk" or after == "jump" or after == "run" or after == "lift" or after == "swim" then
+  if
+    not after
+    or index == 1 and after ~= "walk"
+    or after == "jump"
+    or after == "run"
+    or after == "lift"
+    or after == "swim"
+  then
     return 0.0
   end
   local ax, ay = heading(v, index > 1 and waypoint(path, index - 1) or v.self.position, v.target)
@@ -97,17 +104,23 @@ local function was_carried(v)
   return not self.ground and self.velocity:distance(carrier.launch) < carrier.launch:length() / 4
 end
 
+local function is_riding(v)
+  return v.entity ~= nil and v.self.ground == v.entity
+end
+
 local function has_reached(v)
   local self, path, index, unit = v.self, v.path, v.route.index, v.unit
   if v.kind == "enter" or v.kind == "coast" then
     return was_carried(v)
   elseif v.kind == "touch" then
-    return v.distance < 4 * unit or v.route.stalled > SETTLE or v.entity ~= nil and v.entity.phase == "leaving"
+    return v.distance < 4 * unit
+      or v.route.stalled > SETTLE
+      or v.entity ~= nil and v.entity.phase == "leaving"
   elseif v.kind == "lift" then
     return v.dz < unit
   elseif v.kind == "run" then
     return (is_past(v, v.target, waypoint(path, min(index + 1, #path))))
-  elseif abs(v.dz) > LEVEL * unit or not (self.ground or v.swimming) then
+  elseif abs(v.dz) > LEVEL * unit and not is_riding(v) or not (self.ground or v.swimming) then
     return false
   elseif v.route.stalled > SETTLE and v.distance < 12 * unit then
     return true
@@ -164,9 +177,14 @@ local function run_up(v)
   return x * share, y * share
 end
 
+---A deck that is not at the bottom would come down on the walker's head.
 local function waits_for_lift(v)
   local lift = v.entity
-  return lift and lift.classname == "func_plat" and lift.phase ~= "home" and v.self.ground ~= lift and v.kind ~= "lift"
+  if not (lift and lift.valid and lift.ends) or lift.phase == "home" or v.kind ~= "walk" or is_riding(v) then
+    return false
+  end
+  local after = kind_of(v.path, v.route.index + 1)
+  return lift.classname == "func_plat" or after == "lift"
 end
 
 local function walk(v)
@@ -174,7 +192,8 @@ local function walk(v)
   if v.kind == "run" then
     return run_up(v)
   elseif v.kind == "drop" and v.dz < -setting(self, "step_height", 18 * v.unit) or v.kind == "enter" then
-    x, y = approach(v, v.kind == "enter" and 30 * v.unit or 0.0, setting(self, "air_acceleration", 640 * v.unit))
+    x, y =
+      approach(v, v.kind == "enter" and 30 * v.unit or 0.0, setting(self, "air_acceleration", 640 * v.unit))
   else
     local final = v.route.index <= #v.path and passing_speed(v) or 0.0
     x, y = approach(v, final, setting(self, "acceleration", steering.ACCELERATION * v.unit))

@@ -15,6 +15,8 @@ local COMMANDS = {
   "trace",
   "export",
   "render",
+  "walkable",
+  "check",
 }
 
 local cli = {}

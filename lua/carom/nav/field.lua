@@ -106,7 +106,7 @@ function Field:admit(node)
       + (node.wet and TOLLS.liquid or 0)
       + (node.ground.restless and TOLLS.restless or 0)
       + (carom.has(held, HARMFUL) and TOLLS.harmful or 0)
-      
+
     )
   self.nodes[node.id] = node
 end
@@ -118,8 +118,13 @@ local function gate_between(scout, from, to)
     high, low = to, from
   end
   local world, corner = scout.stage.gates, scout.join(low.x, low.y, high.z)
-  local met = world:trace(scout.join(high.x, high.y, high.z), corner, scout.shape, scout.solid, scout.last_ray).entity
-    or world:trace(corner, scout.join(low.x, low.y, low.z), scout.shape, scout.solid, scout.last_ray).entity
+  local met = world:trace(
+    scout.join(high.x, high.y, high.z),
+    corner,
+    scout.shape,
+    scout.solid,
+    scout.last_ray
+  ).entity or world:trace(corner, scout.join(low.x, low.y, low.z), scout.shape, scout.solid, scout.last_ray).entity
   return met and met.gate
 end
 
@@ -137,6 +142,9 @@ function Field:link(from, to, kind, effort, via)
   local cost = math.sqrt(dx * dx + dy * dy + dz * dz) + to.toll + effort * scout.spacing
   local link = { to = to, cost = cost, kind = kind, via = via, gate = gate }
   from.links[#from.links + 1] = link
+  if gate then
+    gate.links[#gate.links + 1] = { from.id, to.id }
+  end
   return link
 end
 

@@ -52,7 +52,7 @@ function flight.carry(scout, f, carrier)
     local free = scout.solids:depenetrate(carrier.destination, scout.shape, scout.solid)
     f.x, f.y, f.z = scout.split(free or carrier.destination)
   end
-  
+
   f.carrier = carrier
 end
 

@@ -73,7 +73,8 @@ local function touch_point(scout, node, opener, volume)
   local struck = scout.last.entity
   local touches = struck and struck.source == opener
     or node.ground.source == opener
-    or carom.has(opener.contents, "trigger") and volume:overlaps(scout.join(hx, hy, node.z), scout.shape, "all")
+    or carom.has(opener.contents, "trigger")
+      and volume:overlaps(scout.join(hx, hy, node.z), scout.shape, "all")
   return touches and { x = x, y = y, z = node.z, kind = "touch", entity = opener, node = node } or nil
 end
 

@@ -5,6 +5,7 @@ local ledges = require("carom.nav.ledges")
 local lifts = require("carom.nav.lifts")
 local new_scout = require("carom.nav.scout")
 local places = require("carom.nav.places")
+local read_settings = require("carom.nav.settings")
 local walks = require("carom.nav.walks")
 
 ---@class carom.Nav
@@ -34,8 +35,16 @@ function nav.build(world, options)
     carriers.link(scout, field, rim)
     scout:report("jumps", done, #rims)
   end
+  ledges.link_hatches(scout, field)
   lifts.link(scout, field)
   return (graph.new(scout, field))
+end
+
+---The default `shape`: the box of Quake's player, or of Quake 3's in its levels, in the world's units.
+---@param world carom.World
+---@return carom.Shape
+function nav.player_shape(world)
+  return read_settings(world).shape
 end
 
 return nav

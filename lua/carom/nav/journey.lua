@@ -4,6 +4,9 @@ local gates = require("carom.nav.gates")
 -- The most searches for one path. Past that, the gates that are left count as closed.
 local MOST_SEARCHES = 24
 
+-- In spacings: the detour that is worth making round a gate whose openers are out of reach.
+local SHUT = 2000
+
 local function cheapest_link(from, to)
   local best
   for _, link in ipairs(from.links) do
@@ -32,10 +35,10 @@ local function links_between(trip, start, goal)
   return links
 end
 
-local function closed_gate(links, opened)
+local function closed_gate(links, passed)
   for _, link in ipairs(links) do
     local gate = link.gate
-    if gate and not opened[gate] and not gates.stays_open(gate.source) then
+    if gate and not passed[gate] and not gates.stays_open(gate.source) then
       return gate
     end
   end
@@ -95,6 +98,9 @@ end
 
 local function append_links(trip, links)
   for _, link in ipairs(links) do
+    if trip.passed[link.gate] == "shut" then
+      trip.passed[link.gate], trip.path.closed[#trip.path.closed + 1] = "listed", link.gate.source
+    end
     for at = 1, link.via and #link.via or 0 do
       append(trip, link.via[at], link.via[at].kind, link.via[at].entity)
     end
@@ -102,23 +108,25 @@ local function append_links(trip, links)
   end
 end
 
+---A gate that cannot be opened is gone round if there is any way round.
 local function travel(trip, start, goal)
   local links = links_between(trip, start, goal)
-  local gate = links and closed_gate(links, trip.opened)
-  while gate do
-    trip.opened[gate] = true
-    local approach = best_approach(trip, start, goal, gate)
-    if approach then
-      travel(trip, start, approach.node)
-      append(trip, approach, "touch", approach.entity)
-      append(trip, approach.node, "walk")
-      return travel(trip, approach.node, goal)
-    end
-    trip.path.closed[#trip.path.closed + 1] = gate.source
-    gate = closed_gate(links, trip.opened)
+  local gate = links and closed_gate(links, trip.passed)
+  if not gate then
+    append_links(trip, links or {})
+    return links ~= nil
   end
-  append_links(trip, links or {})
-  return links ~= nil
+  trip.passed[gate] = "shut"
+  local approach = best_approach(trip, start, goal, gate)
+  if approach then
+    travel(trip, start, approach.node)
+    append(trip, approach, "touch", approach.entity)
+    append(trip, approach.node, "walk")
+    trip.passed[gate] = "open"
+  elseif #gate.openers > 0 then
+    trip.search:shun(gate.links, SHUT * trip.field.scout.spacing)
+  end
+  return travel(trip, approach and approach.node or start, goal)
 end
 
 ---@param field carom.Field
@@ -128,7 +136,9 @@ end
 ---@return carom.Path?
 return function(field, search, start, goal)
   local path = { kinds = {}, entities = {}, closed = {} }
-  local trip = { field = field, search = search, path = path, opened = {}, searches = 0 }
+  local trip = { field = field, search = search, path = path, passed = {}, searches = 0 }
   append(trip, start, "walk")
-  return travel(trip, start, goal) and path or nil
+  local found = travel(trip, start, goal)
+  search:relent()
+  return found and path or nil
 end

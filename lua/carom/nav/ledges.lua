@@ -63,7 +63,11 @@ local function can_vault(scout, afloat, to, level)
   return fraction < 1
     and level - afloat.z <= scout.height
     and over(scout, { x = x, y = y, z = afloat.z }, to, level)
-    and select(2, scout:lower(x + dx * share, y + dy * share, level + scout.step_height, 2 * scout.step_height)) ~= nil
+    and select(
+        2,
+        scout:lower(x + dx * share, y + dy * share, level + scout.step_height, 2 * scout.step_height)
+      )
+      ~= nil
 end
 
 local function try_swim(scout, field, from, to, level)
@@ -71,7 +75,9 @@ local function try_swim(scout, field, from, to, level)
   while afloat.z < level and scout:swims(from.x, from.y, afloat.z + stroke) do
     afloat.z = afloat.z + stroke
   end
-  if over(scout, from, to, max(afloat.z, level)) and (afloat.z >= level or can_vault(scout, afloat, to, level)) then
+  if
+    over(scout, from, to, max(afloat.z, level)) and (afloat.z >= level or can_vault(scout, afloat, to, level))
+  then
     return field:link(from, to, "swim", EFFORT.swim, { afloat })
   end
 end
@@ -168,6 +174,33 @@ function ledges.link(scout, field, rim)
   link_near(scout, field, rim, apex)
   if apex > 0 and not rim.node.wet then
     link_far(scout, field, rim, apex)
+  end
+end
+
+local function link_hatch(scout, field, from, lid)
+  for _, to in ipairs(field:column(lid.i, lid.j)) do
+    if usable(to) and to.z < lid.z - scout.height then
+      return try_drop(scout, field, from, to)
+    end
+  end
+end
+
+---Links the drops through trapdoors, from the floor beside them.
+---@param scout carom.Scout
+---@param field carom.Field
+function ledges.link_hatches(scout, field)
+  for _, hatch in ipairs(scout.stage.hatches) do
+    hatch.contents = "none"
+  end
+  for _, from in ipairs(scout.stage.hatches[1] and field.nodes or {}) do
+    for at = 1, from.ground.is_hatch and 0 or #from.links do
+      if from.links[at].kind == "walk" and from.links[at].to.ground.is_hatch then
+        link_hatch(scout, field, from, from.links[at].to)
+      end
+    end
+  end
+  for _, hatch in ipairs(scout.stage.hatches) do
+    hatch.contents = hatch.source.contents
   end
 end
 

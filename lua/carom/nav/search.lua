@@ -100,6 +100,28 @@ function Search:add(from, to, cost)
   end
 end
 
+---Makes links dearer until `relent`. Costs only rise, so the landmarks' bounds still hold.
+---@param links integer[][] The ids of each one's ends.
+---@param toll number
+function Search:shun(links, toll)
+  for _, ends in ipairs(links) do
+    local out = self.ahead[ends[1]]
+    for at = 1, #out, 2 do
+      if out[at] == ends[2] then
+        self.shunned[#self.shunned + 1] = { out, at + 1, out[at + 1] }
+        out[at + 1] = out[at + 1] + toll
+      end
+    end
+  end
+end
+
+function Search:relent()
+  for at = #self.shunned, 1, -1 do
+    local out, index, cost = self.shunned[at][1], self.shunned[at][2], self.shunned[at][3]
+    out[index], self.shunned[at] = cost, nil
+  end
+end
+
 ---No path from an id to the goal costs less.
 local function bound(self, id, goal)
   local best = 0.0
@@ -166,8 +188,10 @@ end
 ---@return carom.Search
 return function(nodes)
   local count = #nodes
-  local self =
-    setmetatable({ ahead = {}, behind = {}, from = {}, to = {}, heap = new_heap(), round = 0 }, Search)
+  local self = setmetatable(
+    { ahead = {}, behind = {}, from = {}, to = {}, shunned = {}, heap = new_heap(), round = 0 },
+    Search
+  )
   self.seen, self.costs, self.previous = filled(count, 0), filled(count, 0.0), filled(count, 0)
   for id = 1, count do
     self.ahead[id], self.behind[id] = {}, {}

@@ -2,11 +2,14 @@
 -- so that no sweep needs more than a mask, and a lift can be moved without touching the game.
 local carom = require("carom")
 local gates = require("carom.nav.gates")
+local steering = require("carom.nav.steering")
 
 ---@class carom.Stage
 ---@field solids carom.World Also holds, as triggers, the zones: what carries a player off, or hurts it.
 ---@field gates carom.World The doors that a player cannot open by walking up to them.
 ---@field lifts carom.Entity[] Copies, at the bottom. Each has its `source`.
+---@field hatches carom.Entity[] Copies of the gates that are floors until they open.
+---@field by_leaf table<carom.Entity, table> Each gate, by its first leaf.
 ---@field mask integer
 ---@field has_gates? boolean
 ---@field has_carriers? boolean Whether any zone is a pad or a teleporter.
@@ -74,9 +77,64 @@ end
 ---The leaves of a door are one gate.
 local function add_gate(stage, door)
   local first = door.leaves and door.leaves[1] or door
-  stage.by_leaf[first] = stage.by_leaf[first] or { source = door, openers = gates.openers(door) }
+  stage.by_leaf[first] = stage.by_leaf[first] or { source = door, openers = gates.openers(door), links = {} }
   copy(door, stage.gates, { gate = stage.by_leaf[first] })
   stage.has_gates = true
+end
+
+local function add_solid(stage, entity)
+  local twin = copy(entity, stage.solids, { restless = entity.update ~= nil })
+  if has(entity.contents, stage.mask) then
+    enclose(stage, twin)
+  end
+  return twin
+end
+
+local function add_lift(stage, entity)
+  local twin = add_solid(stage, entity)
+  twin.position, twin.sensors = entity.ends[1], { entity.sensor }
+  for _, opener in ipairs(gates.openers(entity)) do
+    twin.sensors[#twin.sensors + 1] = has(opener.contents, "trigger") and opener or nil
+  end
+  stage.lifts[#stage.lifts + 1] = twin
+end
+
+-- In metres: the least width of a door that is stood on, and the room above one that serves as a lift.
+local DECK_WIDTH, HEADROOM = 1.4, 1.75
+
+---Maps make lifts and trapdoors of doors too.
+---@return "lift"|"hatch"|nil
+local function use_of(door)
+  local world, mins, maxs = door.world, door:bounds()
+  local split, up = steering.axes(world), world.up_vector
+  local width, depth, height = split(maxs - mins)
+  if math.min(width, depth) < DECK_WIDTH * world.meter then
+    return nil
+  end
+  local travel = door.ends and door.ends[2] - door.ends[1] or carom.vec3()
+  local rise = travel:dot(up)
+  if rise > 0.99 * travel:length() then
+    local top = (mins + maxs) / 2 + up * (height / 2) + door.ends[1] - door.position
+    local above =
+      world:trace(top, top + up * (rise + HEADROOM * world.meter), nil, { mask = "solid", ignore = door })
+    if not above.hit and not above.start_solid then
+      return "lift"
+    end
+  end
+  return height < math.min(width, depth) and gates.is_gate(door) and "hatch" or nil
+end
+
+local function add_door(stage, door)
+  local use = use_of(door)
+  if use == "lift" then
+    return add_lift(stage, door)
+  elseif use == "hatch" then
+    local twin = add_solid(stage, door)
+    twin.is_hatch, stage.hatches[#stage.hatches + 1] = true, twin
+  end
+  if gates.is_gate(door) then
+    add_gate(stage, door)
+  end
 end
 
 local function admit(stage, entity)
@@ -86,18 +144,12 @@ local function admit(stage, entity)
       copy(entity, stage.solids, { is_zone = true, carrier = carrier })
       stage.has_carriers = stage.has_carriers or carrier ~= nil
     end
+  elseif entity.classname == "func_plat" and entity.ends then
+    add_lift(stage, entity)
   elseif is_door(entity) then
-    if gates.is_gate(entity) then
-      add_gate(stage, entity)
-    end
+    add_door(stage, entity)
   elseif not moves_away(entity) then
-    local twin = copy(entity, stage.solids, { restless = entity.update ~= nil })
-    if entity.classname == "func_plat" and entity.ends then
-      twin.position, stage.lifts[#stage.lifts + 1] = entity.ends[1], twin
-    end
-    if has(entity.contents, stage.mask) then
-      enclose(stage, twin)
-    end
+    add_solid(stage, entity)
   end
 end
 
@@ -117,7 +169,8 @@ return function(world, filter)
     solids = carom.world(terrain, units),
     gates = carom.world(nil, units),
     lifts = {},
- by_leaf = {},
+    hatches = {},
+    by_leaf = {},
     mask = without_triggers(carom.mask(filter.mask or "player")),
   }
   if terrain then

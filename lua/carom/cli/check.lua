@@ -1,0 +1,48 @@
+-- `carom check`: the mistakes in a level that a player would find.
+local faults = require("carom.cli.faults")
+local level = require("carom.cli.level")
+local navigation = require("carom.cli.navigation")
+
+local check =
+  { summary = "Find a level's misplaced and unreachable items, bad spawn points and broken targets." }
+
+local FOUND = 3
+
+function check.configure(command)
+  level.configure(command)
+  navigation.configure(command)
+  command
+    :option("--allow", "List problems of this kind without failing; it may be repeated.")
+    :choices(faults.KINDS)
+    :count("*")
+end
+
+function check.run(args)
+  local options = navigation.options(args)
+  local report, allowed = faults.find(level.load(args), options), {}
+  for _, kind in ipairs(args.allow) do
+    allowed[kind] = true
+  end
+  report.passed = true
+  for _, problem in ipairs(report.problems) do
+    report.passed = report.passed and allowed[problem.kind] == true
+  end
+  return report, report.passed and 0 or FOUND
+end
+
+function check.describe(report)
+  local rows = {}
+  for i, problem in ipairs(report.problems) do
+    local at = problem.position and (" at %.6g %.6g %.6g"):format(problem.position:unpack()) or ""
+    local subject = problem.entity and ("%s (entity %d)%s "):format(problem.classname, problem.entity, at)
+      or ""
+    rows[i] = { (problem.kind:gsub("_", " ")), subject .. problem.message }
+  end
+  for _, name in ipairs({ "items", "spawn_points", "targets" }) do
+    rows[#rows + 1] = { (name:gsub("_", " ")), report[name] }
+  end
+  rows[#rows + 1] = { "problems", #report.problems }
+  return rows
+end
+
+return check

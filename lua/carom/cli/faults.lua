@@ -1,0 +1,180 @@
+-- Finding what `carom check` reports. Entities are numbered from 0 in the map's order, as editors number them.
+local behaviours = require("carom.behaviours")
+local carom = require("carom")
+local nav = require("carom.nav")
+local navigation = require("carom.cli.navigation")
+local new_reach = require("carom.cli.reach")
+local quake = require("carom.quake.level")
+
+local faults = { KINDS = { "in_solid", "over_nothing", "broken_target", "unreachable", "no_spawn_point" } }
+
+-- Each entity is judged in the first of these games that has it.
+local GAMES = {
+  {},
+  { deathmatch = 1, gametype = "ctf" },
+  { skill = 0, gametype = "team" },
+  { skill = 2, gametype = "tournament" },
+}
+
+local ITEM_PREFIXES = { item = true, weapon = true, ammo = true, holdable = true, key = true }
+
+-- In metres: a player survives any fall, and an item is looked for as far down.
+local DEEPEST = 128
+
+local function add(report, kind, subject, message)
+  local problem = { kind = kind, message = message }
+  problem.entity, problem.classname, problem.position = subject.number, subject.classname, subject.position
+  report.problems[#report.problems + 1] = problem
+end
+
+---What the report says of each entity that `spawn_map` makes, in its order.
+local function list_subjects(map)
+  local world, subjects, number = carom.world(map), {}, 0
+  local function same(a, b)
+    for name, value in pairs(a) do
+      if b[name] ~= value then
+        return false
+      end
+    end
+    return a.classname == b.classname
+  end
+  for i, entity in ipairs(world:spawn_map()) do
+    repeat
+      number = number + 1
+    until not map.entities[number] or same(map.entities[number], entity.keys)
+    local mins, maxs = entity:bounds()
+    subjects[i] = { number = number - 1, classname = entity.classname or "", keys = entity.keys }
+    subjects[i].position = (mins + maxs) / 2
+  end
+  return subjects
+end
+
+local function check_targets(report, map, subjects)
+  local names = {}
+  for _, keys in ipairs(map.entities) do
+    names[keys.targetname or ""] = true
+  end
+  for _, subject in ipairs(subjects) do
+    for _, key in ipairs({ "target", "killtarget" }) do
+      local name = subject.keys[key] or ""
+      report.targets = report.targets + (name ~= "" and 1 or 0)
+      if name ~= "" and not names[name] then
+        add(report, "broken_target", subject, ('has the %s "%s", which names nothing'):format(key, name))
+      end
+    end
+  end
+end
+
+local function is_item(entity)
+  local classname = entity.classname or ""
+  return entity.is_item or ITEM_PREFIXES[classname:match("^(%a+)_")] and classname ~= "item_botroam"
+end
+
+---An item of a class that carom.quake lacks gets a small box, and falls like the others.
+local function settle_stranger(item)
+  item.shape, item.mask = quake.box(item.world, { -4, -4, 0, 4, 4, 8 }), "solid"
+  item.suspended = quake.is_quake3(item.world) and quake.has_flag(item, 1)
+  if not item.suspended then
+    item.drop_failure = select(2, behaviours.drop_to_floor(item, DEEPEST * item.world.meter))
+  end
+end
+
+local function item_fault(item)
+  if not item.is_item then
+    settle_stranger(item)
+  end
+  local below = item.position - item.world.up_vector * item.world.meter
+  if
+    item.drop_failure == "start_solid"
+    or item.suspended and item.world:overlaps(item.position, nil, "solid")
+  then
+    return "in_solid", "is inside something solid"
+  elseif
+    item.drop_failure
+    or not item.suspended and carom.has(item:trace(item.position, below, "shot").contents, "sky")
+  then
+    return "over_nothing", "has no floor under it"
+  end
+end
+
+local function spawn_fault(point, options)
+  local world, from = point.world, point.arrival
+  local shape = options.shape or nav.player_shape(world)
+  if world:overlaps(from, shape, options.filter) then
+    return "in_solid", "puts the player inside something solid"
+  end
+  local floor = world:trace(from, from - world.up_vector * (DEEPEST * world.meter), shape, options.filter)
+  if floor.hit and not carom.has(floor.contents, "sky") then
+    return nil
+  end
+  for _, hit in ipairs(world:trace_all(from, floor.position, shape, "trigger")) do
+    if hit.entity.launch then
+      return nil
+    end
+  end
+  return "over_nothing", "has no floor under it"
+end
+
+---Gives the items that lie well, and so should be within reach.
+local function check_places(report, spawned, subjects, options)
+  local placed = {}
+  for i, entity in ipairs(spawned) do
+    local subject, counted =
+      subjects[i], entity.is_spawn_point and "spawn_points" or is_item(entity) and "items"
+    if entity.valid and counted and not subject.judged then
+      local kind, message = (counted == "items" and item_fault or spawn_fault)(entity, options)
+      subject.judged, report[counted] = true, report[counted] + 1
+      if kind then
+        add(report, kind, subject, message)
+      elseif
+        counted == "items" and not (quake.is_quake3(entity.world) and quake.text(entity, "targetname"))
+      then
+        placed[#placed + 1] = { entity = entity, subject = subject }
+      end
+    end
+  end
+  return placed
+end
+
+local function check_reach(report, world, items, options)
+  local starts = {}
+  for i, point in ipairs(world:find({ is_spawn_point = true })) do
+    starts[i] = point.arrival
+  end
+  if #items == 0 or #starts == 0 then
+    return
+  end
+  local can_reach = new_reach(world, navigation.survey(nav.build, world, options):reachable(starts))
+  for _, item in ipairs(items) do
+    if not can_reach(item.entity) then
+      add(report, "unreachable", item.subject, "cannot be reached from any spawn point")
+    end
+  end
+end
+
+local function in_order(a, b)
+  if a.entity ~= b.entity then
+    return a.entity < b.entity
+  end
+  return a.message < b.message
+end
+
+---@param map carom.Map
+---@param options carom.NavOptions
+---@return table report
+function faults.find(map, options)
+  local report, subjects = { items = 0, spawn_points = 0, targets = 0, problems = {} }, list_subjects(map)
+  options.max_drop = options.max_drop or DEEPEST * map.meter
+  check_targets(report, map, subjects)
+  for _, game in ipairs(GAMES) do
+    local world, spawned = navigation.start(map, game)
+    check_reach(report, world, check_places(report, spawned, subjects, options), options)
+  end
+  table.sort(report.problems, in_order)
+  if report.spawn_points == 0 then
+    add(report, "no_spawn_point", {}, "the map has no info_player_start, so nothing can be reached")
+  end
+  return report
+end
+
+return faults
