@@ -58,6 +58,30 @@ INLINE bool on_outline(const Convex *solid, uint32_t index, Vec view)
            0;
 }
 
+/* On a solid's outline, the blend of an edge's two faces that is seen edge-on is the only plane that counts,
+ * and its offset needs no search of the corners. */
+static bool visit_bevels(const Pair *pair, uint32_t mover_edge)
+{
+    const Convex *piece = pair->piece;
+    Vec along = direction_of(pair->mover, mover_edge);
+    for (uint32_t i = 0; i < piece->core->edge_count; i++) {
+        if (!on_outline(piece, i, along) || !on_outline(pair->mover, mover_edge, direction_of(piece, i)))
+            continue;
+        Plane a = convex_face(piece, piece->core->edges[i].left),
+              b = convex_face(piece, piece->core->edges[i].right);
+        double of_a = fabs(vec_dot(b.normal, along)), of_b = fabs(vec_dot(a.normal, along));
+        Vec blend = vec_along(vec_scale(a.normal, of_a), b.normal, of_b);
+        double length = vec_length(blend);
+        if (lesser(lesser(of_a, of_b), length) <= PARALLEL_SINE * vec_largest(vec_abs(along)))
+            continue;
+        Vec normal = vec(blend.x / length, blend.y / length, blend.z / length);
+        double offset = (a.offset * of_a + b.offset * of_b) / length;
+        if (!pair->visit(pair->context, normal, -convex_reach(pair->mover, vec_negate(normal)) - offset))
+            return false;
+    }
+    return true;
+}
+
 static bool visit_crossings(const Pair *pair, uint32_t mover_edge)
 {
     Vec along = direction_of(pair->mover, mover_edge);
@@ -81,8 +105,9 @@ bool axes_of_pair(const Convex *mover, const Convex *piece, AxisVisitor *visit, 
     if (!axes_of_faces(mover, piece, visit, context) ||
         !axes_of_faces(facing, faced, visit_mover_face, &pair))
         return false;
+    bool has_volume = piece->core != &polytope_cube && piece->core->vertex_count > 3;
     for (uint32_t i = 0; i < direction_count(mover); i++)
-        if (!visit_crossings(&pair, i))
+        if (!(has_volume ? visit_bevels : visit_crossings)(&pair, i))
             return false;
     return true;
 }

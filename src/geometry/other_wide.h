@@ -66,10 +66,8 @@ INLINE int other_finish(const Sweep *sweep, const WideClip *clip, const Brush *b
     contact->enter = d4_largest(clip->enter);
     if (contact->enter < sweep->after || contact->enter > lesser(sweep->end, d4_smallest(clip->leave)))
         return CONTACT_UNSURE;
-    double planes[4];
-    d4_store(planes, clip->plane);
     unsigned lane = (unsigned)__builtin_ctz(d4_bits(d4_ge(clip->enter, d4_all(contact->enter))));
-    contact->normal = brush_normal(blocks, (unsigned)planes[lane] + lane);
+    contact->normal = brush_normal(blocks, (unsigned)lane_of(clip->plane, lane) + lane);
     Vec tip = other_tip(sweep, contact);
     unsigned shallow = other_shallow(sweep, d4_of(vec_sub(brush->box.low, tip), -PLANE_UNUSED)) |
                        other_shallow(sweep, d4_of(vec_sub(tip, brush->box.high), -PLANE_UNUSED)) << 4;
@@ -86,14 +84,10 @@ INLINE int other_finish(const Sweep *sweep, const WideClip *clip, const Brush *b
 static NOINLINE int other_brush(const Sweep *sweep, const WideSweep *wide, const Brush *brush,
                                 const PlaneBlock *blocks, double limit, Contact *contact)
 {
-    WidePlanes low = wide_planes(sweep, false, d4_sub(d4_of(brush->box.low, 0), wide->top), wide->forward);
-    WidePlanes high =
-        wide_planes(sweep, false, d4_sub(wide->bottom, d4_of(brush->box.high, 0)), wide->backward);
-    if (d4_bits(d4_or(wide_separates(sweep, low, limit), wide_separates(sweep, high, limit))))
+    WideClip clip;
+    D4 front;
+    if (!wide_box(sweep, wide, false, brush, limit, &clip, &front))
         return CONTACT_NONE;
-    WideClip clip = {d4_all(-INFINITY), d4_all(-INFINITY), d4_all(INFINITY), d4_all(0)};
-    wide_clip(&clip, low, 0);
-    wide_clip(&clip, high, BRUSH_HIGH_SIDES);
     for (unsigned i = 0; i < brush->blocks; i++) {
         WidePlanes planes = other_block(sweep, &blocks[i]);
         if (d4_bits(wide_separates(sweep, planes, limit)))

@@ -11,7 +11,9 @@ enum { CONTACT_UNSURE = CONTACT_HIT + 1 };
 
 /* A sweep's numbers as lanes: x, y, z and one that is always inside. */
 typedef struct {
-    D4 top, bottom, forward, backward;
+    D4 top, bottom, delta, speed;
+    D4 backward;    /* a mask */
+    D4 first_plane; /* the number of the first box side, low or high, that the mover faces */
 } WideSweep;
 
 typedef struct {
@@ -25,9 +27,11 @@ typedef struct {
 
 INLINE WideSweep wide_sweep(const Sweep *sweep)
 {
-    return (WideSweep){d4_of(vec_add(sweep->from, sweep->half), PLANE_UNUSED),
-                       d4_of(vec_sub(sweep->from, sweep->half), -PLANE_UNUSED), d4_of(sweep->delta, 0),
-                       d4_of(vec_negate(sweep->delta), 0)};
+    D4 from = d4_of(sweep->from, 0), half = d4_of(sweep->half, PLANE_UNUSED), delta = d4_of(sweep->delta, 0);
+    D4 backward = d4_gt(d4_all(0), delta);
+    return (WideSweep){
+        d4_add(from, half), d4_sub(from, half), delta,
+        d4_abs(delta),      backward,           d4_select(backward, d4_all(BRUSH_HIGH_SIDES), d4_all(0))};
 }
 
 INLINE WidePlanes wide_planes(const Sweep *sweep, bool is_point, D4 distance, D4 rate)
@@ -64,52 +68,82 @@ INLINE WidePlanes wide_block(const Sweep *sweep, bool is_point, const PlaneBlock
     return wide_planes(sweep, is_point, distance, d4_sub(d4_all(0), d4_dot(x, y, z, sweep->delta)));
 }
 
-/* The gap between the mover and one of a brush's planes at time 0. */
-INLINE double brush_distance(const Sweep *sweep, const Brush *brush, const PlaneBlock *blocks, unsigned plane)
+/* Starts a clip with a brush's box. Along each axis the mover can close only on the side that it faces, and
+ * leave only by the other. `front` is then its distance from the first. False if the box keeps them apart. */
+INLINE bool wide_box(const Sweep *sweep, const WideSweep *wide, bool is_point, const Brush *brush,
+                     double limit, WideClip *clip, D4 *front)
 {
-    Vec normal = brush_normal(blocks, plane);
-    const Vec *corner = plane < BRUSH_HIGH_SIDES ? &brush->box.low : &brush->box.high;
-    double offset = plane < BRUSH_BOX_PLANES ? vec_dot(normal, *corner)
-                                             : block_plane(blocks, plane - BRUSH_BOX_PLANES).offset;
-    return vec_dot(normal, sweep->from) - offset - vec_dot(vec_abs(normal), sweep->half);
+    const double *corners = (const double *)(const void *)brush;
+    D4 below = d4_sub(d4_load(corners), wide->top), above = d4_sub(wide->bottom, d4_load(corners + 3));
+    WidePlanes near = wide_planes(sweep, is_point, d4_select(wide->backward, above, below), wide->speed);
+    D4 behind = wide_planes(sweep, is_point, d4_select(wide->backward, below, above), wide->speed).gap;
+    if (d4_bits(d4_or(wide_separates(sweep, near, limit), d4_ge(behind, d4_all(0)))))
+        return false;
+    *front = near.distance;
+    *clip = (WideClip){d4_select(near.closes, d4_div(near.gap, wide->speed), d4_all(-INFINITY)),
+                       d4_all(-INFINITY), d4_div(d4_abs(behind), wide->speed), wide->first_plane};
+    return true;
 }
 
-INLINE int wide_finish(const Sweep *sweep, const WideClip *clip, const Brush *brush, const PlaneBlock *blocks,
-                       Contact *contact)
+INLINE double lane_of(D4 lanes, unsigned lane)
+{
+    double numbers[4];
+    d4_store(numbers, lanes);
+    return numbers[lane];
+}
+
+INLINE double slanted_stop(const Sweep *sweep, Plane plane)
+{
+    double distance = plane_distance(plane, sweep->from) - vec_dot(vec_abs(plane.normal), sweep->half);
+    return sweep_stop(sweep, distance, -vec_dot(plane.normal, sweep->delta));
+}
+
+/* Whether the mover, pressed straight onto the contact's plane from the end of its move, is inside all the
+ * other planes. Past a sharp edge it can be within a skin of one plane and yet far from the brush. */
+static NOINLINE bool wide_over_face(const Sweep *sweep, const Brush *brush, const PlaneBlock *blocks,
+                                    const Contact *contact)
+{
+    double height = (contact->enter - sweep->end) * -vec_dot(contact->normal, sweep->delta);
+    Sweep landed = *sweep;
+    landed.from = vec_along(vec_along(sweep->from, sweep->delta, sweep->end), contact->normal, -height);
+    Bounds reach = bounds_grow(brush->box, sweep->half);
+    D4 most =
+        d4_of(vec_max(vec_sub(reach.low, landed.from), vec_sub(landed.from, reach.high)), -PLANE_UNUSED);
+    for (unsigned i = 0; i < brush->blocks; i++)
+        most = d4_max(most, wide_block(&landed, false, &blocks[i]).distance);
+    return d4_largest(most) <= sweep->noise - sweep->tolerance;
+}
+
+INLINE int wide_finish(const Sweep *sweep, const WideSweep *wide, const WideClip *clip, D4 front,
+                       const Brush *brush, const PlaneBlock *blocks, Contact *contact)
 {
     contact->enter = d4_largest(clip->enter);
     contact->leave = d4_smallest(clip->leave);
     if (UNLIKELY(contact->enter < 0))
         return CONTACT_HIT;
-    double planes[4];
-    d4_store(planes, clip->plane);
     unsigned lane = (unsigned)__builtin_ctz(d4_bits(d4_ge(clip->enter, d4_all(contact->enter))));
-    unsigned plane = (unsigned)planes[lane] + lane;
+    unsigned plane = (unsigned)(int)lane_of(clip->plane, lane) + lane;
     contact->plane = (int)plane;
     contact->normal = brush_normal(blocks, plane);
-    contact->stop = sweep_stop(sweep, brush_distance(sweep, brush, blocks, plane),
-                               -vec_dot(contact->normal, sweep->delta));
+    contact->stop = plane < BRUSH_BOX_PLANES
+                        ? sweep_stop(sweep, lane_of(front, lane), lane_of(wide->speed, lane))
+                        : slanted_stop(sweep, block_plane(blocks, plane - BRUSH_BOX_PLANES));
     ContactKind kind = sweep_classify(sweep, contact, true);
     D4 late = d4_all(lesser(contact->enter, sweep->end) -
                      (brush->blocks && sweep->tolerance > 0 ? GROOVE_INSTANTS : 1) * sweep->instant);
     bool alone = (d4_bits(d4_ge(clip->enter, late)) | d4_bits(d4_ge(clip->second, late)) << 4) == 1U << lane;
-    /* Only of a box does being inside the other planes mean being over the face. */
-    bool sure = alone && (kind == CONTACT_HIT || brush->blocks == 0);
+    bool sure =
+        alone && (kind != CONTACT_GAP || brush->blocks == 0 || wide_over_face(sweep, brush, blocks, contact));
     return kind < CONTACT_GAP || sure ? (int)kind : CONTACT_UNSURE;
 }
 
 INLINE int wide_brush(const Sweep *sweep, const WideSweep *wide, bool is_point, const Brush *brush,
                       const PlaneBlock *blocks, double limit, Contact *contact)
 {
-    const double *corners = (const double *)(const void *)brush;
-    WidePlanes low = wide_planes(sweep, is_point, d4_sub(d4_load(corners), wide->top), wide->forward);
-    WidePlanes high =
-        wide_planes(sweep, is_point, d4_sub(wide->bottom, d4_load(corners + 3)), wide->backward);
-    if (d4_bits(d4_or(wide_separates(sweep, low, limit), wide_separates(sweep, high, limit))))
+    WideClip clip;
+    D4 front;
+    if (!wide_box(sweep, wide, is_point, brush, limit, &clip, &front))
         return CONTACT_NONE;
-    WideClip clip = {d4_all(-INFINITY), d4_all(-INFINITY), d4_all(INFINITY), d4_all(0)};
-    wide_clip(&clip, low, 0);
-    wide_clip(&clip, high, BRUSH_HIGH_SIDES);
     unsigned count = is_point ? brush->face_blocks : brush->blocks;
     for (unsigned i = 0; i < count; i++) {
         WidePlanes planes = wide_block(sweep, is_point, &blocks[i]);
@@ -117,7 +151,7 @@ INLINE int wide_brush(const Sweep *sweep, const WideSweep *wide, bool is_point, 
             return CONTACT_NONE;
         wide_clip(&clip, planes, BRUSH_BOX_PLANES + 4 * i);
     }
-    return wide_finish(sweep, &clip, brush, blocks, contact);
+    return wide_finish(sweep, wide, &clip, front, brush, blocks, contact);
 }
 
 /* A normal's component below this counts as none: a plane made from it would only repeat another. */

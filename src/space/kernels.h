@@ -20,8 +20,8 @@ static NOINLINE void visit_with_other(void *meeting, uint32_t piece)
     meet_piece(meeting, piece, MOVER_OTHER, ((Meeting *)meeting)->search->limit);
 }
 
-static void kernel_visit(const Tree *tree, const Beam *beam, uint32_t mask, const double *limit,
-                         TreeVisitor *visitor, void *context)
+static NOINLINE void kernel_visit(const Tree *tree, const Beam *beam, uint32_t mask, const double *limit,
+                                  TreeVisitor *visitor, void *context)
 {
     WideBeam wide = wide_beam_of(beam);
     tree_walk(tree, &wide, beam->delta, beam->half, mask, limit, visitor, context);
@@ -33,9 +33,8 @@ INLINE WideBeam sweep_wide_beam(const Sweep *sweep, const WideSweep *wide)
 {
     D4 half = d4_of(sweep->half, 0), skin = d4_all(sweep->skin), zero = d4_all(0);
     D4 least = d4_all(sweep->kind == MOVER_BOX ? 0 : sweep->skin);
-    return wide_beam(d4_of(sweep->from, 0), wide->forward,
-                     d4_add(half, d4_select(d4_gt(zero, wide->forward), skin, least)),
-                     d4_add(half, d4_select(d4_gt(wide->forward, zero), skin, least)));
+    return wide_beam(d4_of(sweep->from, 0), wide->delta, d4_add(half, d4_select(wide->backward, skin, least)),
+                     d4_add(half, d4_select(d4_gt(wide->delta, zero), skin, least)));
 }
 
 static void kernel_sweep(const Placed *placed, const Sweep *sweep, Search *search)
@@ -47,11 +46,11 @@ static void kernel_sweep(const Placed *placed, const Sweep *sweep, Search *searc
     if (!meeting.model) {
         if (mask)
             visit_with_other(&meeting, 0);
-    } else if (placed->turned) {
-        Beam beam = placed_beam(placed, sweep_beam(&meeting.sweep));
+    } else if (UNLIKELY(placed->turned)) {
+        Beam beam = placed_beam(placed, sweep_beam(meeting.sweep));
         kernel_visit(&meeting.model->tree, &beam, mask, &search->limit, visitors[sweep->kind], &meeting);
     } else {
-        WideBeam beam = sweep_wide_beam(&meeting.sweep, &meeting.wide);
+        WideBeam beam = sweep_wide_beam(meeting.sweep, &meeting.wide);
         tree_walk(&meeting.model->tree, &beam, sweep->delta, sweep->half, mask, &search->limit,
                   visitors[sweep->kind], &meeting);
     }

@@ -9,7 +9,8 @@
 
 typedef struct {
     WideSweep wide;
-    Sweep sweep; /* from the shape's position */
+    const Sweep *sweep; /* from the shape's position: the world's own, or `shifted` */
+    Sweep shifted;
     const Placed *placed;
     const Model *model;
     Search *search;
@@ -17,8 +18,12 @@ typedef struct {
 
 INLINE void meeting_begin(Meeting *meeting, const Placed *placed, const Sweep *sweep, Search *search)
 {
-    meeting->sweep = placed_sweep(placed, sweep);
-    meeting->wide = wide_sweep(&meeting->sweep);
+    meeting->sweep = sweep;
+    if (!vec_equal(placed->position, vec_all(0))) {
+        meeting->shifted = placed_sweep(placed, sweep);
+        meeting->sweep = &meeting->shifted;
+    }
+    meeting->wide = wide_sweep(meeting->sweep);
     meeting->placed = placed;
     meeting->model = placed->shape->model;
     meeting->search = search;
@@ -49,8 +54,8 @@ INLINE bool beats(const Search *search, ContactKind kind, const Found *found)
 INLINE void keep_contact(const Meeting *meeting, ContactKind kind, const Found *found)
 {
     Search *search = meeting->search;
-    if (UNLIKELY(found->contact.enter < meeting->sweep.after)) {
-        if (kind == CONTACT_HIT && found->contact.leave >= meeting->sweep.after)
+    if (UNLIKELY(found->contact.enter < meeting->sweep->after)) {
+        if (kind == CONTACT_HIT && found->contact.leave >= meeting->sweep->after)
             keep_holder(search, found, placed_contents(meeting->placed, found->piece));
     } else if (beats(search, kind, found)) {
         if (search->kind != CONTACT_NONE)
@@ -67,7 +72,7 @@ static NOINLINE int meet_exactly(const Meeting *meeting, uint32_t piece, double 
 {
     TriangleSolid room;
     Convex solid = placed_piece(meeting->placed, piece, &room);
-    return (int)sweep_convex(&meeting->sweep, &solid, limit, contact);
+    return (int)sweep_convex(meeting->sweep, &solid, limit, contact);
 }
 
 /* Without back faces, a triangle counts only for a mover whose middle starts before it. */
@@ -79,7 +84,7 @@ INLINE bool faces_away(const Sweep *sweep, const Vec corners[3])
 
 static NOINLINE int meet_triangle(const Meeting *meeting, uint32_t piece, double limit, Contact *contact)
 {
-    const Sweep *sweep = &meeting->sweep;
+    const Sweep *sweep = meeting->sweep;
     Vec corners[3];
     placed_corners(meeting->placed, piece, corners);
     if (!sweep->back_faces && faces_away(sweep, corners))
@@ -93,11 +98,11 @@ static NOINLINE int meet_triangle(const Meeting *meeting, uint32_t piece, double
 static NOINLINE int meet_shape(const Meeting *meeting, double limit, Contact *contact)
 {
     const carom_shape *shape = meeting->placed->shape;
-    if (shape->kind != SHAPE_BOX || meeting->placed->turned || meeting->sweep.kind == MOVER_OTHER)
+    if (shape->kind != SHAPE_BOX || meeting->placed->turned || meeting->sweep->kind == MOVER_OTHER)
         return CONTACT_UNSURE;
     Brush brush = {.box = bounds_around(shape->center, shape->half)};
     const PlaneBlock none = {0};
-    return wide_brush(&meeting->sweep, &meeting->wide, meeting->sweep.kind == MOVER_POINT, &brush, &none,
+    return wide_brush(meeting->sweep, &meeting->wide, meeting->sweep->kind == MOVER_POINT, &brush, &none,
                       limit, contact);
 }
 
@@ -115,8 +120,8 @@ INLINE void meet_piece(const Meeting *meeting, uint32_t piece, MoverKind mover, 
         const Brush *brush = &model->brushes.list.items[piece];
         const PlaneBlock *blocks = brush_blocks(&model->brushes, brush);
         kind = mover == MOVER_OTHER
-                   ? other_brush(&meeting->sweep, &meeting->wide, brush, blocks, limit, &found.contact)
-                   : wide_brush(&meeting->sweep, &meeting->wide, mover == MOVER_POINT, brush, blocks, limit,
+                   ? other_brush(meeting->sweep, &meeting->wide, brush, blocks, limit, &found.contact)
+                   : wide_brush(meeting->sweep, &meeting->wide, mover == MOVER_POINT, brush, blocks, limit,
                                 &found.contact);
     }
     if (UNLIKELY(kind == CONTACT_UNSURE))

@@ -143,8 +143,8 @@ INLINE uint32_t take_nearest(const TreeNode *node, unsigned lanes, F8 enter, Pen
     return node->children[best];
 }
 
-INLINE void tree_descend(const Tree *tree, const WideBeam *beam, uint32_t mask, const double *limit,
-                         TreeVisitor *visitor, void *context)
+static NOINLINE void tree_descend(const Tree *tree, const WideBeam *beam, uint32_t mask, const double *limit,
+                                  TreeVisitor *visitor, void *context)
 {
     Probe probe;
     probe_begin(&probe, beam);

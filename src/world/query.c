@@ -135,7 +135,7 @@ INLINE void report_at(const Query *query, double fraction, carom_hit *hit)
     hit->hit = hit->start_solid = hit->all_solid = hit->moved = false;
 }
 
-void query_report(const Query *query, const Found *found, double earliest, carom_hit *hit)
+INLINE void report(const Query *query, const Found *found, double earliest, carom_hit *hit)
 {
     const Placed *placed = &query->world->terrain;
     Placed other;
@@ -155,6 +155,11 @@ void query_report(const Query *query, const Found *found, double earliest, carom
     placed_describe(placed, found->piece, &query->sweep, &found->contact, &hit->surface, &hit->point);
 }
 
+void query_report(const Query *query, const Found *found, double earliest, carom_hit *hit)
+{
+    report(query, found, earliest, hit);
+}
+
 INLINE void report_first(Query *query, double earliest, carom_hit *hit)
 {
     const Search *search = &query->search;
@@ -164,7 +169,7 @@ INLINE void report_first(Query *query, double earliest, carom_hit *hit)
     }
     if (UNLIKELY(search->rival < search->first.contact.stop || contact_near_edge(&search->first.contact)))
         corner_settle(query, earliest);
-    query_report(query, &search->first, earliest, hit);
+    report(query, &search->first, earliest, hit);
 }
 
 /* Pieces that adjoin are left as one, but other contents still stop the mover: a shot from under water does
