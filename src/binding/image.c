@@ -30,10 +30,10 @@ static void push_chunk(lua_State *L, const char *type, const uint8_t *data, size
 /* Each byte less the one above it, which turns flat faces and gentle shading into runs. */
 static void filter_rows(uint8_t *into, const uint8_t *pixels, size_t stride, size_t height)
 {
-    for (size_t at = 0; at < stride * height; at++) {
-        if (at % stride == 0)
-            *into++ = FILTER_UP;
-        *into++ = (uint8_t)(pixels[at] - (at < stride ? 0 : pixels[at - stride]));
+    for (size_t row = 0; row < height; row++) {
+        *into++ = FILTER_UP;
+        for (size_t at = row * stride; at < (row + 1) * stride; at++)
+            *into++ = (uint8_t)(pixels[at] - (row == 0 ? 0 : pixels[at - stride]));
     }
 }
 

@@ -21,9 +21,9 @@ local EYES, HEADROOM = 0.7, 2
 local YAW, PITCH = 65, 50
 
 local function read_size(word)
-  local width, height = word:match("^(%d+)x(%d+)$")
+  local across, down = word:match("^(%d+)x(%d+)$")
   local side = arguments.number(1, SIDE_LIMIT, true)
-  width, height = side(width or ""), side(height or "")
+  local width, height = side(across or ""), side(down or "")
   if width and height then
     return { width, height }
   end
@@ -132,7 +132,7 @@ end
 
 ---The ways of `--path`, and the walkable points if they are shown.
 local function navigate(args, world)
-  local graph = #args.path > 0 and require("carom.nav").build(world)
+  local graph = #args.path > 0 and require("carom.nav").build(world) --[[@as any]]
   local paths = {}
   for i, ends in ipairs(args.path) do
     paths[i] = graph:path(ends[1], ends[2])

@@ -37,7 +37,8 @@ local function list_edges(flat)
       local ends = forward and names[i] .. names[j] or names[j] .. names[i]
       local edge = { points[i], points[j], normal = normal, forward = forward, ends = ends }
       local other = by_ends[ends]
-      edge.before, by_ends[ends], edges[#edges + 1] = other, edge, edge
+      edge.before, by_ends[ends] = other, edge
+      table.insert(edges, edge)
       while other and (other.inner or other.forward == forward or other.normal:dot(normal) < FLAT) do
         other = other.before
       end
