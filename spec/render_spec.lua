@@ -89,6 +89,11 @@ describe("carom render", function()
     assert.is_nil(extent(draw(without_spawn_points, PLAN .. "--show none"), is_lava))
   end)
 
+  it("tells the inside of a level without spawn points by its lights", function()
+    local lit = ROOM:gsub("info_player_start", "light")
+    assert.same({ 28, 8, 39, 19 }, extent(draw(lit, PLAN .. "--show none"), is_lava))
+  end)
+
   it("takes the near wall away", function()
     -- Looking south from 30 degrees up, the north wall would cover all the lava.
     assert.truthy(extent(draw(ROOM, "--size 48x48 --yaw 270 --pitch 30 --show none"), is_lava))

@@ -103,9 +103,10 @@ local function view_from_above(args, world, points)
     failure.usage("--pitch must be at least 10 in a view from above")
   end
   local up, cutaway = world.up_vector, require("carom.render.cutaway")
+  points = #points > 0 and points or world:find("light")
   local sealed, top = #points > 0, -math.huge
   for _, point in ipairs(points) do
-    sealed = sealed and cutaway.is_sealed(world, point.position + up * (EYES * world.meter))
+    sealed = sealed and cutaway.is_sealed(world, point.position + up * world.skin)
     top = math.max(top, point.position:dot(up))
   end
   for _, item in ipairs(world:entities()) do
