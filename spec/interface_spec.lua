@@ -41,7 +41,7 @@ end)
 describe("a world", function()
   it("refuses to set what was fixed when it was made", function()
     local world = carom.world()
-    for name in ("tick_rate dt up up_vector meter skin seed history simd map worldspawn"):gmatch("%S+") do
+    for name in ("tick_rate dt up up_vector meter skin seed history simd map"):gmatch("%S+") do
       assert_raises(name .. " cannot be set", function()
         world[name] = 1
       end)

@@ -77,7 +77,7 @@ end
 
 -- Which settings may change. C has its own copy of most of the others, or results that came from them.
 local ADJUSTABLE = { gravity = true, max_ticks = true, on_error = true }
-local DERIVED = { dt = true, up_vector = true, map = true, worldspawn = true }
+local DERIVED = { dt = true, up_vector = true, map = true }
 
 local function guard(fields)
   return function(self, name, value)
@@ -118,7 +118,7 @@ local function create(map, options)
   self[1] =
     core.world_create(self._tags, self.tick_rate, self.skin, shape.AXES[self.up], self.history, self.simd)
   self._link = seam.world_link(self[1], self._tags)
-  fields.worldspawn = spawning.make_worldspawn(self)
+  self.worldspawn = spawning.make_worldspawn(self)
   return self
 end
 
