@@ -61,6 +61,16 @@ describe("a world", function()
     end
   end)
 
+  it("finds entities by a known field, written as it would be set", function()
+    local world = carom.world()
+    local pond = world:add(CUBE, { contents = "water", position = { 1, 2, 3 } })
+    world:add(CUBE)
+    for _, wanted in ipairs({ { contents = "water" }, { position = { 1, 2, 3 } } }) do
+      assert.equal(1, #world:find(wanted))
+      assert.equal(pond, world:find(wanted)[1])
+    end
+  end)
+
   it("does not let one spawn's error cut another spawn short", function()
     local world = carom.world(assert(carom.parse([[
 { "classname" "worldspawn" }
@@ -126,6 +136,12 @@ describe("an entity with brushes", function()
 end)
 
 describe("on every Lua alike", function()
+  it("a vector times a rotation is refused, not multiplied axis by axis", function()
+    assert_raises("write rotation * vector", function()
+      assert(carom.vec3(1, 0, 0) * carom.quat(0, 0, 1, 1))
+    end)
+  end)
+
   it("a zero has no sign, printed or read from a key", function()
     local world = carom.world()
     world:define("thing", {})

@@ -84,6 +84,8 @@ end
 local function factor(value, name)
   if type(value) == "number" then
     return value, value, value
+  elseif type(value) == "table" and check.describe(value) == "a carom.quat" then
+    check.fail("%s must be a number or a vector; to turn a vector, write rotation * vector", name)
   end
   local x, y, z = operand(value, name)
   return x, y, z

@@ -90,9 +90,9 @@ function class.read_pair(first_name, second_name, ax, ay, az, bx, by, bz)
   elseif type(ax) == "number" then
     ax, ay = { ax, ay, az }, { bx, by, bz }
   end
+  local x, y, z = read_vector(ax, first_name)
   bx, by, bz = read_vector(ay, second_name)
-  ax, ay, az = read_vector(ax, first_name)
-  return ax, ay, az, bx, by, bz
+  return x, y, z, bx, by, bz
 end
 
 ---Resizes a batch to the records in a flat array, and sets each.

@@ -150,10 +150,10 @@ function World:entity(id)
   return self._by_id[check.number(id, "id")]
 end
 
-local function matches(candidate, wanted)
+local function matches(candidate, wanted, stored)
   local given = candidate.keys
   for name, value in pairs(wanted) do
-    if candidate[name] ~= value and not (type(given) == "table" and given[name] == value) then
+    if candidate[name] ~= stored[name] and not (type(given) == "table" and given[name] == value) then
       return false
     end
   end
@@ -170,10 +170,14 @@ function World:find(wanted)
   elseif type(wanted) ~= "table" then
     check.wrong(wanted, "wanted", "a classname or a table of fields")
   end
-  check.table(wanted, "wanted")
-  local found = {}
+  -- A field that the runtime knows is compared as it would be stored: `contents = "body"` as a mask.
+  local found, stored = {}, {}
+  for name, value in pairs(check.table(wanted, "wanted")) do
+    local read = fields.readers[name]
+    stored[name] = read and read(value, "wanted." .. name, self) or value
+  end
   for _, candidate in ipairs(life.tidy(self)) do
-    if matches(candidate, wanted) then
+    if matches(candidate, wanted, stored) then
       found[#found + 1] = candidate
     end
   end
