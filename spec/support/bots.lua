@@ -5,12 +5,22 @@ local carom = require("carom")
 local bots = {}
 
 --- A world with a map's entities and the standard classes, once they have settled.
-function bots.level(path, options)
-  local world = carom.world(assert(carom.load(path, options)))
+function bots.start(map)
+  local world = carom.world(map)
   world:define((require("carom.quake")))
   world:spawn_map()
   world:step(30)
   return world
+end
+
+--- The kinds of a path's waypoints other than "walk", once each and sorted.
+function bots.ways(path)
+  local seen, ways = { walk = true }, {}
+  for _, kind in ipairs(path.kinds) do
+    ways[#ways + 1], seen[kind] = not seen[kind] and kind or nil, true
+  end
+  table.sort(ways)
+  return table.concat(ways, " ")
 end
 
 function bots.spawn_points(world)
@@ -23,7 +33,7 @@ end
 
 --- Whether the bot gets to the end of a path, in three times what running it would take and some seconds more.
 --- It is judged by where it stands, and gets no second path.
-function bots.travel(bot, path, each)
+function bots.travel(bot, path)
   local world, length = bot.world, 0
   local unit = world.meter / 32
   for i = 2, #path do
@@ -35,9 +45,6 @@ function bots.travel(bot, path, each)
       return arrived and bot.position:distance(path[#path]) < 42 * unit
     end
     world:step()
-    if each then
-      each()
-    end
   end
   return false
 end

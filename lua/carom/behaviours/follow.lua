@@ -82,6 +82,10 @@ local function passing_speed(v)
   then
     return 0.0
   end
+  local ahead = path.entities and path.entities[index + 1]
+  if ahead and ahead ~= v.entity and ahead.classname == "func_plat" then
+    return 0.0
+  end
   local ax, ay = heading(v, index > 1 and waypoint(path, index - 1) or v.self.position, v.target)
   local bx, by = heading(v, v.target, waypoint(path, index + 1))
   local straight = ax * bx + ay * by
@@ -127,7 +131,7 @@ local function has_reached(v)
   elseif passing_speed(v) == 0 then
     local loose = index == #path or v.swimming
     return v.distance <= (loose and 4 or EXACT) * unit
-      and (loose or v.vx * v.vx + v.vy * v.vy < 1e4 * unit * unit)
+      and (v.swimming or v.vx * v.vx + v.vy * v.vy < 1e4 * unit * unit)
   end
   local past, aside = is_past(v, v.target, waypoint(path, index + 1))
   if index == 1 then
@@ -187,6 +191,15 @@ local function waits_for_lift(v)
   return lift.classname == "func_plat" or after == "lift"
 end
 
+---It waits a little behind the last waypoint, clear of the deck.
+local function stand_back(v)
+  local last = waypoint(v.path, max(v.route.index - 1, 1))
+  local ax, ay = heading(v, last, v.target)
+  local x, y = v.split(last - v.self.position)
+  local scale = 1 / (STRAYED * v.unit)
+  return (x - ax * v.unit) * scale, (y - ay * v.unit) * scale
+end
+
 local function walk(v)
   local self, x, y = v.self
   if v.kind == "run" then
@@ -211,7 +224,8 @@ end
 local function steer(v)
   local self, route = v.self, v.route
   if waits_for_lift(v) and self.ground then
-    return 0.0, 0.0, 0.0, false
+    local x, y = stand_back(v)
+    return x, y, 0.0, false
   elseif v.swimming then
     local x, y, z = swim(v)
     return x, y, z, false

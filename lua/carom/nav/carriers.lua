@@ -19,7 +19,14 @@ local function entrance(scout, from, x, y)
     return nil
   elseif not scout:zone() then
     if scout:clear(from.x, from.y, from.z, x, y, from.z) then
-      scout:sweep(x, y, from.z, x, y, from.z - scout.max_drop)
+      scout:sweep(
+        x,
+        y,
+        from.z,
+        x,
+        y,
+        from.z - math.min(scout.max_drop, scout.stage.mins:distance(scout.stage.maxs))
+      )
     end
   end
   return scout:zone(), scout.split(scout.last.position)

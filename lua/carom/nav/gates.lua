@@ -62,6 +62,11 @@ local function clamp(value, low, high)
   return math.max(low, math.min(value, high))
 end
 
+---The top of a button in a wall is seldom within reach.
+local function is_trodden(button)
+  return button.ends ~= nil and (button.ends[2] - button.ends[1]):dot(button.world.up_vector) < 0
+end
+
 ---The waypoint at which a walk from a node touches the opener, if it does.
 local function touch_point(scout, node, opener, volume)
   local mins, maxs = opener:bounds()
@@ -72,7 +77,7 @@ local function touch_point(scout, node, opener, volume)
   local _, hx, hy = scout:sweep(node.x, node.y, node.z, x, y, node.z)
   local struck = scout.last.entity
   local touches = struck and struck.source == opener
-    or node.ground.source == opener
+    or node.ground.source == opener and is_trodden(opener)
     or carom.has(opener.contents, "trigger")
       and volume:overlaps(scout.join(hx, hy, node.z), scout.shape, "all")
   return touches and { x = x, y = y, z = node.z, kind = "touch", entity = opener, node = node } or nil

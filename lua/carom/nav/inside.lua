@@ -78,12 +78,26 @@ local function sow(survey, seeds)
   return enclosed, outside
 end
 
--- A closed mesh is hollow, and from within it shows the backs of its triangles.
+-- The most surfaces counted above a point.
+local MOST_CROSSINGS = 32
+
+-- A closed mesh is hollow. From within, it shows the back of a triangle, and the way out crosses an odd number
+-- of them. The count keeps a room whose slabs are wound the wrong way.
 local function under_back_face(survey, node)
   local scout, x, y = survey.scout, node.x, node.y
-  local z = node.z + scout.foot + scout.height / 2
-  local any = scout:ray(x, y, z, x, y, survey.top, scout.stage.mask).fraction
-  return scout:ray(x, y, z, x, y, survey.top, survey.front_only).fraction > any
+  local z, mask = node.z + scout.foot + scout.height / 2, scout.stage.mask
+  local any = scout:ray(x, y, z, x, y, survey.top, mask).fraction
+  if scout:ray(x, y, z, x, y, survey.top, survey.front_only).fraction <= any then
+    return false
+  end
+  for crossings = 0, MOST_CROSSINGS do
+    local ray = scout:ray(x, y, z, x, y, survey.top, mask)
+    if not ray.hit then
+      return crossings % 2 == 1
+    end
+    z = select(3, scout.split(ray.point)) + scout.skin
+  end
+  return true
 end
 
 -- A crevice among the roofs may be too tight for the shape to leave, but a ray gets out.
@@ -117,11 +131,11 @@ local function is_room(survey, region)
   return region ~= survey.outside and (region.seeded or not region.exposed and (region.hollow or 1) <= 0)
 end
 
-local function near_room(survey, node, rings)
+local function over_room(survey, node, rings)
   for i = node.i - rings, node.i + rings do
     for j = node.j - rings, node.j + rings do
       for _, span in ipairs(survey.spans[survey.field:index(i, j)] or survey.empty) do
-        if is_room(survey, region_of(span)) then
+        if span.high < node.z and is_room(survey, region_of(span)) then
           return true
         end
       end
@@ -143,7 +157,7 @@ local function looks_sealed(survey)
   for _, span in ipairs(survey.floors) do
     if 4 * open_ground >= indoors then
       return false
-    elseif region_of(span) == survey.outside and not near_room(survey, span.node, rings) then
+    elseif region_of(span) == survey.outside and not over_room(survey, span.node, rings) then
       open_ground = open_ground + 1
     end
   end

@@ -41,6 +41,7 @@ local function middle_of(scout, lift)
   local x, y = scout.split((mins + maxs) / 2)
   local above = select(3, scout.split(maxs)) - scout.foot + scout.step_height
   local z, bearing = scout:lower(x, y, above, scout.height + scout.step_height)
+  bearing = scout.last.entity == lift and bearing or nil
   local rings = math.ceil((math.max(width, depth) / 2 + scout.reach) / scout.spacing) + 1
   return { x = x, y = y, z = z or above, bearing = bearing, kind = "walk", entity = lift.source }, rings
 end

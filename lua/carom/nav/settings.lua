@@ -83,7 +83,8 @@ return function(world, options)
     if name == "spacing" or name == "speed" then
       settings[name] = check.positive(value, "options." .. name)
     else
-      settings[name] = check.between(value, "options." .. name, 0, math.huge)
+      settings[name] =
+        check.between(value, "options." .. name, 0, name == "max_drop" and math.huge or check.LIMIT)
     end
   end
   return settings

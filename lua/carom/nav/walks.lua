@@ -35,6 +35,16 @@ local function prove(scout, from, to)
   return false
 end
 
+local function has_storey(column, z, within)
+  for _, node in ipairs(column) do
+    if abs(node.z - z) < within then
+      return true
+    end
+  end
+  return false
+end
+
+---A column never gets two nodes for one floor, which also ends the spread.
 local function squeeze_in(scout, field, from, di, dj)
   local i, j, climb = from.i + di, from.j + dj, 2 * scout.step_height + 2 * scout.skin
   local cx, cy = field:center(i, j)
@@ -42,7 +52,8 @@ local function squeeze_in(scout, field, from, di, dj)
   for _, aside in ipairs(ASIDE) do
     local x, y = cx + dj * aside * scout.spacing, cy + di * aside * scout.spacing
     local z, bearing = scout:lower(x, y, from.z + climb, 2 * climb, scout.solid)
-    if bearing and not scout:inside(x, y, z, scout.solid) and (walled or not field:overhangs(x, y, z)) then
+    local is_new = bearing and not has_storey(field:column(i, j), z, math.max(scout.height, scout.spacing))
+    if is_new and not scout:inside(x, y, z, scout.solid) and (walled or not field:overhangs(x, y, z)) then
       if prove(scout, from, { x = x, y = y, z = z, squeezed = true }) then
         scout:lower(x, y, from.z + climb, 2 * climb, scout.solid)
         local node = field:place(i, j, x, y, z, bearing)
@@ -53,18 +64,9 @@ local function squeeze_in(scout, field, from, di, dj)
   end
 end
 
-local function has_storey(scout, column, z)
-  for _, node in ipairs(column) do
-    if abs(node.z - z) < scout.height then
-      return true
-    end
-  end
-  return false
-end
-
 local function walk_to(scout, field, from, di, dj, linking)
   local i, j = from.i + di, from.j + dj
-  if di * dj == 0 and field:index(i, j) and not has_storey(scout, field:column(i, j), from.z) then
+  if di * dj == 0 and field:index(i, j) and not has_storey(field:column(i, j), from.z, scout.height) then
     squeeze_in(scout, field, from, di, dj)
   end
   local climb = 2 * scout.spacing * math.max(scout.steepest, 1.0) + scout.step_height

@@ -1,0 +1,131 @@
+local bots = require("spec.support.bots")
+local carom = require("carom")
+local map_text = require("spec.support.map_text")
+local nav = require("carom.nav")
+
+local box, entity = map_text.box, map_text.entity
+
+local WEST, EAST = box({ 0, 0, -16 }, { 256, 128, 0 }), box({ 768, 0, -16 }, { 1024, 128, 0 })
+local TOWER = box({ 256, 0, -16 }, { 384, 128, 192 })
+local CORRIDOR = box({ 0, 0, -16 }, { 512, 128, 0 })
+  .. box({ 0, -16, 0 }, { 512, 0, 400 })
+  .. box({ 0, 128, 0 }, { 512, 144, 400 })
+local LEAF = box({ 248, 0, 0 }, { 264, 128, 128 })
+
+local function start(...)
+  local world = bots.start(assert(carom.parse(table.concat({ ... }))))
+  return world, nav.build(world)
+end
+
+local function trip(world, graph, to)
+  local path = assert(graph:path({ 16, 48, 24 }, to), "no path")
+  local bot = world:spawn("player", { position = path[1] })
+  assert(bots.travel(bot, path), "the bot stopped at " .. tostring(bot.position) .. " " .. bots.ways(path))
+  bot:remove()
+  assert.is_true(path[#path]:distance(to) < 1)
+  return bots.ways(path)
+end
+
+describe("navigation among Quake's entities", function()
+  it("goes through a teleporter, one way", function()
+    local world, graph = start(
+      map_text.world(WEST, EAST),
+      entity("trigger_teleport", { target = "far" }, box({ 200, 0, 0 }, { 216, 128, 64 })),
+      entity("info_teleport_destination", { targetname = "far", origin = "816 64 0" })
+    )
+    assert.equal("enter teleport", trip(world, graph, { 976, 48, 24 }))
+    assert.is_nil(graph:path({ 976, 48, 24 }, { 16, 48, 24 }))
+  end)
+
+  it("flies from a jump pad, and steers off one that only throws it up", function()
+    local pad = entity("trigger_push", { target = "top" }, box({ 160, 32, 0 }, { 224, 96, 8 }))
+    local world, graph = start(
+      map_text.world(WEST, EAST),
+      pad,
+      entity("info_notnull", { targetname = "top", origin = "540 64 200" })
+    )
+    assert.equal("enter pad", trip(world, graph, { 976, 48, 24 }))
+    world, graph = start(
+      map_text.world(WEST, TOWER),
+      pad,
+      entity("info_notnull", { targetname = "top", origin = "192 64 300" })
+    )
+    assert.equal("enter pad", trip(world, graph, { 336, 48, 216 }))
+  end)
+
+  it("rides a lift, or a door that serves as one", function()
+    local deck = box({ 128, 0, 184 }, { 256, 128, 192 })
+    local world, graph = start(map_text.world(WEST, TOWER), entity("func_plat", { height = 184 }, deck))
+    assert.equal("lift", trip(world, graph, { 336, 48, 216 }))
+    assert.equal("lift", trip(world, graph, { 368, 48, 216 }))
+    world, graph = start(
+      map_text.world(WEST, TOWER),
+      entity("func_door", { angle = -1, lip = -176, targetname = "up" }, box({ 128, 0, 0 }, { 256, 128, 8 })),
+      entity("trigger_multiple", { target = "up" }, box({ 184, 56, 8 }, { 200, 72, 16 }))
+    )
+    assert.equal("lift", trip(world, graph, { 336, 48, 216 }))
+  end)
+
+  it("walks through a door, and first to its button if it has one", function()
+    local world, graph = start(map_text.world(CORRIDOR), entity("func_door", { angle = -1 }, LEAF))
+    assert.equal("", trip(world, graph, { 496, 48, 24 }))
+    world, graph = start(
+      map_text.world(CORRIDOR),
+      entity("func_door", { angle = -1, targetname = "door", wait = -1 }, LEAF),
+      entity("trigger_relay", { targetname = "relay", target = "door" }),
+      entity("func_button", { angle = 90, target = "relay" }, box({ 96, 120, 16 }, { 128, 128, 48 }))
+    )
+    assert.equal("touch", trip(world, graph, { 496, 48, 24 }))
+    assert.equal("", trip(world, graph, { 464, 48, 24 }))
+  end)
+
+  it("fetches a key, and lists a door that has to be shot", function()
+    local world, graph = start(
+      map_text.world(CORRIDOR),
+      entity("func_door", { angle = -1, spawnflags = 16 }, LEAF),
+      entity("item_key1", { origin = "64 104 32" })
+    )
+    assert.equal("touch", trip(world, graph, { 496, 48, 24 }))
+    world, graph = start(map_text.world(CORRIDOR), entity("func_door", { angle = -1, health = 1 }, LEAF))
+    assert.same(
+      { world:find("func_door")[1].id },
+      { graph:path({ 16, 48, 24 }, { 496, 48, 24 }).closed[1].id }
+    )
+  end)
+
+  it("drops through a trapdoor", function()
+    local world, graph = start(
+      map_text.world(
+        WEST,
+        box({ 0, 0, -144 }, { 400, 128, -128 }),
+        box({ -16, -16, -128 }, { 400, 0, 128 }),
+        box({ -16, 128, -128 }, { 400, 144, 128 }),
+        box({ -16, 0, -128 }, { 0, 128, 128 }),
+        box({ 384, 0, -128 }, { 400, 128, 128 })
+      ),
+      entity(
+        "func_door",
+        { angle = 0, targetname = "trap", speed = 400 },
+        box({ 256, 0, -16 }, { 384, 128, 0 })
+      ),
+      entity("info_player_start", { origin = "16 48 24" }),
+      entity("trigger_once", { target = "trap" }, box({ 96, 0, 0 }, { 128, 128, 64 }))
+    )
+    assert.equal("drop touch", trip(world, graph, { 48, 48, -104 }))
+  end)
+
+  it("never leads through a trigger that hurts", function()
+    local _, graph = start(map_text.world(CORRIDOR), entity("trigger_hurt", LEAF))
+    assert.is_nil(graph:path({ 16, 48, 24 }, { 496, 48, 24 }))
+  end)
+
+  for _, units in ipairs({ { up = "z", meter = 32 }, { up = "y", meter = 1 } }) do
+    it("gets a bot about the sample level, and changes nothing by building, " .. units.up .. " up", function()
+      local world = bots.start(assert(carom.load("maps/foundry.map", units)))
+      local before, graph = world:checksum(), nav.build(world)
+      assert.equal(before, world:checksum())
+      assert.equal(#graph.points, #nav.walkable(world))
+      assert.same({ 12, 12 }, { bots.trial(world, graph, 12, require("spec.support.random")(1)) })
+    end)
+  end
+end)
