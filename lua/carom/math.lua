@@ -1,6 +1,13 @@
 -- Trigonometry from + - * / and sqrt alone, which round alike everywhere; libm's functions do not.
 local check = require("carom.check")
 
+-- Off x86, LuaJIT before 2023 compiles a * b + c to one fused instruction, which rounds differently from its own
+-- interpreter. Later ones have a flag for that, and leave it off; in those before, it is part of "fuse".
+local jit = package.loaded.jit
+if jit and jit.opt and jit.arch ~= "x64" and jit.arch ~= "x86" and not pcall(jit.opt.start, "-fma") then
+  jit.opt.start("-fuse")
+end
+
 local floor, sqrt, PI = math.floor, math.sqrt, math.pi
 
 -- A quarter turn in three parts. The first two have 33 bits, so their multiples are exact up to 2^20 turns.
@@ -44,13 +51,13 @@ local exact = {}
 ---@param angle number
 ---@return number
 function exact.sin(angle)
-  return shifted_sine(check.between(angle, "angle", -check.LIMIT, check.LIMIT), 0)
+  return (shifted_sine(check.between(angle, "angle", -check.LIMIT, check.LIMIT), 0))
 end
 
 ---@param angle number
 ---@return number
 function exact.cos(angle)
-  return shifted_sine(check.between(angle, "angle", -check.LIMIT, check.LIMIT), 1)
+  return (shifted_sine(check.between(angle, "angle", -check.LIMIT, check.LIMIT), 1))
 end
 
 ---The angle of the point (x, y), from -pi to pi. The sign of a zero makes no difference.
@@ -78,7 +85,7 @@ end
 ---@return number
 function exact.acos(cosine)
   cosine = math.max(-1.0, math.min(1.0, check.between(cosine, "cosine", -1 - 1e-9, 1 + 1e-9)))
-  return exact.atan2(sqrt((1 - cosine) * (1 + cosine)), cosine)
+  return (exact.atan2(sqrt((1 - cosine) * (1 + cosine)), cosine))
 end
 
 return exact
