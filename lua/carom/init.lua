@@ -35,6 +35,7 @@ local carom = {
   mesh = shape.mesh,
 
   world = world.create,
+  replay = require("carom.replay"),
 
   threads = require("carom.batch.threads").new,
   trace_batch = require("carom.batch.traces").new,

@@ -2,7 +2,7 @@
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
 
-local ENTITIES, ROUNDS = 1000, 300
+local ENTITIES, WARM_UP, ROUNDS = 1000, 50, 300
 
 local function scene()
   local world = carom.world()
@@ -27,30 +27,31 @@ local function scene()
   return world
 end
 
-local function median(times)
-  table.sort(times)
-  return times[math.ceil(#times / 2)] * 1e3
-end
-
+-- The clock may be coarser than one call, so these are means over many, with the collector's work in them.
 return function(report)
   local world, bytes = scene(), ""
-  local saving, restoring, both, summing = {}, {}, {}, {}
-  for round = 1, ROUNDS do
+  local saving, restoring = 0, 0
+  for round = 1 - WARM_UP, ROUNDS do
+    if round == 1 then
+      saving, restoring = 0, 0
+    end
     world:step()
     local start = os.clock()
     bytes = world:snapshot()
-    saving[round] = os.clock() - start
+    saving = saving + (os.clock() - start)
     world:step()
     start = os.clock()
     assert(world:restore(bytes))
-    restoring[round] = os.clock() - start
-    both[round], start = saving[round] + restoring[round], os.clock()
-    world:checksum()
-    summing[round] = os.clock() - start
+    restoring = restoring + (os.clock() - start)
   end
-  report("snapshot and restore of 1,000 entities", median(both), "ms", "under 2")
-  report("snapshot of 1,000 entities", median(saving), "ms")
-  report("restore of 1,000 entities", median(restoring), "ms")
-  report("checksum of 1,000 entities", median(summing), "ms")
+  local start = os.clock()
+  for _ = 1, ROUNDS do
+    world:checksum()
+  end
+  local summing = os.clock() - start
+  report("snapshot and restore of 1,000 entities", (saving + restoring) / ROUNDS * 1e3, "ms", "under 2")
+  report("snapshot of 1,000 entities", saving / ROUNDS * 1e3, "ms")
+  report("restore of 1,000 entities", restoring / ROUNDS * 1e3, "ms")
+  report("checksum of 1,000 entities", summing / ROUNDS * 1e3, "ms")
   report("snapshot size", #bytes / ENTITIES, "bytes an entity")
 end

@@ -11,6 +11,7 @@ local units = require("carom.units")
 local vec3 = require("carom.vec3")
 
 -- Each of these adds methods to worlds or entities.
+require("carom.entity.checking")
 require("carom.entity.motion")
 require("carom.entity.push")
 require("carom.world.debug")
