@@ -48,13 +48,10 @@ describe("entity:check_move", function()
     local possible, distance, position = player:check_move(inputs, { 117, 0, 0.125 })
     assert.is_false(possible)
     assert.near(33.125, distance, 1e-6)
-    assert.same(
-      { true, 0 },
-      {
-        player:check_move(inputs, position, { tolerance = 0 }),
-        (select(2, player:check_move(inputs, position))),
-      }
-    )
+    assert.same({ true, 0 }, {
+      player:check_move(inputs, position, { tolerance = 0 }),
+      (select(2, player:check_move(inputs, position))),
+    })
     assert.is_true((player:check_move(inputs, position + vec3(2, 0, 0), { tolerance = 3 })))
     assert.equal(math.huge, (select(2, player:check_move(inputs, { 0 / 0, 0, 0 }))))
   end)

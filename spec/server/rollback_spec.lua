@@ -42,7 +42,13 @@ describe("a room with a lift, a rider in a trigger, and bouncing spheres", funct
       leave = note("leave"),
       touch = note("touch"),
     },
-    sphere = { shape = carom.sphere(4), restitution = 0.9, update = behaviours.bounce, touch = note("touch") },
+    sphere = {
+      shape = carom.sphere(4),
+      restitution = 0.9,
+      friction = 0,
+      update = behaviours.bounce,
+      touch = note("touch"),
+    },
   }
 
   local function room()
@@ -62,13 +68,10 @@ describe("a room with a lift, a rider in a trigger, and bouncing spheres", funct
   local function throw(world, count)
     for _ = 1, count do
       local velocity = { world:random(-200, 200), world:random(-200, 200), world:random(-50, 50) }
-      world:spawn(
-        "sphere",
-        {
-          position = { world:random(70, 120), world:random(-120, 120), world:random(20, 110) },
-          velocity = velocity,
-        }
-      )
+      world:spawn("sphere", {
+        position = { world:random(70, 120), world:random(-120, 120), world:random(20, 110) },
+        velocity = velocity,
+      })
     end
   end
 

@@ -52,17 +52,14 @@ for _, writer in ipairs({ "lua5.4", "luajit" }) do
     it("runs on with its contacts, stays, think, ids and random numbers", function()
       assert.equal("1f5e3b2cc5834a45", world:checksum())
       world:step(45)
-      assert.same(
-        {
-          { "enter", 6, 7 },
-          { "enter", 6, 8 },
-          { "leave", 6, 8 },
-          { "floor", 7, 1 },
-          { "think", 7 },
-          { "leave", 6, 7 },
-        },
-        world.state.log
-      )
+      assert.same({
+        { "enter", 6, 7 },
+        { "enter", 6, 8 },
+        { "leave", 6, 8 },
+        { "floor", 7, 1 },
+        { "think", 7 },
+        { "leave", 6, 7 },
+      }, world.state.log)
       assert.same({ 10, 412888 }, { world:spawn("zone").id, world:random(1000000) })
     end)
   end)
