@@ -1,7 +1,7 @@
 /* Lists of atoms (booleans, numbers and strings) as bytes, and their digests. docs/networking.md has the
  * format. Stored files hold both, so neither may ever change. */
+#include "binding/serial.h"
 #include "binding/world.h"
-#include "formats/wire.h"
 
 #include <zlib.h>
 
@@ -19,7 +19,7 @@ static uint64_t crc_of(const void *bytes, size_t size)
     return crc32_z(0, bytes, size);
 }
 
-static void put_whole(Wire *wire, int tag, int64_t whole)
+INLINE void put_whole(Wire *wire, int tag, int64_t whole)
 {
     if (tag == ATOM_INTEGER && whole >= 0 && whole < 128) {
         wire_put_word(wire, ATOM_SMALL + (uint64_t)whole, 1);
@@ -29,25 +29,27 @@ static void put_whole(Wire *wire, int tag, int64_t whole)
     wire_put_count(wire, whole < 0 ? ~((uint64_t)whole << 1) : (uint64_t)whole << 1);
 }
 
-/* Where a Lua has no integers, whole numbers count as them. */
-static void put_number(lua_State *L, Wire *wire)
+INLINE void put_double(Wire *wire, int whole_tag, double number)
 {
-#if LUA_VERSION_NUM < 503
-    const int whole_tag = ATOM_INTEGER;
-#else
-    const int whole_tag = ATOM_WHOLE_FLOAT;
-    if (lua_isinteger(L, -1)) {
-        put_whole(wire, ATOM_INTEGER, lua_tointeger(L, -1));
-        return;
-    }
-#endif
-    double number = lua_tonumber(L, -1);
     if (fabs(number) <= EXACT_LIMIT && wire_bits((double)(int64_t)number) == wire_bits(number)) {
         put_whole(wire, whole_tag, (int64_t)number);
     } else {
         wire_put_word(wire, ATOM_FLOAT, 1);
         wire_put_word(wire, isnan(number) ? NAN_BITS : wire_bits(number), 8);
     }
+}
+
+/* Where a Lua has no integers, whole numbers count as them. */
+static void put_number(lua_State *L, Wire *wire)
+{
+#if LUA_VERSION_NUM < 503
+    put_double(wire, ATOM_INTEGER, lua_tonumber(L, -1));
+#else
+    if (lua_isinteger(L, -1))
+        put_whole(wire, ATOM_INTEGER, lua_tointeger(L, -1));
+    else
+        put_double(wire, ATOM_WHOLE_FLOAT, lua_tonumber(L, -1));
+#endif
 }
 
 static void put_bytes(lua_State *L, Wire *wire, const char *bytes, size_t size)
@@ -75,32 +77,69 @@ static void put_atom(lua_State *L, Wire *wire)
     }
 }
 
-/* (list, count, prefix) -> the prefix, the count, the atoms, and a CRC-32 of all that */
+static void put_list(lua_State *L, Wire *wire, int count)
+{
+    int top = lua_gettop(L);
+    luaL_checktype(L, 1, LUA_TTABLE);
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(L, 1, i);
+        put_atom(L, wire);
+        if (i % STACK_BATCH == 0 || i == count)
+            lua_settop(L, top);
+    }
+}
+
+static WireReader string_reader(lua_State *L, int index)
+{
+    size_t size;
+    const uint8_t *bytes = (const uint8_t *)luaL_checklstring(L, index, &size);
+    return (WireReader){bytes, bytes + size, false};
+}
+
+/* No item grows by more than two bytes. */
+static void put_serial(lua_State *L, Wire *into, int count)
+{
+    WireReader reader = string_reader(L, 1);
+    binding_need(L, wire_reserve(into, (size_t)(reader.end - reader.at) + 2 * (size_t)count + WIRE_NUMBER));
+    Wire wire = *into;
+    reader.broken = !serial_open(&reader, (size_t)count);
+    for (int i = 0; i < count && !reader.broken; i++) {
+        uint32_t tag = serial_unsigned(&reader), size = tag - SERIAL_STRING;
+        if (tag == SERIAL_NUMBER || tag == SERIAL_INTEGER) {
+            put_double(&wire, ATOM_INTEGER, serial_number(&reader, tag));
+        } else if (tag < SERIAL_STRING) {
+            wire_put_word(&wire, tag == SERIAL_TRUE ? ATOM_TRUE : ATOM_FALSE, 1);
+        } else {
+            wire_put_word(&wire, ATOM_STRING, 1);
+            wire_put_count(&wire, size);
+            wire_pass(&reader, &wire, size);
+        }
+    }
+    luaL_argcheck(L, !reader.broken, 1, "not a list of atoms");
+    *into = wire;
+}
+
+/* (a list or its serial form, count, prefix) -> the prefix, the count, the atoms, and a CRC-32 of all that */
 static int pack(lua_State *L)
 {
-    luaL_checktype(L, 1, LUA_TTABLE);
     int count = (int)luaL_checkinteger(L, 2);
     size_t size;
     const char *prefix = luaL_checklstring(L, 3, &size);
     Wire *wire = binding_push_array(L);
-    int top = lua_gettop(L);
     put_bytes(L, wire, prefix, size);
     wire_put_count(wire, (uint64_t)count);
-    for (int i = 1; i <= count; i++) {
-        lua_rawgeti(L, 1, i);
-        put_atom(L, wire);
-        if (i % STACK_BATCH == 0)
-            lua_settop(L, top);
-    }
+    if (lua_type(L, 1) == LUA_TSTRING)
+        put_serial(L, wire, count);
+    else
+        put_list(L, wire, count);
     binding_need(L, wire_reserve(wire, CRC_SIZE));
     wire_put_word(wire, crc_of(wire->items, wire->count), CRC_SIZE);
-    lua_settop(L, top);
     lua_pushlstring(L, (const char *)wire->items, wire->count);
     ARRAY_FREE(*wire);
     return 1;
 }
 
-static int64_t read_whole(WireReader *reader)
+INLINE int64_t read_whole(WireReader *reader)
 {
     uint64_t folded = wire_count(reader);
     return (int64_t)(folded & 1 ? ~(folded >> 1) : folded >> 1);
@@ -133,7 +172,59 @@ static void push_atom(lua_State *L, WireReader *reader)
     reader->broken |= tag > ATOM_STRING && tag < ATOM_SMALL;
 }
 
-/* (bytes, the size of their prefix) -> list, count; or nothing if they are not what `pack` gives */
+static void push_list(lua_State *L, WireReader *reader, int count)
+{
+    lua_createtable(L, count, 0);
+    for (int i = 1; i <= count && !reader->broken; i++) {
+        push_atom(L, reader);
+        lua_rawseti(L, -2, i);
+    }
+}
+
+INLINE void put_serial_number(Wire *wire, double number)
+{
+    wire_put_word(wire, SERIAL_NUMBER, 1);
+    wire_put_word(wire, wire_bits(number), 8);
+}
+
+INLINE void serialize_atom(WireReader *reader, Wire *wire)
+{
+    int tag = (int)wire_word(reader, 1);
+    if (tag >= ATOM_SMALL) {
+        wire_put_word(wire, SERIAL_INTEGER | (uint64_t)(tag - ATOM_SMALL) << 8, 5);
+    } else if (tag == ATOM_FLOAT) {
+        put_serial_number(wire, wire_double(reader));
+    } else if (tag == ATOM_INTEGER || tag == ATOM_WHOLE_FLOAT) {
+        put_serial_number(wire, (double)read_whole(reader));
+    } else if (tag == ATOM_STRING) {
+        uint64_t size = wire_count(reader);
+        serial_put_unsigned(wire, SERIAL_STRING + (uint32_t)size);
+        wire_pass(reader, wire, size);
+    } else {
+        wire_put_word(wire, tag == ATOM_TRUE ? SERIAL_TRUE : SERIAL_FALSE, 1);
+        reader->broken |= tag > ATOM_TRUE;
+    }
+}
+
+/* No atom grows by more than eight bytes. */
+static void push_serial(lua_State *L, WireReader *from, int count)
+{
+    Wire *held = binding_push_array(L);
+    binding_need(
+        L, wire_reserve(held, (size_t)(from->end - from->at) + 8 * (size_t)count + 2 * (size_t)WIRE_NUMBER));
+    Wire wire = *held;
+    WireReader reader = *from;
+    serial_put_unsigned(&wire, SERIAL_LIST);
+    serial_put_unsigned(&wire, (uint32_t)count + 1);
+    for (int i = 0; i < count && !reader.broken; i++)
+        serialize_atom(&reader, &wire);
+    *from = reader;
+    lua_pushlstring(L, (const char *)wire.items, wire.count);
+    ARRAY_FREE(*held);
+}
+
+/* (bytes, the size of their prefix, whether to give the serial form) -> list, count; or nothing if they are
+ * not what `pack` gives */
 static int unpack(lua_State *L)
 {
     size_t size, skipped = binding_unsigned(L, 2);
@@ -146,13 +237,20 @@ static int unpack(lua_State *L)
     uint64_t count = wire_count(&reader);
     if (count > size || wire_word(&trailer, CRC_SIZE) != crc_of(bytes, size))
         return 0;
-    lua_createtable(L, (int)count, 0);
-    for (int i = 1; i <= (int)count && !reader.broken; i++) {
-        push_atom(L, &reader);
-        lua_rawseti(L, -2, i);
-    }
+    if (lua_toboolean(L, 3))
+        push_serial(L, &reader, (int)count);
+    else
+        push_list(L, &reader, (int)count);
     lua_pushinteger(L, (lua_Integer)count);
     return reader.broken || reader.at != reader.end ? 0 : 2;
+}
+
+/* (serial form, count) -> whether C can read that many items from it */
+static int serial_holds(lua_State *L)
+{
+    WireReader reader = string_reader(L, 1);
+    lua_pushboolean(L, serial_open(&reader, binding_unsigned(L, 2)));
+    return 1;
 }
 
 /* Each step can be undone, so lists that differ in one word never share a digest. */
@@ -202,5 +300,8 @@ static int digest_of(lua_State *L)
     return 1;
 }
 
-const luaL_Reg atom_functions[] = {
-    {"atoms_pack", pack}, {"atoms_unpack", unpack}, {"digest", digest_of}, {NULL, NULL}};
+const luaL_Reg atom_functions[] = {{"atoms_pack", pack},
+                                   {"atoms_unpack", unpack},
+                                   {"serial_holds", serial_holds},
+                                   {"digest", digest_of},
+                                   {NULL, NULL}};

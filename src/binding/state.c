@@ -1,11 +1,12 @@
 /* C's share of a snapshot. Lua has checked every number that comes in, but for those of the past. */
 #include "world/state.h"
 
+#include "binding/serial.h"
 #include "binding/world.h"
 #include "world/past.h"
 
 /* The numbers in a row of each flat list. */
-enum { STAY_ROW = 3, CONTACT_ROW = 22, BODY_ROW = 13, MAKE_ROW = 6 };
+enum { STAY_ROW = 3, CONTACT_ROW = 22, BODY_ROW = 14, MAKE_ROW = 6 };
 
 static carom_world *world_of(lua_State *L)
 {
@@ -169,6 +170,12 @@ static int copy(lua_State *L)
     return 1;
 }
 
+static void read_serial_row(WireReader *reader, double row[BODY_ROW])
+{
+    for (int i = 0; i < BODY_ROW; i++)
+        row[i] = serial_number(reader, serial_unsigned(reader));
+}
+
 typedef ARRAY(Body) Makes;
 
 /* Rows of shape handle or false, contents, mask and scale. Pushes a handle that owns them. */
@@ -189,18 +196,25 @@ static Makes *read_makes(lua_State *L, int list)
     return makes;
 }
 
-/* (copy, slots, makes, rows, count of rows). A row is: its place in `slots`, where -id stands for a body yet
- * to be made, and is replaced; the make, flags, position, rotation, owner's id, ground's id, and next think.
- */
+/* (copy, slots, makes, rows or their serial form, count of rows). A row is: its place in `slots`, the make,
+ * flags, position, rotation, owner's id, ground's id, next think, and slot. A slot of -id is a body yet to be
+ * made, whose slot is then put in `slots`. */
 static int put_bodies(lua_State *L)
 {
     carom_world *world = world_of(L);
     size_t count = binding_unsigned(L, 5);
     Makes *makes = read_makes(L, 3);
+    size_t size = 0;
+    const uint8_t *serial = (const uint8_t *)lua_tolstring(L, 4, &size);
+    WireReader reader = {serial, serial ? serial + size : NULL, false};
+    luaL_argcheck(L, !serial || serial_open(&reader, count * BODY_ROW), 4, "too few rows");
     for (size_t i = 0; i < count; i++) {
-        double row[BODY_ROW], slot;
-        read_row(L, 4, i * BODY_ROW, row, BODY_ROW);
-        read_row(L, 2, (size_t)row[0] - 1, &slot, 1);
+        double row[BODY_ROW];
+        if (serial)
+            read_serial_row(&reader, row);
+        else
+            read_row(L, 4, i * BODY_ROW, row, BODY_ROW);
+        double slot = row[13];
         luaL_argcheck(L, row[1] >= 1 && row[1] <= (double)makes->count, 4, "no such make");
         Body *wanted = &makes->items[(size_t)row[1] - 1];
         wanted->flags = (uint8_t)row[2];

@@ -72,6 +72,17 @@ INLINE uint64_t wire_count(WireReader *reader)
     return 0;
 }
 
+/* Copies bytes from a reader. */
+INLINE void wire_pass(WireReader *reader, Wire *wire, uint64_t size)
+{
+    reader->broken |= size > (uint64_t)(reader->end - reader->at);
+    if (!reader->broken) {
+        memcpy(wire->items + wire->count, reader->at, (size_t)size);
+        wire->count += (size_t)size;
+        reader->at += size;
+    }
+}
+
 /* Every NaN becomes the same one: LuaJIT keeps its pointers in the others. */
 INLINE double wire_double(WireReader *reader)
 {

@@ -1,7 +1,7 @@
 -- What the writers and readers of stored formats share. docs/networking.md describes the formats; every number
 -- and name here is in users' files, and never changes.
 local contents = require("carom.contents")
-local core = require("carom.core")
+local lists = require("carom.snapshot.lists")
 
 local floor = math.floor
 
@@ -87,7 +87,7 @@ function format.open(bytes, kind)
   if kind then
     format.check_prefix(bytes, kind)
   end
-  local atoms, count = core.atoms_unpack(bytes, kind and format.PREFIX_SIZE or 0)
+  local atoms, count = lists.unpack(bytes, kind and format.PREFIX_SIZE or 0)
   if not atoms then
     format.damaged("cut short or altered")
   end

@@ -3,6 +3,7 @@ local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local format = require("carom.snapshot.format")
+local lists = require("carom.snapshot.lists")
 local restore = require("carom.snapshot.restore")
 local save = require("carom.snapshot.save")
 local scheduler = require("carom.world.scheduler")
@@ -23,7 +24,7 @@ end
 
 local function take(world)
   local writer = begin(world, "snapshot", false, false)
-  local bytes = core.atoms_pack(writer.tape, save.write(writer), format.prefix("world snapshot"))
+  local bytes = lists.pack(writer.tape, save.write(writer), format.prefix("world snapshot"))
   world._met = writer.met
   return bytes, writer.objects
 end
@@ -69,7 +70,7 @@ end
 function Entity:snapshot()
   local state = entity.living(self)
   local writer = begin(state.world, "snapshot", false, true)
-  local bytes = core.atoms_pack(writer.tape, single.write(writer, state), format.prefix("entity snapshot"))
+  local bytes = lists.pack(writer.tape, single.write(writer, state), format.prefix("entity snapshot"))
   shapes.remember(writer)
   return bytes
 end

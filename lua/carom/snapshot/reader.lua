@@ -21,7 +21,7 @@ local vec3 = require("carom.vec3")
 ---@field objects any[] As the writer numbered them.
 ---@field originals? any[] The writer's own list, to fill its tables again in place of new ones.
 ---@field claimed table<carom.Entity, true> The objects that stand for removed entities.
----@field layouts table[]
+---@field layouts (table|false)[] Each stands at twice its number, and after that.
 ---@field makes carom.Make[]
 ---@field met table<string, carom.Shape[]>
 ---@field placed_shapes? table<string, carom.Shape>
@@ -51,7 +51,7 @@ function readers.new(world, tape, count, scratch)
     count = count,
     objects = { type(state) == "table" and getmetatable(state) == nil and state or {} },
     claimed = {},
-    layouts = {},
+    layouts = { false },
     makes = {},
     met = {},
     plan = scratch and scratch.plan or {},
@@ -205,7 +205,9 @@ local function define_layout(reader, at)
     layout.reserved = layout.reserved or fields.readers[key] ~= nil or fields.READ_ONLY[key]
     layout.scaled = layout.scaled or key == "scale"
   end
-  reader.layouts[#reader.layouts + 1] = layout
+  local known = reader.layouts
+  known[#known + 1] = layout
+  known[#known + 1] = layout
   return layout, at + 1 + layout.count
 end
 
@@ -243,11 +245,11 @@ end
 ---@param make? carom.Make That of an entity.
 ---@return integer at
 function readers.fields(reader, at, target, make)
-  local head = whole(reader.tape[at + 1], 0, 2 * #reader.layouts + 1, "a layout")
-  local number = math.floor(head / 2)
-  local layout = reader.layouts[number]
+  local head = reader.tape[at + 1]
+  local layout = reader.layouts[head]
   at = at + 1
   if not layout then
+    whole(head, 0, 1, "a layout")
     layout, at = define_layout(reader, at)
   end
   if make and (layout.reserved or layout.scaled and make._placed) then
@@ -260,7 +262,7 @@ function readers.fields(reader, at, target, make)
     planned = planned + 2
   end
   reader.planned = planned
-  at = head > 2 * number and read_others(reader, at) or at
+  at = head % 2 == 1 and read_others(reader, at) or at
   aim(reader, target)
   return at
 end

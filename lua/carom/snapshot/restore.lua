@@ -7,6 +7,7 @@ local core = require("carom.core")
 local entity = require("carom.entity.class")
 local format = require("carom.snapshot.format")
 local life = require("carom.entity.life")
+local lists = require("carom.snapshot.lists")
 local quat = require("carom.quat")
 local random = require("carom.world.random")
 local readers = require("carom.snapshot.reader")
@@ -24,6 +25,7 @@ local vec3 = require("carom.vec3")
 ---@class carom.Restore: carom.Reader
 ---@field members table<integer, carom.Entity>
 ---@field order carom.Entity[]
+---@field size integer Of that list.
 ---@field entries carom.Entry[] In the same order.
 ---@field slots integer[] Likewise.
 ---@field rows number[]
@@ -69,7 +71,8 @@ local function state_for(world, id, make)
 end
 
 local function enrol(job, id, state, make, baseline)
-  local place = #job.order + 1
+  local place = job.size + 1
+  job.size = place
   local entry = job.entries[place] or {}
   job.entries[place], job.order[place], job.members[id] = entry, state._self, state._self
   job.slots[place] = state.valid and state._slot or -id
@@ -140,7 +143,7 @@ end
 
 local function read_records(job, at)
   local entries = job.entries
-  for place = 1, #job.order do
+  for place = 1, job.size do
     local entry = entries[place]
     if entry.stored then
       at = records.read(job, at, entry.state._self, entry.make, entry)
@@ -191,7 +194,7 @@ end
 -- binding/state.c has the columns.
 local function put_bodies(job)
   local makes, rows, members, at, count = make_rows(job), job.rows, job.members, 0, 0
-  for place = 1, #job.order do
+  for place = 1, job.size do
     local entry = job.entries[place]
     local make = entry.make
     if make then
@@ -200,15 +203,16 @@ local function put_bodies(job)
       rows[at + 4], rows[at + 5], rows[at + 6] = parts(entry.position)
       rows[at + 7], rows[at + 8], rows[at + 9], rows[at + 10] = quat.read(entry.rotation, "rotation")
       rows[at + 11], rows[at + 12] = id_of(members, entry.owner), id_of(members, entry.ground)
-      rows[at + 13], at, count = entry.next_think or -math.huge, at + 13, count + 1
+      rows[at + 13], rows[at + 14] = entry.next_think or -math.huge, job.slots[place]
+      at, count = at + 14, count + 1
     end
   end
-  core.state_put_bodies(job.copy, job.slots, makes, rows, count)
+  core.state_put_bodies(job.copy, job.slots, makes, lists.send(rows, at), count)
 end
 
 local function locator(job)
   return function(party)
-    local entries, id, low, high = job.entries, party.id, 1, #job.order
+    local entries, id, low, high = job.entries, party.id, 1, job.size
     while low < high do
       local middle = math.floor((low + high) / 2)
       if entries[middle].state.id < id then
@@ -229,7 +233,7 @@ local function build_copy(job, past)
   remove_doomed(job)
   put_bodies(job)
   contacts.put(job.contacts, job.copy, nil, locator(job))
-  if not core.state_read_past(job.copy, job.slots, #job.order, world.history, past) then
+  if not core.state_read_past(job.copy, job.slots, job.size, world.history, past) then
     damaged("the history")
   end
 end
@@ -244,7 +248,7 @@ function restore.stage(world, bytes, originals)
   local job = readers.new(world, tape, count, scratch) --[[@as carom.Restore]]
   world._scratch, job.entries, job.slots, job.rows = scratch, scratch.entries, scratch.slots, scratch.rows
   job.members, job.order, job.removed, job.doomed, job.implied = {}, {}, {}, {}, {}
-  job.originals, job.last_placing = originals, 0
+  job.originals, job.last_placing, job.size = originals, 0, 0
   local at
   job.header, at = read_header(tape, save.check_settings(job))
   at = read_records(job, read_roster(job, at))
@@ -305,7 +309,7 @@ function restore.commit(job)
   for _, state in ipairs(job.doomed) do
     life.retire(state)
   end
-  for place = 1, #job.order do
+  for place = 1, job.size do
     commit_member(world, job.entries[place], job.slots[place])
   end
   for _, entry in ipairs(job.removed) do
