@@ -45,11 +45,11 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
                                             {NULL, NULL}};
 
 /* Each file of the binding has a list of functions. */
-#define LISTS(each)                                                                                    \
-    each(archive_functions) each(atom_functions) each(ffi_functions) each(gltf_functions)              \
-        each(map_functions) each(push_functions) each(query_functions) each(random_functions)          \
-            each(schedule_functions) each(shape_functions) each(state_functions) each(value_functions) \
-                each(solid_functions) each(world_functions) each(batch_functions)                      \
+#define LISTS(each)                                                                                     \
+    each(archive_functions) each(atom_functions) each(field_functions) each(ffi_functions)              \
+        each(gltf_functions) each(map_functions) each(push_functions) each(query_functions)             \
+            each(random_functions) each(schedule_functions) each(shape_functions) each(state_functions) \
+                each(value_functions) each(solid_functions) each(world_functions) each(batch_functions) \
                     each(depenetrate_functions) each(voxel_functions) each(image_functions)
 
 #define DECLARE(list) extern const luaL_Reg list[];

@@ -64,8 +64,8 @@ local function remember(fields)
     end
   end
   by_digest[digest] = by_digest[digest] or layout
-  node[1] = by_digest[digest]
-  return node[1]
+  node[root] = by_digest[digest]
+  return node[root]
 end
 
 local NOWHERE = {}
@@ -82,7 +82,14 @@ function layouts.of(fields)
       node = node[key] or NOWHERE
     end
   end
-  return node[1] or remember(fields), others
+  return node[root] or remember(fields), others
+end
+
+---The layouts of many tables at once. Nil stands where `layouts.of` is needed.
+---@param tables table[]
+---@return carom.Layout[]
+function layouts.of_all(tables)
+  return core.fields_layouts(root, tables, #tables)
 end
 
 return layouts

@@ -4,6 +4,7 @@
 local catalog = require("carom.snapshot.catalog")
 local check = require("carom.check")
 local classes = require("carom.world.classes")
+local core = require("carom.core")
 local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
 local format = require("carom.snapshot.format")
@@ -299,25 +300,17 @@ function readers.finish(reader, at, read_removed)
   end
 end
 
-local function refill(target, plan, first, last)
-  for key in next, target do
-    if not hidden(key) then
-      rawset(target, key, nil)
-    end
-  end
-  for index = first + 1, last, 2 do
-    rawset(target, plan[index], plan[index + 1])
-  end
-end
-
 ---Gives every target its fields. Those that start with `_` stay as they are.
 ---@param reader carom.Reader
 function readers.commit(reader)
-  local plan, targets, first = reader.plan, reader.targets, 0
-  for index = 1, reader.target_count, 2 do
-    refill(targets[index], plan, first, targets[index + 1])
-    first = targets[index + 1]
+  local plan, targets, place = reader.plan, reader.targets, 1
+  for index = 2, reader.planned, 2 do
+    while index > targets[place + 1] do
+      place = place + 2
+    end
+    rawset(targets[place], plan[index - 1], plan[index])
   end
+  core.fields_prune(targets, reader.target_count, plan)
 end
 
 return readers

@@ -90,8 +90,9 @@ end
 ---@param writer carom.Writer
 ---@param at integer
 ---@param state carom.EntityState
+---@param layout? carom.Layout That of its fields, if it is known already.
 ---@return integer at
-function records.write(writer, at, state)
+function records.write(writer, at, state, layout)
   local tape, rotation = writer.tape, state.rotation
   tape[at + 1], tape[at + 2] = state.sleeping, state.next_think or false
   tape[at + 3], tape[at + 4], tape[at + 5] = parts(state.position)
@@ -103,7 +104,7 @@ function records.write(writer, at, state)
     tape[at + 9], tape[at + 10], tape[at + 11], tape[at + 12], at = x, y, z, w, at + 12
   end
   at = writers.reference(writer, writers.reference(writer, at, state.owner), state.ground)
-  return (writers.fields(writer, at, state.valid and state._self or state._kept, state._self))
+  return (writers.fields(writer, at, state.valid and state._self or state._kept, state._self, layout))
 end
 
 local function read_optional(reader, at, is_sound)

@@ -5,6 +5,7 @@ local check = require("carom.check")
 local contacts = require("carom.snapshot.contacts")
 local core = require("carom.core")
 local format = require("carom.snapshot.format")
+local layouts = require("carom.snapshot.layouts")
 local life = require("carom.entity.life")
 local random = require("carom.world.random")
 local records = require("carom.snapshot.records")
@@ -82,7 +83,7 @@ local function write_roster(writer, at, order)
       at, run = write_unchanged(tape, at, run, state.id, baseline.number)
     else
       count, tape[at + 1] = count + 1, state.id
-      stored[count], at = state, records.write_make(writer, at + 1, state)
+      stored[count], at = order[index], records.write_make(writer, at + 1, state)
       if rawget(state, "_placed") then
         tape[at + 1], at = baseline and baseline.number or 0, at + 1
       end
@@ -110,8 +111,9 @@ function save.write(writer)
   local world = writer.world
   local order = life.tidy(world)
   local at, stored = write_roster(writer, write_header(writer), order)
+  local known = layouts.of_all(stored)
   for index = 1, #stored do
-    at = records.write(writer, at, stored[index])
+    at = records.write(writer, at, getmetatable(stored[index]), known[index])
   end
   at = contacts.write(writer, at)
   writer.tape[at + 1] = not writer.canonical and write_past(world, order)

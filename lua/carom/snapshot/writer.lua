@@ -278,9 +278,13 @@ end
 ---@param at integer
 ---@param fields table
 ---@param holder table The table itself, or the entity whose fields these are.
+---@param layout? carom.Layout If it is known already, and there are no other keys.
 ---@return integer at
-function writers.fields(writer, at, fields, holder)
-  local layout, others = layout_of(fields)
+function writers.fields(writer, at, fields, holder, layout)
+  local others = 0
+  if not layout then
+    layout, others = layout_of(fields)
+  end
   local number = writer.layouts[layout]
   writer.tape[at + 1] = 2 * (number or 0) + (others > 0 and 1 or 0)
   at = number and at + 1 or define_layout(writer, at + 1, layout)
@@ -297,15 +301,21 @@ end
 ---@param write_removed? fun(writer: carom.Writer, at: integer, state: carom.EntityState): integer For a whole world.
 ---@return integer at
 function writers.finish(writer, at, write_removed)
-  local objects, number = writer.objects, writer.detached and 2 or 1
-  while objects[number] do
-    local object = objects[number]
-    if getmetatable(object) == nil then
-      at = writers.fields(writer, at, object, object)
-    elseif write_removed and state_of(object) then
-      at = write_removed(writer, at, getmetatable(object))
+  local objects, first = writer.objects, writer.detached and 2 or 1
+  while objects[first] do
+    local last, tables = #objects, {}
+    for number = first, last do
+      tables[number - first + 1] = objects[number]
     end
-    number = number + 1
+    local known = layouts.of_all(tables)
+    for index, object in ipairs(tables) do
+      if getmetatable(object) == nil then
+        at = writers.fields(writer, at, object, object, known[index])
+      elseif write_removed and state_of(object) then
+        at = write_removed(writer, at, getmetatable(object))
+      end
+    end
+    first = last + 1
   end
   return at
 end
