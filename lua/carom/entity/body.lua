@@ -3,6 +3,7 @@ local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local seam = require("carom.seam")
+local pairs = require("carom.traverse").pairs
 
 local body = {}
 

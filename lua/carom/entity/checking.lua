@@ -5,6 +5,7 @@ local entity = require("carom.entity.class")
 local scheduler = require("carom.world.scheduler")
 local snapshot = require("carom.snapshot")
 local vec3 = require("carom.vec3")
+local pairs = require("carom.traverse").pairs
 
 ---@class carom.Entity
 local Entity = entity.methods

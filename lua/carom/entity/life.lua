@@ -6,6 +6,7 @@ local core = require("carom.core")
 local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
 local vec3 = require("carom.vec3")
+local next = require("carom.traverse").next
 
 ---@class carom.Entity
 local Entity = entity.methods

@@ -3,6 +3,7 @@ local check = require("carom.check")
 local entity = require("carom.entity.class")
 local readers = require("carom.snapshot.reader")
 local writers = require("carom.snapshot.writer")
+local pairs = require("carom.traverse").pairs
 
 local inputs = {}
 

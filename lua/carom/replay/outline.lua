@@ -11,6 +11,8 @@ local shape = require("carom.shape")
 local shapes = require("carom.snapshot.shapes")
 local vec3 = require("carom.vec3")
 local writers = require("carom.snapshot.writer")
+local next = require("carom.traverse").next
+local pairs = require("carom.traverse").pairs
 
 ---A boolean, number or string; or a list of a kind's name and its parts.
 ---@alias carom.OutlineValue boolean|number|string|any[]

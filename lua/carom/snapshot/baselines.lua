@@ -6,6 +6,7 @@ local layouts = require("carom.snapshot.layouts")
 local quat = require("carom.quat")
 local shapes = require("carom.snapshot.shapes")
 local vec3 = require("carom.vec3")
+local next = require("carom.traverse").next
 
 ---@class carom.Baseline
 ---@field number integer

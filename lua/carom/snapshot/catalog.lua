@@ -2,6 +2,8 @@
 -- "monster.states.idle". What has several names goes by the first.
 local layouts = require("carom.snapshot.layouts")
 local shape = require("carom.shape")
+local next = require("carom.traverse").next
+local pairs = require("carom.traverse").pairs
 
 ---@class carom.Catalog
 ---@field names table<function|carom.Shape, string>

@@ -2,6 +2,7 @@
 -- and name here is in users' files, and never changes.
 local contents = require("carom.contents")
 local lists = require("carom.snapshot.lists")
+local pairs = require("carom.traverse").pairs
 
 local floor = math.floor
 

@@ -1,8 +1,9 @@
 -- A table's layout is its stored string keys, sorted. Sorting is slow, so layouts are remembered in a trie that
 -- is walked in the order in which `next` gives the keys. It is only a cache: no result depends on it.
 local core = require("carom.core")
+local next = require("carom.traverse").next
 
-local byte, next, type = string.byte, next, type
+local byte, type = string.byte, type
 
 ---@class carom.Layout: string[]
 ---@field count integer

@@ -13,6 +13,7 @@ local life = require("carom.entity.life")
 local quat = require("carom.quat")
 local shapes = require("carom.snapshot.shapes")
 local vec3 = require("carom.vec3")
+local next = require("carom.traverse").next
 
 ---@class carom.Reader
 ---@field world carom.World
@@ -31,7 +32,7 @@ local vec3 = require("carom.vec3")
 ---@field targets any[] Each table or entity, and where its share of the plan ends.
 ---@field target_count integer
 
-local type, next, rawset = type, next, rawset
+local type, rawset = type, rawset
 local damaged, whole, hidden, new_vector = format.damaged, format.whole, layouts.hidden, vec3.new
 
 local readers = {}

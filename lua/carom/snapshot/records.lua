@@ -11,6 +11,7 @@ local readers = require("carom.snapshot.reader")
 local shape = require("carom.shape")
 local vec3 = require("carom.vec3")
 local writers = require("carom.snapshot.writer")
+local pairs = require("carom.traverse").pairs
 
 ---The fields of a state that a make has. As in a state, an `update` or `touch` that it lacks is the class's.
 ---@class carom.Make: carom.EntityState

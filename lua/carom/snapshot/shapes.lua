@@ -6,6 +6,7 @@ local format = require("carom.snapshot.format")
 local shape = require("carom.shape")
 local solids = require("carom.solids")
 local units = require("carom.units")
+local pairs = require("carom.traverse").pairs
 
 local shapes = {}
 

@@ -13,6 +13,7 @@ local quat = require("carom.quat")
 local shape = require("carom.shape")
 local shapes = require("carom.snapshot.shapes")
 local vec3 = require("carom.vec3")
+local next = require("carom.traverse").next
 
 ---@class carom.Writer
 ---@field world carom.World

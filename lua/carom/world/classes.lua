@@ -6,6 +6,7 @@ local check = require("carom.check")
 local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
 local life = require("carom.entity.life")
+local pairs = require("carom.traverse").pairs
 
 ---@class carom.World
 local World = require("carom.world.class")
