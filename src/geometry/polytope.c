@@ -172,7 +172,8 @@ static PolytopeStatus carving_finish(Carving *c, size_t plane_count, Polytope **
         }
     }
     for (size_t i = 0; i < c->edge_count; i++)
-        edges[i] = (Edge){c->edges[i].from, c->edges[i].to, number[c->edges[i].left], number[c->edges[i].right]};
+        edges[i] =
+            (Edge){c->edges[i].from, c->edges[i].to, number[c->edges[i].left], number[c->edges[i].right]};
     *polytope = (Polytope){
         (uint32_t)c->vertex_count, face_count, (uint32_t)c->edge_count, vertices, faces, edges, sources};
     *result = polytope;

@@ -11,7 +11,8 @@ typedef struct {
 
 /* Whether the line along `direction` through zero passes through the triangle; `facing` is the direction's
  * product with the cross product of the sides. Each edge is moved out by about `noise`, which is far more
- * than rounding can move it in: no line passes between neighbours, at a T-junction or between placed meshes. */
+ * than rounding can move it in: no line passes between neighbours, at a T-junction or between placed meshes.
+ */
 INLINE bool line_meets_triangle(Vec direction, Sides t, double facing, double noise)
 {
     Vec swept = vec_cross(t.corner, vec_scale(direction, copysign(1, facing)));
@@ -23,7 +24,8 @@ INLINE bool line_meets_triangle(Vec direction, Sides t, double facing, double no
 
 INLINE ContactKind ray_triangle(const Sweep *sweep, const Vec corners[3], double limit, Contact *contact)
 {
-    Sides t = {vec_sub(corners[0], sweep->from), vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])};
+    Sides t = {vec_sub(corners[0], sweep->from), vec_sub(corners[1], corners[0]),
+               vec_sub(corners[2], corners[0])};
     Vec across = vec_cross(t.first, t.second);
     double height = vec_dot(across, t.corner), facing = vec_dot(across, sweep->delta);
     bool reached = fabs(height) <= fabs(facing) * sweep->end;

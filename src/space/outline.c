@@ -1,7 +1,8 @@
 /* The surface of a shape as triangles, to draw or export. */
 #include "space/shape.h"
 
-/* A round shape is an octahedron whose edges are halved this often: 128 triangles, and a band for a capsule. */
+/* A round shape is an octahedron whose edges are halved this often: 128 triangles, and a band for a capsule.
+ */
 enum { ROUNDNESS = 2 };
 
 static bool append(Corners *corners, Vec a, Vec b, Vec c)
@@ -50,8 +51,8 @@ static bool append_band(const Cap *cap, Vec a, Vec b)
 static bool append_patch(const Cap *cap, Vec a, Vec b, Vec c, int halvings)
 {
     if (halvings == 0)
-        return append(cap->corners, vec_along(cap->shift, a, cap->radius), vec_along(cap->shift, b, cap->radius),
-                      vec_along(cap->shift, c, cap->radius)) &&
+        return append(cap->corners, vec_along(cap->shift, a, cap->radius),
+                      vec_along(cap->shift, b, cap->radius), vec_along(cap->shift, c, cap->radius)) &&
                append_band(cap, a, b) && append_band(cap, b, c) && append_band(cap, c, a);
     Vec ab = vec_unit(vec_add(a, b)), bc = vec_unit(vec_add(b, c)), ca = vec_unit(vec_add(c, a));
     return append_patch(cap, a, ab, ca, halvings - 1) && append_patch(cap, ab, b, bc, halvings - 1) &&
