@@ -79,7 +79,7 @@ describe("navigation among Quake's entities", function()
     assert.equal("", trip(world, graph, { 464, 48, 24 }))
   end)
 
-  it("fetches a key, and lists a door that has to be shot", function()
+  it("fetches a key, and crosses a door that has to be shot only when asked", function()
     local world, graph = start(
       map_text.world(CORRIDOR),
       entity("func_door", { angle = -1, spawnflags = 16 }, LEAF),
@@ -87,9 +87,11 @@ describe("navigation among Quake's entities", function()
     )
     assert.equal("touch", trip(world, graph, { 496, 48, 24 }))
     world, graph = start(map_text.world(CORRIDOR), entity("func_door", { angle = -1, health = 1 }, LEAF))
+    assert.is_nil(graph:path({ 16, 48, 24 }, { 496, 48, 24 }))
+    assert.is_nil(graph:path({ 272, 48, 24 }, { 16, 48, 24 }))
     assert.same(
       { world:find("func_door")[1].id },
-      { graph:path({ 16, 48, 24 }, { 496, 48, 24 }).closed[1].id }
+      { graph:path({ 16, 48, 24 }, { 496, 48, 24 }, { through_closed = true }).closed[1].id }
     )
   end)
 

@@ -111,21 +111,22 @@ function Field:admit(node)
   self.nodes[node.id] = node
 end
 
+local function gate_on(scout, from, to)
+  local world = scout.stage.gates
+  local trace = world:trace(from, to, scout.shape, scout.solid, scout.last_ray)
+  local met = trace.start_solid and world:overlapping(from, scout.shape, scout.solid)[1] or trace.entity
+  return met and met.gate
+end
+
 ---The gate that is met going across at the height of the higher node, or up or down at the lower.
 local function gate_between(scout, from, to)
   local high, low = from, to
   if to.z > from.z then
     high, low = to, from
   end
-  local world, corner = scout.stage.gates, scout.join(low.x, low.y, high.z)
-  local met = world:trace(
-    scout.join(high.x, high.y, high.z),
-    corner,
-    scout.shape,
-    scout.solid,
-    scout.last_ray
-  ).entity or world:trace(corner, scout.join(low.x, low.y, low.z), scout.shape, scout.solid, scout.last_ray).entity
-  return met and met.gate
+  local corner = scout.join(low.x, low.y, high.z)
+  return gate_on(scout, scout.join(high.x, high.y, high.z), corner)
+    or gate_on(scout, corner, scout.join(low.x, low.y, low.z))
 end
 
 ---@param from carom.Node

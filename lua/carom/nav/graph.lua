@@ -66,11 +66,14 @@ end
 ---The cheapest way between the nodes nearest to two points.
 ---@param from carom.Vector
 ---@param to carom.Vector
+---@param options? { through_closed?: boolean } Whether it may cross doors that no touch opens.
 ---@return carom.Path? # Nil if there is none, or an end is far from every node.
-function Graph:path(from, to)
+function Graph:path(from, to, options)
   check.self(self, meta, "graph")
+  check.options(options, "options", { through_closed = true })
   local start, goal = self:_snap(from, "from"), self:_snap(to, "to")
-  return start and goal and journey(self._field, self._search, start, goal)
+  local path = start and goal and journey(self._field, self._search, start, goal)
+  return path and (#path.closed == 0 or options and options.through_closed) and path or nil
 end
 
 ---Adds a one-way link between the nodes nearest to two points. It is taken on trust.

@@ -26,8 +26,14 @@ local function is_door(entity)
     or (entity.classname or ""):find("door") ~= nil and (entity.use or entity.update) ~= nil
 end
 
+---Trains, brushes that bob sideways, and characters.
 local function moves_away(entity)
-  return entity.corner ~= nil or has(entity.contents, "body") and (entity.update or entity.input) ~= nil
+  local swings = entity.classname == "func_bobbing"
+    and entity.stroke
+    and entity.stroke:dot(entity.world.up_vector) == 0
+  return swings
+    or entity.corner ~= nil
+    or has(entity.contents, "body") and (entity.update or entity.input) ~= nil
 end
 
 ---The pad or teleporter that a trigger is, or fires.
