@@ -70,6 +70,8 @@ end
 local function write(self, bytes)
   if not self._file then
     return nil, self._failure
+  elseif io.type(self._file) ~= "file" then
+    check.fail("the recorder has been collected")
   end
   local written, cause = file.append(self._file, bytes)
   if not written then

@@ -1,0 +1,235 @@
+-- What each public function takes, and values to try in its place.
+--
+-- A signature lists `name:kind`, or just `name` where the kind is called the same; `?` marks what may be nil. A
+-- method's `self` is implied. Each argument is tried with every sample that its kind does not accept.
+local carom = require("carom")
+local nav = require("carom.nav")
+
+local misuse = {}
+
+local LINE = "from:vector to:vector"
+local SWEPT = "shape:convex? filter?"
+
+misuse.SIGNATURES = {
+  ["carom.vec3"] = "x:number y:number z:number",
+  ["carom.quat"] = "x:number y:number z:number w:number",
+  ["carom.quat.from_axis_angle"] = "axis:vector angle:number",
+  ["carom.quat.from_matrix"] = "rows",
+  ["carom.math.sin"] = "angle:number",
+  ["carom.math.cos"] = "angle:number",
+  ["carom.math.acos"] = "cosine:number",
+  ["carom.math.atan2"] = "y:number x:number",
+  ["carom.mask"] = "mask",
+  ["carom.has"] = "mask name:mask",
+  ["carom.contents_names"] = "mask",
+  ["carom.load"] = "path:string options:map_options?",
+  ["carom.parse"] = "bytes:string options:map_options?",
+  ["carom.box"] = "mins:vector maxs:vector",
+  ["carom.sphere"] = "radius:number",
+  ["carom.capsule"] = "radius:number height:three",
+  ["carom.obb"] = "center:vector half_extents:vector rotation?",
+  ["carom.obb_from_points"] = "points placement?",
+  ["carom.hull"] = "points",
+  ["carom.mesh"] = "vertices:points indices?",
+  ["carom.world"] = "map? options:world_options?",
+  ["carom.threads"] = "count:number?",
+  ["carom.trace_batch"] = "count:number threads:pool?",
+  ["carom.box_batch"] = "count:number threads:pool?",
+  ["carom.voxelize"] = "source cell_size:large options:voxel_options?",
+
+  ["vector:unpack"] = "",
+  ["vector:length"] = "",
+  ["vector:normalized"] = "",
+  ["vector:dot"] = "other:vector",
+  ["vector:cross"] = "other:vector",
+  ["vector:distance"] = "other:vector",
+  ["vector:reflect"] = "normal:vector",
+  ["rotation:unpack"] = "",
+  ["rotation:inverse"] = "",
+  ["rotation:slerp"] = "other:rotation share:number",
+  ["trace:unpack"] = "",
+
+  ["map:bounds"] = "",
+  ["map:stats"] = "",
+  ["map:triangles"] = "mask?",
+  ["map:model"] = "name:model",
+  ["map:model_names"] = "",
+  ["shape:bounds"] = "up?",
+  ["shape:triangles"] = "mask? up?",
+  ["shape:intersects"] = "other:convex",
+  ["shape:separation"] = "other:convex",
+
+  ["world:trace"] = LINE .. " " .. SWEPT .. " into:trace?",
+  ["world:trace_all"] = LINE .. " " .. SWEPT,
+  ["world:overlaps"] = "position:vector " .. SWEPT,
+  ["world:overlapping"] = "position:vector " .. SWEPT,
+  ["world:contents"] = "point:vector " .. SWEPT,
+  ["world:depenetrate"] = "position:vector " .. SWEPT,
+  ["world:slide"] = "from:vector displacement:vector " .. SWEPT,
+  ["world:trace_batch"] = "batch:rays " .. SWEPT,
+  ["world:overlaps_batch"] = "batch:boxes filter?",
+  ["world:debug_lines"] = "filter:line_filter?",
+  ["world:define"] = "name:string class",
+  ["world:class"] = "name:string",
+  ["world:add"] = "shape_or_map fields:placed_fields?",
+  ["world:spawn"] = "classname fields?",
+  ["world:spawn_map"] = "",
+  ["world:entities"] = "",
+  ["world:entity"] = "id:number",
+  ["world:find"] = "wanted",
+  ["world:step"] = "count:number?",
+  ["world:update"] = "dt:number before_tick:function?",
+  ["world:random"] = "m:number n:number?",
+  ["world:snapshot"] = "",
+  ["world:restore"] = "bytes:string",
+  ["world:checksum"] = "",
+
+  ["entity:move"] = "displacement:vector filter?",
+  ["entity:slide"] = "displacement:vector filter?",
+  ["entity:push"] = "displacement:vector rotation?",
+  ["entity:trace"] = LINE .. " filter? into:trace?",
+  ["entity:overlaps"] = "position:vector? " .. SWEPT,
+  ["entity:overlapping"] = "filter?",
+  ["entity:bounds"] = "",
+  ["entity:key"] = "name:string kind",
+  ["entity:interpolated"] = "alpha:number",
+  ["entity:matrix"] = "alpha:number?",
+  ["entity:sleep"] = "",
+  ["entity:wake"] = "",
+  ["entity:remove"] = "",
+  ["entity:step"] = "",
+  ["entity:snapshot"] = "",
+  ["entity:restore"] = "bytes:string",
+  ["entity:check_move"] = "inputs:table claimed options:move_options?",
+
+  ["carom.replay.record"] = "world path options:record_options?",
+  ["carom.replay.play"] = "world path options:play_options?",
+  ["carom.replay.header"] = "path",
+  ["recorder:step"] = "",
+  ["recorder:close"] = "",
+
+  ["pool:close"] = "",
+  ["rays:resize"] = "count:number",
+  ["rays:set"] = "index:number " .. LINE,
+  ["rays:load"] = "numbers",
+  ["rays:get"] = "index:number",
+  ["rays:position"] = "index:number",
+  ["rays:surface"] = "index:number",
+  ["rays:solid"] = "index:number",
+  ["boxes:resize"] = "count:number",
+  ["boxes:set"] = "index:number center:vector half_extents:vector rotation?",
+  ["boxes:load"] = "numbers",
+  ["boxes:get"] = "index:number",
+  ["boxes:intersects"] = "others:boxes",
+  ["grid:occupied"] = "point:vector",
+  ["grid:locate"] = "point:vector",
+  ["grid:cell"] = "i:number j:number k:number",
+  ["grid:bounds"] = "",
+  ["grid:boxes"] = "merged:boolean?",
+
+  ["behaviours.bounce"] = "self:actor dt:number",
+  ["behaviours.fly"] = "self:actor dt:number",
+  ["behaviours.walk"] = "self:actor dt:number",
+  ["behaviours.drive"] = "self:actor dt:number",
+  ["behaviours.push"] = "self:actor dt:number",
+  ["behaviours.move_to"] = "self:actor position:vector speed:number",
+  ["behaviours.drop_to_floor"] = "self:actor distance:number?",
+  ["behaviours.fire_targets"] = "self:any_entity activator:entity?",
+  ["behaviours.follow"] = "self:actor path:points",
+
+  ["nav.player_shape"] = "world",
+  ["nav.walkable"] = "world options:nav_options?",
+  ["nav.build"] = "world options:nav_options?",
+  ["graph:path"] = LINE,
+  ["graph:link"] = LINE .. " options:link_options?",
+  ["graph:links"] = "",
+  ["graph:reachable"] = "starts:points",
+}
+
+local KNOWN_FIELDS = "position:vector velocity:vector rotation shape contents:mask mask owner:entity "
+  .. "ground:entity next_think:number sleeping:boolean update:callback touch:callback"
+
+-- Kinds that are tables, with the signature of their fields.
+misuse.RECORDS = {
+  filter = "mask ignore rotation back_faces:boolean test:function at_tick:number step_height:number",
+  line_filter = "mask ignore test:function",
+  map_options = "up meter:number format read:function curves:boolean contents:function",
+  world_options = "tick_rate:number gravity:number up meter:number skin:number seed:number history:number "
+    .. "max_ticks:number on_error:function simd",
+  placement = "position:vector rotation scale",
+  voxel_options = "filter",
+  nav_options = "shape:convex spacing:large filter max_slope:number step_height:number max_drop:bound "
+    .. "speed:number jump_speed:number air_acceleration:number seeds:points progress:function",
+  move_options = "from:string tolerance:number keep:boolean",
+  record_options = "apply:function fields:boolean map:string script:string",
+  play_options = "apply:function",
+  link_options = "cost:number kind:string",
+  fields = KNOWN_FIELDS,
+  placed_fields = KNOWN_FIELDS .. " scale",
+  class = KNOWN_FIELDS .. " extends:classname spawn:callback think:callback enter:callback leave:callback",
+}
+
+-- The samples that each kind accepts, where that is not just the one of its own name. The first is its usual value.
+-- A rotation has `x`, `y` and `z`, so it passes for a vector.
+misuse.ACCEPTS = {
+  vector = "vector rotation",
+  scale = "number vector rotation",
+  mask = "mask number",
+  boolean = "boolean false",
+  callback = "function false",
+  shape = "convex mesh",
+  shape_or_map = "convex mesh map",
+  source = "world map",
+  entity = "entity removed",
+  actor = "entity stranger",
+  any_entity = "entity stranger removed",
+  ignore = "entity removed table",
+  filter = "table mask number",
+  line_filter = "table mask number",
+  wanted = "string table",
+  points = "points table",
+  indices = "indices table",
+  numbers = "table",
+  -- A client may claim any numbers: that is a false claim, not a mistake in the program.
+  claimed = "vector rotation nan_vector huge_vector",
+  path = "path string",
+  bound = "number infinity",
+  large = "large number",
+  three = "large",
+}
+
+-- The samples that are tried in the place of every argument.
+misuse.WRONG = "nil boolean false nan infinity number string table function coroutine file short_vector nan_vector "
+  .. "huge_vector vector rotation trace convex mesh map world entity removed stranger"
+
+local FLOOR = "o floor\nv -2 0 -2\nv -2 0 2\nv 2 0 2\nv 2 0 -2\nf 1 2 3 4\n"
+
+-- A value of each name, all from a new world.
+function misuse.samples()
+  local map = assert(carom.parse(FLOOR, { up = "z", meter = 32 }))
+  local world, box = carom.world(map), carom.box({ -4, -4, -4 }, { 4, 4, 4 })
+  local points = { { 0, 0, 30 }, { 9, 0, 30 }, { 0, 9, 30 }, { 0, 0, 39 } }
+  local rays, boxes, elsewhere = carom.trace_batch(1), carom.box_batch(1), carom.world()
+  world:define("thing", { shape = box })
+  elsewhere:define("thing", { shape = box })
+  world:trace_batch(rays)
+  world:overlaps_batch(boxes)
+  local removed = world:spawn("thing")
+  removed:remove()
+  -- stylua: ignore
+  return {
+    boolean = true, ["false"] = false, nan = 0 / 0, infinity = math.huge, number = 1, large = 64,
+    string = "nonsense", table = {}, ["function"] = function() end, coroutine = coroutine.create(function() end),
+    file = io.stdout, short_vector = { 1, 2 }, nan_vector = { 1, 0 / 0, 1 }, huge_vector = { 1e300, 0, 0 },
+    vector = carom.vec3(1, 2, 30), rotation = carom.quat(0, 0, 0.6, 0.8), rows = { 1, 0, 0, 0, 1, 0, 0, 0, 1 },
+    points = points, indices = { 1, 2, 3 }, mask = "solid", up = "z", format = "obj", simd = "scalar",
+    model = "floor", classname = "thing", kind = "number", trace = world:trace(points[1], points[2]),
+    convex = box, mesh = carom.mesh(points, { 1, 2, 3 }), map = map, world = world,
+    entity = world:spawn("thing", { position = { 0, 0, 30 } }), removed = removed, stranger = elsewhere:spawn("thing"),
+    pool = carom.threads(2), rays = rays, boxes = boxes, grid = carom.voxelize(world, 64),
+    path = "/dev/null", recorder = assert(carom.replay.record(elsewhere, "/dev/null")),
+    graph = nav.build(world, { spacing = 64, jump_speed = 0 }),
+  }
+end
+
+return misuse

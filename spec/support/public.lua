@@ -1,0 +1,61 @@
+-- Every public function, found by walking the tables that hold them, so that a new one cannot be overlooked.
+local carom = require("carom")
+
+local function methods_of(object)
+  return getmetatable(object).__index
+end
+
+local MODULES = {
+  carom = carom,
+  behaviours = require("carom.behaviours"),
+  nav = require("carom.nav"),
+}
+
+-- By the name that the reference gives each kind of object.
+local METHODS = {
+  vector = require("carom.vec3").methods,
+  rotation = require("carom.quat").methods,
+  trace = require("carom.result").methods,
+  entity = require("carom.entity.class").methods,
+  world = methods_of(carom.world()),
+  shape = methods_of(carom.sphere(1)),
+  map = methods_of(assert(carom.parse("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"))),
+  pool = methods_of(carom.threads(1)),
+  rays = methods_of(carom.trace_batch(0)),
+  boxes = methods_of(carom.box_batch(0)),
+  grid = methods_of(carom.voxelize(carom.world(), 1)),
+  recorder = methods_of(assert(carom.replay.record(carom.world(), "/dev/null"))),
+  graph = methods_of(MODULES.nav.build(carom.world())),
+}
+
+local functions = {}
+
+local function walk(prefix, holder)
+  for key, value in pairs(holder) do
+    local meta = getmetatable(value)
+    if key:sub(1, 1) ~= "_" then
+      if type(value) == "function" or type(meta) == "table" and meta.__call then
+        functions[prefix .. key] = value
+      end
+      if type(value) == "table" then
+        walk(prefix .. key .. ".", value)
+      end
+    end
+  end
+end
+
+for name, module in pairs(MODULES) do
+  walk(name .. ".", module)
+end
+for name, methods in pairs(METHODS) do
+  walk(name .. ":", methods)
+end
+
+local names = {}
+for name in pairs(functions) do
+  names[#names + 1] = name
+end
+table.sort(names)
+
+-- Names are such as "carom.math.sin" and "world:trace".
+return { functions = functions, names = names }
