@@ -1,0 +1,59 @@
+-- The manual: its examples run, its links lead somewhere, and the reference leaves no call out.
+local child_lua = require("spec.support.child_lua")
+local public = require("spec.support.public")
+local scratch = require("spec.support.scratch")
+
+local pages = {}
+for path in scratch.run("ls README.md docs/*.md 2>/dev/null"):gmatch("[^\n]+") do
+  pages[#pages + 1] = path
+end
+
+local function prose_of(path)
+  return (scratch.read(path):gsub("```.-```", ""))
+end
+
+-- As GitHub makes them from headings.
+local function anchors_of(path)
+  local anchors = {}
+  for heading in ("\n" .. prose_of(path)):gmatch("\n#+ ([^\n]+)") do
+    anchors[heading:gsub("Ö", "ö"):lower():gsub("[^%w%s_\128-\255-]", ""):gsub(" ", "-")] = true
+  end
+  return anchors
+end
+
+local function is_sound(page, link)
+  local file, anchor = link:match("^([^#]*)#?(.*)$")
+  local path = file == "" and page or (page:match("^.*/") or "") .. file
+  local handle = io.open(path)
+  return handle and handle:close() and (anchor == "" or anchors_of(path)[anchor])
+end
+
+describe("the manual", function()
+  it("has a reference that names every public function", function()
+    local reference, missing = scratch.read("docs/reference.md"), {}
+    for _, name in ipairs(public.names) do
+      missing[#missing + 1] = not reference:find("`" .. name .. "(", 1, true) and name or nil
+    end
+    assert.equal("", table.concat(missing, " "))
+  end)
+
+  for _, page in ipairs(pages) do
+    it("has no broken link in " .. page, function()
+      local broken = {}
+      for link in prose_of(page):gsub("`[^`\n]*`", ""):gmatch("%]%(([^)%s]+)%)") do
+        broken[#broken + 1] = not (link:find("^%a+:") or is_sound(page, link)) and link or nil
+      end
+      assert.equal("", table.concat(broken, " "))
+    end)
+
+    local text = scratch.read(page)
+    for start, example in text:gmatch("```lua\n()(.-)```") do
+      local line = select(2, text:sub(1, start - 1):gsub("\n", "")) + 1
+      -- A process of its own, so that an example can lean on nothing before it.
+      it(("has an example that runs at %s:%d"):format(page, line), function()
+        local output = child_lua(("assert(load(%q))() io.write('finished')"):format(example))
+        assert(output:find("finished$"), output)
+      end)
+    end
+  end
+end)
