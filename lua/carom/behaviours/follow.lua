@@ -201,7 +201,8 @@ local function stand_back(v)
 end
 
 local function walk(v)
-  local self, x, y = v.self
+  local self = v.self
+  local x, y
   if v.kind == "run" then
     return run_up(v)
   elseif v.kind == "drop" and v.dz < -setting(self, "step_height", 18 * v.unit) or v.kind == "enter" then

@@ -28,8 +28,11 @@ local TRIES = 12
 
 local function walked_to(scout, near, x, y, z)
   local rest, bearing = scout:lower(x, y, z, scout.height)
-  local from = bearing and not scout.last.start_solid and { x = x, y = y, z = rest, bearing = bearing }
-  for i = 1, from and math.min(#near, TRIES) or 0 do
+  if not bearing or scout.last.start_solid then
+    return nil
+  end
+  local from = { x = x, y = y, z = rest, bearing = bearing }
+  for i = 1, math.min(#near, TRIES) do
     if stride.reaches(scout, from, near[i].node) then
       return near[i].node
     end

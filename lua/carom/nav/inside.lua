@@ -9,7 +9,7 @@ local inside = {}
 function inside.region_of(span)
   while span.parent do
     span.parent = span.parent.parent or span.parent
-    span = span.parent
+    span = span.parent --[[@as carom.Span]]
   end
   return span
 end
@@ -105,7 +105,8 @@ local function sees_out(survey, node)
   local scout, x, y = survey.scout, node.x, node.y
   local z, far = node.z + scout.foot + scout.height / 2, survey.diameter
   for at = 1, #NEIGHBOURS, 2 do
-    for up = at == 1 and 1 or 0, 1 do
+    local lowest = (NEIGHBOURS[at] == 0 and NEIGHBOURS[at + 1] == 0) and 1 or 0
+    for up = 1, lowest, -1 do
       if not scout:ray(x, y, z, x + NEIGHBOURS[at] * far, y + NEIGHBOURS[at + 1] * far, z + up * far).hit then
         return true
       end

@@ -101,9 +101,9 @@ local function link_near(scout, field, rim, apex)
   for k = 1, max(math.floor(SHORT * 2 * scout.reach / scout.spacing + 0.5), 1) do
     for _, to in ipairs(field:column(from.i + k * rim.di, from.j + k * rim.dj)) do
       if usable(to) and to.z < from.z - scout.step_height / 2 then
-        dropped = dropped or try_drop(scout, field, from, to) and not to.brink
+        dropped = dropped or try_drop(scout, field, from, to) ~= nil and not to.brink
       elseif usable(to) then
-        risen = risen or try_rise(scout, field, from, to, apex) and not to.brink
+        risen = risen or try_rise(scout, field, from, to, apex) and not to.brink or false
       end
     end
   end
@@ -190,7 +190,7 @@ end
 ---@param field carom.Field
 function ledges.link_hatches(scout, field)
   for _, hatch in ipairs(scout.stage.hatches) do
-    hatch.contents = "none"
+    hatch.contents = 0
   end
   for _, from in ipairs(scout.stage.hatches[1] and field.nodes or {}) do
     for at = 1, from.ground.is_hatch and 0 or #from.links do

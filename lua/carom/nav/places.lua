@@ -9,6 +9,9 @@ local new_field = require("carom.nav.field")
 ---@field high number
 ---@field parent? carom.Span A span with none stands for its region.
 ---@field node? carom.Node
+---@field seeded? boolean Of a region, like the next two.
+---@field exposed? boolean A ray gets out of it.
+---@field hollow? integer Its floors that are inside a closed mesh, less those that are not.
 
 -- More would take minutes and gigabytes, and mostly means that the units are wrong.
 local MOST_COLUMNS = 2 ^ 24

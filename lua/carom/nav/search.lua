@@ -54,10 +54,10 @@ end
 
 ---Of a few ids, the one that has ways to and from the most others. Gives the cost of each round trip.
 local function main_part(self)
-  local count, best, most = #self.ahead, nil, 0
+  local count, best, most = #self.ahead, {}, 0
   for try = 1, LANDMARKS do
     local start = math.ceil(count * (try - 0.5) / LANDMARKS)
-    if most < count / 3 and not (best and best[start] < NEVER) then
+    if most < count / 3 and (best[start] or NEVER) >= NEVER then
       local trips, back, size = costs_from(self, self.ahead, start), costs_from(self, self.behind, start), 0
       for id = 1, count do
         trips[id] = trips[id] + back[id]
