@@ -111,8 +111,11 @@ static bool read_box(const Plane *planes, const uint32_t *surfaces, size_t count
 PolytopeStatus brushes_add(BrushSet *set, const Plane *planes, const uint32_t *surfaces, size_t count,
                            uint32_t contents)
 {
+    /* There is always a block, so that `brush_blocks` never adds to a null pointer. */
     if (set->surfaces.count > INT32_MAX || !ARRAY_RESERVE(set->list, set->list.count + 1) ||
-        !ARRAY_RESERVE(set->blocks, 1) || !ARRAY_RESERVE(set->solids, set->solids.count + 1) ||
+        !ARRAY_RESERVE(set->blocks, 1) ||
+        !ARRAY_RESERVE(set->solids,
+                       set->solids.count + 1) || /* NOLINT(bugprone-sizeof-expression): pointers */
         !ARRAY_RESERVE(set->surfaces, set->surfaces.count + BRUSH_BOX_PLANES))
         return POLYTOPE_NO_MEMORY;
     Draft draft = {set,

@@ -35,12 +35,14 @@ static bool list_stretches(Query *query, HitList *hits)
 {
     bool started_inside = false;
     double clear = 0;
-    for (Stretch stretch; query_next_stretch(query, true, &stretch); clear = stretch.leave) {
+    for (Stretch stretch; query_next_stretch(query, true, &stretch);) {
+        double earliest = clear;
+        clear = stretch.leave;
         started_inside |= stretch.enter < 0;
         if (stretch.enter < 0 && stretch.leave <= 1)
             continue;
         carom_hit hit;
-        query_report(query, &stretch.first, clear, &hit);
+        query_report(query, &stretch.first, earliest, &hit);
         hit.start_solid = started_inside;
         if (!insert_hit(query->world, hits, &hit))
             return false;

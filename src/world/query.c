@@ -37,10 +37,11 @@ bool query_place(const Query *query, carom_body slot, Placed *placed)
 {
     const Body *body = world_body(query->world, slot);
     Pose then;
-    if (!admits(query, slot) ||
-        (looks_back(query) && !trail_pose(query->world, body, query->filter->at_tick, &then)))
+    const carom_filter *filter = query->filter;
+    bool past = filter && filter->past;
+    if (!admits(query, slot) || (past && !trail_pose(query->world, body, filter->at_tick, &then)))
         return false;
-    body_place(query->world, slot, looks_back(query) ? &then : &body->pose, placed);
+    body_place(query->world, slot, past ? &then : &body->pose, placed);
     return true;
 }
 
@@ -140,8 +141,8 @@ INLINE void report(const Query *query, const Found *found, double earliest, caro
     const Placed *placed = &query->world->terrain;
     Placed other;
     if (found->body != placed->body || looks_back(query)) {
-        query_place(query, found->body, &other);
-        placed = &other;
+        /* The search met the body, so the filter admits it. */
+        placed = query_place(query, found->body, &other) ? &other : placed;
     }
     bool inside = found->contact.enter < 0;
     report_at(query, inside ? 0 : greater(found->contact.stop, earliest), hit);

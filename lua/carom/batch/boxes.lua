@@ -68,7 +68,9 @@ function Boxes:intersects(others)
   if others._count ~= self._count then
     check.fail("others must have as many boxes as this batch, %d, not %d", self._count, others._count)
   end
-  self._world, self._answered = false, self._count
+  ---@type carom.World|false
+  self._world = false
+  self._answered = self._count
   return (
     core.batch_intersect(class.pool(self), self._count, self._questions, others._questions, self._answers)
   )

@@ -12,7 +12,9 @@ local World = require("carom.world.class")
 local LINE, HIT = 6, 8
 local SURFACE, FLAGS, START_SOLID, ALL_SOLID = 6, 7, 1, 2
 
-local get, set_six, read_pair, floor = buffer.get, buffer.set_six, class.read_pair, math.floor
+---@type fun(buffer: any, at: integer, count: integer): number, number, number, number, number, number
+local get = buffer.get
+local set_six, read_pair, floor = buffer.set_six, class.read_pair, math.floor
 
 ---@class carom.TraceBatch: carom.Batch
 ---@field resize fun(self: carom.TraceBatch, count: integer) Keeps the lines that fit, and drops the results.

@@ -158,7 +158,7 @@ function secret:setup()
   local forward, up = level.direction(self), self.world.up_vector
   local sideways = level.has_flag(self, FIRST_LEFT) and up:cross(forward) or forward:cross(up)
   ---@type carom.Vec3
-  local aside = level.has_flag(self, FIRST_DOWN) and -up or sideways
+  local aside = level.has_flag(self, FIRST_DOWN) and up * -1 or sideways
   local width, length =
     level.number(self, "t_width", 0, "length"), level.number(self, "t_length", 0, "length")
   self.speed = level.speed(self, 50)

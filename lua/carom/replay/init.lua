@@ -109,7 +109,7 @@ function replay.record(world, path, options)
   if not write(self, format.prefix("replay") .. add_changes(self, header)) then
     return nil, self._failure
   end
-  return setmetatable(self, Recorder)
+  return (setmetatable(self, Recorder))
 end
 
 local function run_tick(world, apply, given)

@@ -72,6 +72,7 @@ local function add_fields(writer, into, prefix, fields, depth)
 end
 
 local function entity_fields(writer, state)
+  ---@type table<string, any>
   local fields = { contents = format.write_mask(state.contents), mask = format.write_mask(state.mask) }
   for _, name in ipairs(KNOWN) do
     fields[name] = value_of(writer.world, state[name])
@@ -85,7 +86,9 @@ end
 ---@param world carom.World One that a snapshot can hold.
 ---@return carom.Outline
 function outline.of(world)
-  local writer, words = writers.new(world, {}, true, true), { "words" }
+  local writer = writers.new(world, {}, true, true)
+  ---@type (string|number)[]
+  local words = { "words" }
   for index, word in ipairs(random.words(world)) do
     words[index + 1] = word
   end

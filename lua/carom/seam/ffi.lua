@@ -21,7 +21,9 @@ local function bind()
 end
 
 local C = bind()
-local Hit, HitPointer = ffi.typeof("carom_hit"), ffi.typeof("const carom_hit *")
+---@type any
+local Hit = ffi.typeof("carom_hit")
+local HitPointer = ffi.typeof("const carom_hit *")
 local IMPACT = 1
 
 local seam = { name = "ffi", filter_handle = core.filter_new() }
@@ -122,6 +124,7 @@ function seam.shape_link(handle)
   return ffi.cast("carom_shape **", handle)
 end
 
+---@return any
 local function alive(link, what)
   local pointer = link[0]
   if pointer == nil then
@@ -193,6 +196,7 @@ function seam.contents(world, mover, shape, mask, filter, x, y, z)
   return (world_contents(world_of(world), mover, shape_of(shape), mask, filter, x, y, z))
 end
 
+---@type any
 local slide = ffi.new("carom_slide")
 
 -- The usual counts go without a loop, which would end the caller's compiled trace.

@@ -118,6 +118,7 @@ function contacts.read(reader, at, own)
   local stays
   stays, at = read_stays(reader, at, own)
   while tape[at + 1] do
+    ---@type any[]
     local row = { NUMBERS[tape[at + 1]] or damaged("a contact") }
     row[FRACTION] = format.finite(tape[at + 2], "a contact")
     row[FIRST], row[SECOND], at = read_parties(reader, at + 2, own)

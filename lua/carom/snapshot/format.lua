@@ -37,13 +37,15 @@ end
 ---Stops a reader that `format.attempt` runs.
 ---@param message string
 ---@param ... any
+---@return any never
 function format.refuse(message, ...)
   error(message:format(...), 0)
 end
 
 ---@param what string
+---@return any never
 function format.damaged(what)
-  format.refuse("the data is damaged (%s)", what)
+  return format.refuse("the data is damaged (%s)", what)
 end
 
 ---Runs a reader. What stops it, a lack of memory included, gives nil and a message.
@@ -89,10 +91,7 @@ function format.open(bytes, kind)
     format.check_prefix(bytes, kind)
   end
   local atoms, count = lists.unpack(bytes, kind and format.PREFIX_SIZE or 0)
-  if not atoms then
-    format.damaged("cut short or altered")
-  end
-  return atoms, count
+  return atoms or format.damaged("cut short or altered"), count
 end
 
 ---@param atom any

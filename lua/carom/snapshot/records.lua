@@ -105,7 +105,7 @@ function records.write(writer, at, state, layout)
     tape[at + 9], tape[at + 10], tape[at + 11], tape[at + 12], at = x, y, z, w, at + 12
   end
   at = writers.reference(writer, writers.reference(writer, at, state.owner), state.ground)
-  return (writers.fields(writer, at, state.valid and state._self or state._kept, state._self, layout))
+  return (writers.fields(writer, at, state._kept or state._self, state._self, layout))
 end
 
 local function read_optional(reader, at, is_sound)

@@ -138,7 +138,9 @@ function shapes.read(reader, at)
   for index = 1, count do
     numbers[index] = format.finite(tape[at + 4 + index], "a shape")
   end
-  local former, met = not name and world._met and world._met[key], reader.met[key]
+  local former = not name and world._met and world._met[key]
+  ---@type table?
+  local met = reader.met[key]
   local value = same_key(catalog.of(world).values[name], key)
     or former and former[met and met.count + 1 or 1]
     or count == 0 and find_named(reader, key)
@@ -152,6 +154,7 @@ function shapes.read(reader, at)
   elseif not name then
     meet(reader, key, value)
   end
+  ---@cast value carom.Shape
   return value, at + 4 + count
 end
 
