@@ -1,5 +1,6 @@
 local carom = require("carom")
 local core = require("carom.core")
+local held = require("spec.support.held")
 local map_text = require("spec.support.map_text")
 
 local vec3 = carom.vec3
@@ -119,11 +120,6 @@ describe("an entity", function()
       own:spawn("ball"):move({ 0, 0, -9 })
       own:step()
       own:trace_all({ 0, 0, 9 }, { 0, 0, -9 })
-    end
-    local function held()
-      collectgarbage()
-      collectgarbage()
-      return core.memory_in_use()
     end
     local before, allowed = held(), 0
     repeat

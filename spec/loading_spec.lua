@@ -243,11 +243,7 @@ describe("a map past a limit", function()
 end)
 
 describe("a failed allocation", function()
-  local function settled_memory()
-    collectgarbage()
-    collectgarbage()
-    return core.memory_in_use()
-  end
+  local settled_memory = require("spec.support.held")
 
   local function with_allocations(count, action)
     core.fail_allocations(count)

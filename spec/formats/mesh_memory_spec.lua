@@ -6,11 +6,7 @@ local scratch = require("spec.support.scratch")
 
 local CONCAVE = "o a\nusemtl b\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\nl 1 2\n"
 
-local function memory_held()
-  collectgarbage()
-  collectgarbage()
-  return core.memory_in_use()
-end
+local memory_held = require("spec.support.held")
 
 -- The triangles of what the action makes, or nothing if it needs more allocations than are allowed.
 local function attempt(action, allowed)

@@ -108,15 +108,19 @@ static bool read_box(const Plane *planes, const uint32_t *surfaces, size_t count
     return seen == 0x77 && vec_smallest(bounds_half(*box)) > 0;
 }
 
+/* There is always room for a block, so that `brush_blocks` never adds to a null pointer. */
+static bool make_room(BrushSet *set)
+{
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
+    return ARRAY_RESERVE(set->solids, set->solids.count + 1) && ARRAY_RESERVE(set->blocks, 1) &&
+           ARRAY_RESERVE(set->list, set->list.count + 1) && set->surfaces.count <= INT32_MAX &&
+           ARRAY_RESERVE(set->surfaces, set->surfaces.count + BRUSH_BOX_PLANES);
+}
+
 PolytopeStatus brushes_add(BrushSet *set, const Plane *planes, const uint32_t *surfaces, size_t count,
                            uint32_t contents)
 {
-    /* There is always a block, so that `brush_blocks` never adds to a null pointer. */
-    if (set->surfaces.count > INT32_MAX || !ARRAY_RESERVE(set->list, set->list.count + 1) ||
-        !ARRAY_RESERVE(set->blocks, 1) ||
-        !ARRAY_RESERVE(set->solids,
-                       set->solids.count + 1) || /* NOLINT(bugprone-sizeof-expression): pointers */
-        !ARRAY_RESERVE(set->surfaces, set->surfaces.count + BRUSH_BOX_PLANES))
+    if (!make_room(set))
         return POLYTOPE_NO_MEMORY;
     Draft draft = {set,
                    {.first_block = (uint32_t)set->blocks.count,

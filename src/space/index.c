@@ -113,6 +113,7 @@ static unsigned choose_halves(TreeEntry *entries)
     return best_count;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): once a level, up to TREE_DEPTH_LIMIT */
 static void add_to_node(Index *index, uint32_t node, TreeEntry entry)
 {
     TreeEntry entries[OVERFULL];

@@ -17,6 +17,7 @@ static void brute_sweep(const Placed *placed, const Sweep *sweep, Search *search
     }
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): once a level, up to TREE_DEPTH_LIMIT */
 static void visit_all(const Tree *tree, uint32_t node, uint32_t mask, TreeVisitor *visitor, void *context)
 {
     for (unsigned lane = 0; lane < TREE_WIDTH; lane++) {

@@ -48,6 +48,7 @@ static bool append_band(const Cap *cap, Vec a, Vec b)
            append(cap->corners, vec_add(b, cap->shift), vec_sub(a, cap->shift), vec_sub(b, cap->shift));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): ROUNDNESS deep */
 static bool append_patch(const Cap *cap, Vec a, Vec b, Vec c, int halvings)
 {
     if (halvings == 0)

@@ -188,6 +188,7 @@ static size_t divide(Range whole, int depth, Range *ranges)
     return count;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): once a level, up to TREE_DEPTH_LIMIT */
 static bool build_node(Tree *tree, Range whole, int depth, TreeEntry *summary)
 {
     if (!tree_reserve(tree, tree->count + (size_t)1))
