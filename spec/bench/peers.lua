@@ -20,10 +20,11 @@ local PASSES = 7
 -- Hits are the same if their stops, which differ by carom's skin and the peers' margins, are this near.
 local SAME_WITHIN, LEAST_AGREEING = 2, 0.9
 
+-- The library stays loaded to the end: unloading Embree under its own threads crashes.
 local function build(name, flags)
   local path = ("build/bench/%s.so"):format(name)
   scratch.run(
-    ("mkdir -p build/bench; rm -f %s; c++ -O2 -Isrc -shared -fPIC spec/bench/peers/%s.cpp -o %s %s"):format(
+    ("mkdir -p build/bench; rm -f %s; c++ -O2 -Isrc -shared -fPIC -Wl,-z,nodelete spec/bench/peers/%s.cpp -o %s %s"):format(
       path,
       name,
       path,
