@@ -214,6 +214,14 @@ local function construct(x, y, z)
   return (new(check.number(x, "x"), check.number(y, "y"), check.number(z, "z")))
 end
 
+-- Without a JIT, C checks three numbers faster than Lua does.
+local quick_vector, checked = seam.quick_vector, construct
+if quick_vector then
+  construct = function(x, y, z)
+    return quick_vector(x, y, z) or checked(x, y, z)
+  end
+end
+
 ---@param value any
 ---@return boolean
 local function is(value)

@@ -178,7 +178,7 @@ describe("world:restore", function()
     local bytes, world = stored.busy():snapshot(), stored.empty()
     local before, failures = world:checksum(), 0
     local held = require("spec.support.held")
-    local before = held()
+    local bytes_before = held()
     repeat
       core.fail_allocations(failures)
       local restored, message = world:restore(bytes)
@@ -192,7 +192,7 @@ describe("world:restore", function()
     assert.is_true(failures > 20)
     assert.equal(bytes, world:snapshot())
     world = stored.empty()
-    assert.is_true(world.tick == 0 and held() <= before)
+    assert.is_true(world.tick == 0 and held() <= bytes_before)
   end)
 
   it("refuses another map, other settings, and missing classes or functions", function()

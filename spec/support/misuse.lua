@@ -84,7 +84,7 @@ misuse.SIGNATURES = {
   ["world:restore"] = "bytes:string",
   ["world:checksum"] = "",
 
-  ["entity:move"] = "displacement:vector filter?",
+  ["entity:move"] = "displacement:vector filter? into:trace?",
   ["entity:slide"] = "displacement:vector filter?",
   ["entity:push"] = "displacement:vector rotation?",
   ["entity:trace"] = LINE .. " filter? into:trace?",

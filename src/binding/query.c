@@ -163,20 +163,20 @@ static int slide(lua_State *L)
     return push_slide(L, &outcome);
 }
 
-/* (world, body, mask, filter, displacement, velocity) -> result, position */
+/* (world, body, mask, filter, into or nil, displacement, velocity) -> result, position */
 static int body_move(lua_State *L)
 {
     Subject s = binding_subject(L);
     uint32_t mask = binding_unsigned(L, 3);
     const carom_filter *filter = binding_filter(L, 4);
-    Vec by = binding_vec(L, 5), v = binding_vec(L, 8);
-    carom_hit *hit = result_push(L, 0);
+    Vec by = binding_vec(L, 6), v = binding_vec(L, 9);
+    carom_hit *hit = result_push(L, 5);
     binding_need(L, carom_body_move(s.world, s.body, mask, filter, hit, by.x, by.y, by.z, v.x, v.y, v.z));
     result_finish(L, 1, hit);
     return 1 + binding_push_vec(L, hit->position);
 }
 
-/* The same arguments -> results, position */
+/* The same arguments but `into` -> results, position */
 static int body_slide(lua_State *L)
 {
     Subject s = binding_subject(L);

@@ -65,15 +65,6 @@ INLINE double widest_edge_gap(const Pair *pair)
     return vec_largest(vec_max(gaps, edge_gaps(pair, m->z, m->x, h.x, m->y, h.y)));
 }
 
-/* Whether the spheres around the boxes are apart: distance > r + s, squared twice to need no root. */
-INLINE bool spheres_apart(const Obb *a, const Obb *b)
-{
-    Vec between = vec_sub(b->center, a->center);
-    double rr = vec_dot(a->half, a->half), ss = vec_dot(b->half, b->half);
-    double excess = vec_dot(between, between) - rr - ss;
-    return excess * fabs(excess) > 4 * rr * ss;
-}
-
 /* How deep the second box holds the point of the first that is nearest to its center. */
 INLINE double nearest_point_depth(const Obb *a, const Obb *b, Vec offset)
 {
@@ -95,7 +86,7 @@ static NOINLINE bool no_axis_parts(const Obb *a, const Obb *b)
 
 bool obb_intersects(const Obb *a, const Obb *b)
 {
-    return !spheres_apart(a, b) && no_axis_parts(a, b);
+    return !obb_spheres_apart(a->center, a->half, b->center, b->half) && no_axis_parts(a, b);
 }
 
 typedef struct {

@@ -10,6 +10,16 @@ typedef struct {
     Matrix axes;
 } Obb;
 
+/* Whether the spheres around two boxes are apart: distance > r + s, squared twice to need no root. It needs
+ * no rotation, so a caller can ask before it makes the matrices. */
+INLINE bool obb_spheres_apart(Vec center, Vec half, Vec other_center, Vec other_half)
+{
+    Vec between = vec_sub(other_center, center);
+    double rr = vec_dot(half, half), ss = vec_dot(other_half, other_half);
+    double excess = vec_dot(between, between) - rr - ss;
+    return excess * fabs(excess) > 4 * rr * ss;
+}
+
 /* Touching, to within rounding, is not intersecting. */
 bool obb_intersects(const Obb *a, const Obb *b);
 

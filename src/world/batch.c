@@ -50,15 +50,21 @@ static size_t overlap_some(const void *context, size_t first, size_t last)
     return found;
 }
 
+static bool boxes_meet(const BatchBox *box, const BatchBox *other)
+{
+    if (obb_spheres_apart(box->center, box->half, other->center, other->half))
+        return false;
+    Obb a = {box->center, box->half, matrix_from_quat(box->rotation)};
+    Obb b = {other->center, other->half, matrix_from_quat(other->rotation)};
+    return obb_intersects(&a, &b);
+}
+
 static size_t intersect_some(const void *context, size_t first, size_t last)
 {
     const Tests *tests = context;
     size_t found = 0;
     for (size_t i = first; i < last; i++) {
-        const BatchBox *box = &tests->boxes[i], *other = &tests->others[i];
-        Obb a = {box->center, box->half, matrix_from_quat(box->rotation)};
-        Obb b = {other->center, other->half, matrix_from_quat(other->rotation)};
-        bool meet = obb_intersects(&a, &b);
+        bool meet = boxes_meet(&tests->boxes[i], &tests->others[i]);
         tests->answers[i] = meet;
         found += meet;
     }

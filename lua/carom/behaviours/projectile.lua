@@ -101,12 +101,14 @@ local function strike_intruder(self, from)
 end
 
 ---Moves the entity, and gives the trace of what it struck, or nil. It may be removed, if that is the sky.
+---All of a world's projectiles share one trace, so it holds only until the next call.
 ---@param self carom.Entity
 ---@param displacement carom.Vec3
 ---@return carom.Trace?
 function projectile.advance(self, displacement)
-  local from = self.position
-  local trace = self:move(displacement)
+  local from, world = self.position, self.world
+  local trace = self:move(displacement, nil, world._leg_trace)
+  world._leg_trace = trace
   if trace.start_solid and not trace.all_solid then
     trace = strike_intruder(self, from)
   end

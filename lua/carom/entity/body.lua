@@ -60,10 +60,10 @@ end
 ---@param state carom.EntityState
 function body.will_move(state)
   local tick = state.world._open_tick
-  if rawget(state, "_moved") ~= tick then
+  if state._moved ~= tick then
     state._moved, state._old_position, state._old_rotation = tick, state.position, state.rotation
   end
-  if rawget(state, "_riders") then
+  if state._riders then
     body.wake_riders(state)
   end
 end

@@ -63,7 +63,7 @@ local entity = {
 ---@return carom.EntityState?
 function entity.state_of(value)
   local state = getmetatable(value)
-  return type(state) == "table" and rawequal(rawget(state, "_self"), value) and state or nil
+  return state and state ~= true and state._self == value and state or nil
 end
 
 local state_of = entity.state_of

@@ -32,13 +32,18 @@ function life.prepare(world, class, classname)
     __newindex = fields.assign,
     __tostring = describe,
     _self = self,
-    _class = class,
     world = world,
-    classname = classname,
     valid = true,
     position = vec3.zero,
+    -- These are set later. Naming them here sizes the table once.
+    id = 0,
+    _slot = -1,
+    __index = self,
   }
   state.__index = state
+  if classname then
+    state.classname = classname
+  end
   setmetatable(self, setmetatable(state, class.lookup))
   return state
 end

@@ -14,6 +14,7 @@ local vec3 = require("carom.vec3")
 local Entity = entity.methods
 
 local living, will_move, new, parts, read = entity.living, body.will_move, vec3.new, vec3.parts, vec3.read
+local read_into = require("carom.result").read_into
 local body_move, body_slide = seam.body_move, seam.body_slide
 
 local function is_at(state, to_x, to_y, to_z)
@@ -30,24 +31,26 @@ local function arrive(state, x, y, z)
   end
 end
 
-local function sweep(state, displacement, filter)
+local function sweep(state, displacement, filter, into)
   local dx, dy, dz = read(displacement, "displacement")
   local world, shape, mask, link = state.world, state.shape, state.mask, nil
   if filter ~= nil or (shape and not shape._convex) then
     local x, y, z = parts(state.position)
     mask, link = query.prepare(world, state, shape, filter, x, y, z, x + dx, y + dy, z + dz)
   end
-  local trace, x, y, z = body_move(world._link, state._slot, mask, link, dx, dy, dz, parts(state.velocity))
+  local trace, x, y, z =
+    body_move(world._link, state._slot, mask, link, into, dx, dy, dz, parts(state.velocity))
   return trace, x, y, z
 end
 
 ---Sweeps the entity, stops it at the first hit, and queues the contacts.
 ---@param displacement carom.Vector
 ---@param filter? carom.Filter
+---@param into? carom.Trace A former result, which is refilled.
 ---@return carom.Trace
-function Entity:move(displacement, filter)
+function Entity:move(displacement, filter, into)
   local state = living(self)
-  local trace, x, y, z = sweep(state, displacement, filter)
+  local trace, x, y, z = sweep(state, displacement, filter, read_into(into))
   arrive(state, x, y, z)
   return trace
 end

@@ -182,14 +182,18 @@ local world_trace, world_contents, world_slide =
   C.carom_world_trace, C.carom_world_contents, C.carom_world_slide
 local body_move, body_slide = C.carom_body_move, C.carom_body_slide
 
-function seam.trace(world, mover, shape, mask, filter, into, ax, ay, az, bx, by, bz)
-  local hit = into and into[1] or Hit()
-  world_trace(world_of(world), mover, shape_of(shape), mask, filter, hit, ax, ay, az, bx, by, bz)
+local function refilled(world, hit, into)
   if not into then
     return (result_of(world, hit))
   end
   into[2] = world.tags[hit.body + 1]
   return into
+end
+
+function seam.trace(world, mover, shape, mask, filter, into, ax, ay, az, bx, by, bz)
+  local hit = into and into[1] or Hit()
+  world_trace(world_of(world), mover, shape_of(shape), mask, filter, hit, ax, ay, az, bx, by, bz)
+  return (refilled(world, hit, into))
 end
 
 function seam.contents(world, mover, shape, mask, filter, x, y, z)
@@ -221,11 +225,11 @@ function seam.slide(world, mover, shape, mask, filter, ax, ay, az, dx, dy, dz)
   return results, x, y, z
 end
 
-function seam.body_move(world, body, mask, filter, dx, dy, dz, vx, vy, vz)
-  local hit = Hit()
+function seam.body_move(world, body, mask, filter, into, dx, dy, dz, vx, vy, vz)
+  local hit = into and into[1] or Hit()
   need(body_move(world_of(world), body, mask, filter, hit, dx, dy, dz, vx, vy, vz))
   local position = hit.position
-  return result_of(world, hit), position.x, position.y, position.z
+  return refilled(world, hit, into), position.x, position.y, position.z
 end
 
 function seam.body_slide(world, body, mask, filter, dx, dy, dz, vx, vy, vz)

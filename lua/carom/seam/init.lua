@@ -15,6 +15,7 @@
 ---@field filter_set fun(front_only: boolean, step_height: number, at_tick?: number, ...: number): any Gives the link.
 ---@field filter_ignore fun(slot: integer)
 ---@field quick_trace? function
+---@field quick_vector? function
 ---@field trace function
 ---@field contents function
 ---@field slide function

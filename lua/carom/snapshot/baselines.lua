@@ -26,6 +26,16 @@ local baselines = {}
 
 local NO_FIELDS = {}
 
+-- What most baselines have, and so need no room for.
+local USUAL = {
+  __index = {
+    scale = 1,
+    _scale = require("carom.entity.class").defaults._scale,
+    fields = NO_FIELDS,
+    count = 0,
+  },
+}
+
 local function is_constant(value)
   local kind = type(value)
   return kind == "boolean" or kind == "string" or kind == "number" or vec3.is(value)
@@ -51,19 +61,20 @@ function baselines.note(state)
   end
   local fields, count = constant_fields(state._self)
   world._baselines, world._placings = world._baselines or {}, (world._placings or 0) + 1
-  state._baseline = {
+  local baseline = setmetatable({
     number = world._placings,
     position = state.position,
     rotation = state.rotation,
     shape = state.shape,
     contents = state.contents,
     mask = state.mask,
-    scale = state.scale,
-    _scale = state._scale,
-    fields = fields,
-    count = count,
     early = world.tick == 0,
-  }
+  }, USUAL)
+  if count > 0 or state.scale ~= 1 then
+    baseline.scale, baseline._scale, baseline.fields, baseline.count =
+      state.scale, state._scale, fields, count
+  end
+  state._baseline = baseline
   world._baselines[world._placings] = state._baseline
 end
 

@@ -37,6 +37,7 @@ local check = require("carom.check")
 ---@field _struck? carom.Entity The second party of the impact that is being delivered.
 ---@field _striker? carom.Entity
 ---@field _impact? carom.Trace
+---@field _leg_trace? carom.Trace Refilled by each projectile's move.
 ---@field _failure? any The first error of this tick.
 ---@field _removed? table<integer, carom.Entity> Weak, by id: a restore can bring these objects back.
 ---@field _baselines? table<integer, carom.Baseline> Placed geometry, in the order of placing.

@@ -82,7 +82,7 @@ end
 
 local function flatten(world, class)
   local shared = merge(merge(clear(class.lookup.__index), entity.defaults), entity.methods)
-  class.known, class.tables = {}, {}
+  class.known, class.tables, shared._class = {}, {}, class
   for name, value in pairs(inherit(world, clear(class.whole), class.own or {})) do
     if fields.readers[name] and not INHERITED_LIVE[name] then
       class.known[name] = fields.readers[name](value, name, world)

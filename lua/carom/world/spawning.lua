@@ -71,10 +71,10 @@ function World:add(geometry, given)
   ---@cast geometry carom.Shape
   local state = prepare(self, nil, given)
   local scale = rawget(state._self, "scale")
-  rawset(state._self, "scale", nil)
   state.shape, state._role, state.scale = geometry, entity.STATIC, 1
   state.contents = rawget(state, "contents") or geometry.contents
   if scale ~= nil then
+    rawset(state._self, "scale", nil)
     state._scale = fields.read_scale(scale, geometry)
     state.scale = type(scale) == "number" and scale or state._scale
   end

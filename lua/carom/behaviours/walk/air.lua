@@ -47,7 +47,8 @@ local function absorb(w)
 end
 
 local function slide(w)
-  local _, hits = w.entity:slide(w.join(w.dx, w.dy, w.dz))
+  local _, hits = w.entity:slide(w.join(w.dx, w.dy, w.dz), nil, w.moved)
+  w.moved = trace
   w.slide_hits, w.hits = hits, 0
   return absorb
 end

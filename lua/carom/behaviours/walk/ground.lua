@@ -84,7 +84,8 @@ function advance(w)
   if dx == 0 and dy == 0 or w.hits == MOST_HITS then
     return descend
   end
-  local trace = w.entity:move(w.join(dx, dy, dx * w.rise_x + dy * w.rise_y))
+  local trace = w.entity:move(w.join(dx, dy, dx * w.rise_x + dy * w.rise_y), nil, w.moved)
+  w.moved = trace
   if not trace.hit or trace.all_solid then
     return descend
   end

@@ -23,12 +23,11 @@ local FLOOR_Z, NO_INPUT = 0.7, {}
 -- So that a slope of just `max_slope` is walkable, however its normal was rounded.
 local SLOPE_SLACK = 1e-9
 
-local function split_z_up(vector)
-  return vector.x, vector.y, vector.z
-end
+local split_z_up = vec3().unpack
 
 local function split_y_up(vector)
-  return vector.x, vector.z, vector.y
+  local x, y, z = split_z_up(vector)
+  return x, z, y
 end
 
 local function join_y_up(x, y, z)
