@@ -48,6 +48,7 @@ describe("a seam does not show", function()
     ["to a face that is nearly parallel"] = { "obb", "tiled_mesh", 57, 141 },
     ["to a corner that crosses it at 45 degrees"] = { "hull", "tiled_brushes", 30, 146 },
     ["between placed blocks"] = { "hull", "tiled_blocks", 12, 14 },
+    ["to a mover that runs along a ridge"] = { "hull", "tiled_brushes", 36, 45 },
   }) do
     it(what, function()
       local tally = {}

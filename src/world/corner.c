@@ -121,14 +121,26 @@ static void find_nearest(Query *query, Found *stopper, double earliest)
     }
 }
 
+/* A mover that runs along a ridge can end within the skin of a plane that is inside the next piece. Pressed
+ * onto a true surface it would only touch; pressed onto that plane it is inside. */
+static bool is_buried(const Query *query, const Contact *contact)
+{
+    Query pressed = *query;
+    double height = query->sweep.skin + (1 - contact->stop) * vec_dot(contact->normal, query->sweep.delta);
+    return query_contents(&pressed, vec_along(query->to, contact->normal, -greater(height, 0))) != 0;
+}
+
 void corner_settle(Query *query, double earliest)
 {
     Found stopper = query->search.first;
     ContactKind kind = query->search.kind;
     double rival = query->search.rival;
     bool round = query->sweep.kind == MOVER_OTHER && query->solid.radius > 0;
-    if (!round && contact_near_edge(&stopper.contact))
+    if (!round && contact_near_edge(&stopper.contact)) {
         leave_groove(query, &stopper);
+        if (kind == CONTACT_GAP && query->sweep.tolerance > 0 && is_buried(query, &stopper.contact))
+            kind = CONTACT_NONE;
+    }
     if (kind == CONTACT_HIT && greater(rival, earliest) < stopper.contact.stop - query->sweep.instant)
         find_wall(query, &stopper);
     if (round)

@@ -6,7 +6,8 @@
 #include "world/query.h"
 
 /* After a search whose `rival` stops the mover sooner than its first contact, or whose first is near an edge:
- * searches again, and leaves the contact that should stop it as the first. No stop comes before `earliest`.
+ * searches again, and leaves the contact that should stop it, if any, as the first. No stop comes before
+ * `earliest`.
  */
 void corner_settle(Query *query, double earliest);
 

@@ -164,13 +164,13 @@ void query_report(const Query *query, const Found *found, double earliest, carom
 INLINE void report_first(Query *query, double earliest, carom_hit *hit)
 {
     const Search *search = &query->search;
-    if (search->kind == CONTACT_NONE) {
-        report_at(query, 1, hit);
-        return;
-    }
-    if (UNLIKELY(search->rival < search->first.contact.stop || contact_near_edge(&search->first.contact)))
+    if (search->kind != CONTACT_NONE &&
+        UNLIKELY(search->rival < search->first.contact.stop || contact_near_edge(&search->first.contact)))
         corner_settle(query, earliest);
-    report(query, &search->first, earliest, hit);
+    if (search->kind == CONTACT_NONE)
+        report_at(query, 1, hit);
+    else
+        report(query, &search->first, earliest, hit);
 }
 
 /* Pieces that adjoin are left as one, but other contents still stop the mover: a shot from under water does
