@@ -272,15 +272,13 @@ if not (delay and loss and delay >= 0 and delay <= 10 and loss >= 0 and loss < 1
 end
 print(("%.0f ms each way, %.0f%% of packets lost"):format(delay * 1000, loss * 100))
 for index, client in
-  ipairs(
-    simulate({
-      delay = delay,
-      loss = loss,
-      seconds = 20,
-      seed = 1,
-      cheats = { false, false, "speed", "walls" },
-    })
-  )
+  ipairs(simulate({
+    delay = delay,
+    loss = loss,
+    seconds = 20,
+    seed = 1,
+    cheats = { false, false, "speed", "walls" },
+  }))
 do
   print(
     ("client %d, %-12s %4d of %4d moves refused, score %d, %s"):format(

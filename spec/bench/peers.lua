@@ -23,14 +23,8 @@ local SAME_WITHIN, LEAST_AGREEING = 2, 0.9
 -- The library stays loaded to the end: unloading Embree under its own threads crashes.
 local function build(name, flags)
   local path = ("build/bench/%s.so"):format(name)
-  scratch.run(
-    ("mkdir -p build/bench; rm -f %s; c++ -O2 -Isrc -shared -fPIC -Wl,-z,nodelete spec/bench/peers/%s.cpp -o %s %s"):format(
-      path,
-      name,
-      path,
-      flags
-    )
-  )
+  local compile = "c++ -O2 -Isrc -shared -fPIC -Wl,-z,nodelete spec/bench/peers/%s.cpp -o %s %s"
+  scratch.run("mkdir -p build/bench; rm -f " .. path .. "; " .. compile:format(name, path, flags))
   local built, library = pcall(ffi.load, "./" .. path)
   return built and library or nil
 end

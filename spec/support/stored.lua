@@ -74,16 +74,13 @@ function stored.busy()
   local gone = world:spawn("runner", { position = { 0, 12, 8 }, health = 3, owner = runner })
   world:step(3)
   world
-    :spawn(
-      "runner",
-      {
-        position = { 50, 0, 4 },
-        ground = world.worldspawn,
-        velocity = { 0, 1, 0 },
-        rotation = { 1, 0, 0, 0 },
-        mask = "player",
-      }
-    )
+    :spawn("runner", {
+      position = { 50, 0, 4 },
+      ground = world.worldspawn,
+      velocity = { 0, 1, 0 },
+      rotation = { 1, 0, 0, 0 },
+      mask = "player",
+    })
     :sleep()
   world:entity(3).position = { 100, 50, 16 }
   gone:remove()
