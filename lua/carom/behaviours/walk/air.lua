@@ -47,8 +47,7 @@ local function absorb(w)
 end
 
 local function slide(w)
-  local _, hits = w.entity:slide(w.join(w.dx, w.dy, w.dz), nil, w.moved)
-  w.moved = trace
+  local _, hits = w.entity:slide(w.join(w.dx, w.dy, w.dz))
   w.slide_hits, w.hits = hits, 0
   return absorb
 end
@@ -69,7 +68,8 @@ local function deflect(w)
 end
 
 local function fall(w)
-  local trace = w.entity:move(w.join(w.dx, w.dy, w.dz))
+  local trace = w.entity:move(w.join(w.dx, w.dy, w.dz), nil, w.moved)
+  w.moved = trace
   if not trace.hit then
     return nil
   elseif trace.all_solid then
