@@ -114,6 +114,13 @@ static NOINLINE bool wide_over_face(const Sweep *sweep, const Brush *brush, cons
     return d4_largest(most) <= sweep->noise - sweep->tolerance;
 }
 
+/* Whether the plane in the lane is the only one that is crossed from a time on. */
+INLINE bool crosses_alone(const WideClip *clip, unsigned lane, double time)
+{
+    D4 late = d4_all(time);
+    return (d4_bits(d4_ge(clip->enter, late)) | d4_bits(d4_ge(clip->second, late)) << 4) == 1U << lane;
+}
+
 INLINE int wide_finish(const Sweep *sweep, const WideSweep *wide, const WideClip *clip, D4 front,
                        const Brush *brush, const PlaneBlock *blocks, Contact *contact)
 {
@@ -129,12 +136,19 @@ INLINE int wide_finish(const Sweep *sweep, const WideSweep *wide, const WideClip
                         ? sweep_stop(sweep, lane_of(front, lane), lane_of(wide->speed, lane))
                         : slanted_stop(sweep, block_plane(blocks, plane - BRUSH_BOX_PLANES));
     ContactKind kind = sweep_classify(sweep, contact, true);
-    D4 late = d4_all(lesser(contact->enter, sweep->end) -
-                     (brush->blocks && sweep->tolerance > 0 ? GROOVE_INSTANTS : 1) * sweep->instant);
-    bool alone = (d4_bits(d4_ge(clip->enter, late)) | d4_bits(d4_ge(clip->second, late)) << 4) == 1U << lane;
-    bool sure =
-        alone && (kind != CONTACT_GAP || brush->blocks == 0 || wide_over_face(sweep, brush, blocks, contact));
-    return kind < CONTACT_GAP || sure ? (int)kind : CONTACT_UNSURE;
+    if (kind < CONTACT_GAP)
+        return (int)kind;
+    double last = lesser(contact->enter, sweep->end);
+    if (!crosses_alone(clip, lane, last - sweep->instant))
+        return CONTACT_UNSURE;
+    if (brush->blocks == 0)
+        return (int)kind;
+    if (kind == CONTACT_GAP && !wide_over_face(sweep, brush, blocks, contact))
+        return CONTACT_UNSURE;
+    if (sweep->tolerance > 0 && contact->enter >= sweep->after &&
+        !crosses_alone(clip, lane, last - GROOVE_INSTANTS * sweep->instant))
+        contact->leave = -INFINITY;
+    return (int)kind;
 }
 
 INLINE int wide_brush(const Sweep *sweep, const WideSweep *wide, bool is_point, const Brush *brush,

@@ -87,6 +87,7 @@ static void leave_groove(const Query *query, Found *struck)
             return;
         contact->normal = groove.normal;
         contact->stop = stop;
+        contact->plane = NO_PLANE;
     }
 }
 
