@@ -27,9 +27,20 @@ local function refuse(parser, message)
   failure.usage("%s", message)
 end
 
+-- argparse's own action exits without closing the Lua state, which frees what the module holds.
+local function give_help(command)
+  command:add_help({
+    action = function()
+      output.write(command:get_help() .. "\n")
+      os.exit(0, true)
+    end,
+  })
+end
+
 local function make_parser()
   local carom = require("carom")
   local parser = require("argparse")("carom", "Runs, inspects and converts levels.")
+  give_help(parser)
   parser:epilog("To see it work on the sample level: carom run foundry.map foundry.lua")
   parser:command_target("command"):help_max_width(100):usage_max_width(100)
   parser:flag("--version", "Show the version and exit."):action(function()
@@ -39,6 +50,7 @@ local function make_parser()
   for _, name in ipairs(COMMANDS) do
     local module = require("carom.cli." .. name)
     local command = parser:command(name, module.summary)
+    give_help(command)
     module.configure(command)
     command:flag("--json", "Print the report as JSON.")
   end
