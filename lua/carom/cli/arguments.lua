@@ -30,8 +30,8 @@ local coordinate = arguments.number(-COORDINATE_LIMIT, COORDINATE_LIMIT)
 ---@param word string
 ---@return carom.Vec3?, string?
 function arguments.point(word)
-  local x, y, z = word:match("^%s*([^%s,]+)[%s,]+([^%s,]+)[%s,]+([^%s,]+)%s*$")
-  x, y, z = coordinate(x or ""), coordinate(y or ""), coordinate(z or "")
+  local first, second, third = word:match("^%s*([^%s,]+)[%s,]+([^%s,]+)[%s,]+([^%s,]+)%s*$")
+  local x, y, z = coordinate(first or ""), coordinate(second or ""), coordinate(third or "")
   if x and y and z then
     return carom.vec3(x, y, z)
   end
