@@ -11,7 +11,8 @@
 #include <stdint.h>
 
 /* What stands in CAROM_SHARED is also what LuaJIT's FFI is told: the binding turns it into a string. These
- * calls take plain numbers, because LuaJIT does not compile a call that passes a struct. */
+ * calls take plain numbers, because LuaJIT does not compile a call that passes a struct. They give an int, 1
+ * or 0, in place of a bool: LuaJIT crashes if a trace runs out of snapshots at a call that returns one. */
 #ifndef CAROM_SHARED
 #define CAROM_SHARED(...) __VA_ARGS__
 #endif
@@ -86,14 +87,14 @@ void carom_world_slide(const carom_world *world, carom_body mover, const carom_s
                        double from_z, double by_x, double by_y, double by_z);
 
 /* Moves. These queue contacts; the velocity is only carried along in them. */
-bool carom_body_move(carom_world *world, carom_body body, uint32_t mask, const carom_filter *filter,
-                     carom_hit *hit, double by_x, double by_y, double by_z, double velocity_x,
+int carom_body_move(carom_world *world, carom_body body, uint32_t mask, const carom_filter *filter,
+                    carom_hit *hit, double by_x, double by_y, double by_z, double velocity_x,
+                    double velocity_y, double velocity_z);
+int carom_body_slide(carom_world *world, carom_body body, uint32_t mask, const carom_filter *filter,
+                     carom_slide *slide, double by_x, double by_y, double by_z, double velocity_x,
                      double velocity_y, double velocity_z);
-bool carom_body_slide(carom_world *world, carom_body body, uint32_t mask, const carom_filter *filter,
-                      carom_slide *slide, double by_x, double by_y, double by_z, double velocity_x,
-                      double velocity_y, double velocity_z);
-bool carom_body_set_position(carom_world *world, carom_body body, double x, double y, double z);
-bool carom_body_set_rotation(carom_world *world, carom_body body, double x, double y, double z, double w);
+int carom_body_set_position(carom_world *world, carom_body body, double x, double y, double z);
+int carom_body_set_rotation(carom_world *world, carom_body body, double x, double y, double z, double w);
 
 enum {
     CAROM_ASLEEP = 1,
@@ -103,19 +104,19 @@ enum {
     CAROM_TERRAIN = 16  /* the one body that every query meets, and so is kept out of the trees */
 };
 
-bool carom_body_set_flags(carom_world *world, carom_body body, uint32_t flags);
+int carom_body_set_flags(carom_world *world, carom_body body, uint32_t flags);
 void carom_body_set_ground(carom_world *world, carom_body body, carom_body ground);
 
 /* A negative infinity cancels the think. */
-bool carom_body_set_think(carom_world *world, carom_body body, double time);
+int carom_body_set_think(carom_world *world, carom_body body, double time);
 
 /* A tick: begin it, take the thinks, begin and take the updates, begin and take the contacts. Each `next`
  * gives -1 or NULL when there are no more. A contact stays valid until contacts are begun again. */
 void carom_world_begin_tick(carom_world *world);
 carom_body carom_world_next_think(carom_world *world);
-bool carom_world_begin_updates(carom_world *world);
+int carom_world_begin_updates(carom_world *world);
 carom_body carom_world_next_update(carom_world *world);
-bool carom_world_begin_contacts(carom_world *world);
+int carom_world_begin_contacts(carom_world *world);
 const carom_contact *carom_world_next_contact(carom_world *world);
 void carom_world_end_tick(carom_world *world);
 )

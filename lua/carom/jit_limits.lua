@@ -4,5 +4,12 @@
 local jit = package.loaded.jit
 
 if jit and jit.opt then
-  jit.opt.start("maxmcode=32768", "maxtrace=16000", "maxside=1000", "maxirconst=2000", "maxrecord=16000")
+  jit.opt.start(
+    "maxmcode=32768",
+    "maxtrace=16000",
+    "maxside=1000",
+    "maxirconst=2000",
+    "maxrecord=16000",
+    "maxsnap=2000"
+  )
 end

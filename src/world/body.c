@@ -182,13 +182,13 @@ void carom_body_set_ground(carom_world *world, carom_body slot, carom_body groun
     world_body(world, slot)->ground = ground == NO_BODY ? 0 : world_body(world, ground)->id;
 }
 
-bool carom_body_set_position(carom_world *world, carom_body slot, double x, double y, double z)
+int carom_body_set_position(carom_world *world, carom_body slot, double x, double y, double z)
 {
     Pose pose = {{x, y, z}, world_body(world, slot)->pose.rotation};
     return body_relocate(world, slot, pose) && triggers_recheck(world, slot);
 }
 
-bool carom_body_set_rotation(carom_world *world, carom_body slot, double x, double y, double z, double w)
+int carom_body_set_rotation(carom_world *world, carom_body slot, double x, double y, double z, double w)
 {
     Pose pose = {world_body(world, slot)->pose.position, {x, y, z, w}};
     return body_relocate(world, slot, pose) && triggers_recheck(world, slot);

@@ -3,9 +3,9 @@
 #include "world/schedule.h"
 #include "world/triggers.h"
 
-bool carom_body_move(carom_world *world, carom_body slot, uint32_t mask, const carom_filter *filter,
-                     carom_hit *hit, double by_x, double by_y, double by_z, double velocity_x,
-                     double velocity_y, double velocity_z)
+int carom_body_move(carom_world *world, carom_body slot, uint32_t mask, const carom_filter *filter,
+                    carom_hit *hit, double by_x, double by_y, double by_z, double velocity_x,
+                    double velocity_y, double velocity_z)
 {
     const Body *body = world_body(world, slot);
     Vec from = body->pose.position;

@@ -10,7 +10,7 @@ static bool runs(const Body *body)
     return body && (body->flags & (CAROM_UPDATES | CAROM_ASLEEP)) == CAROM_UPDATES;
 }
 
-bool carom_body_set_flags(carom_world *world, carom_body slot, uint32_t flags)
+int carom_body_set_flags(carom_world *world, carom_body slot, uint32_t flags)
 {
     Body *body = world_body(world, slot);
     body->flags = (uint8_t)flags;
@@ -50,7 +50,7 @@ static void merge_woken(carom_world *world)
 }
 
 /* The runners are fixed here: one that wakes during the updates starts in the next tick. */
-bool carom_world_begin_updates(carom_world *world)
+int carom_world_begin_updates(carom_world *world)
 {
     if (!ARRAY_RESERVE(world->runners, world->runners.count + world->woken.count))
         return false;
@@ -92,7 +92,7 @@ size_t carom_world_waiting(const carom_world *world)
     return world->waiting.count;
 }
 
-bool carom_world_begin_contacts(carom_world *world)
+int carom_world_begin_contacts(carom_world *world)
 {
     if (!triggers_touch(world, NO_BODY))
         return false;

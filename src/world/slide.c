@@ -242,9 +242,9 @@ void carom_world_slide(const carom_world *world, carom_body mover, const carom_s
     slide_along(&slider, vec(from_x, from_y, from_z), vec(by_x, by_y, by_z), slide);
 }
 
-bool carom_body_slide(carom_world *world, carom_body slot, uint32_t mask, const carom_filter *filter,
-                      carom_slide *slide, double by_x, double by_y, double by_z, double velocity_x,
-                      double velocity_y, double velocity_z)
+int carom_body_slide(carom_world *world, carom_body slot, uint32_t mask, const carom_filter *filter,
+                     carom_slide *slide, double by_x, double by_y, double by_z, double velocity_x,
+                     double velocity_y, double velocity_z)
 {
     const Body *body = world_body(world, slot);
     Slider slider;

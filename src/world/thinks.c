@@ -52,7 +52,7 @@ bool schedule_think(carom_world *world, carom_body slot, double tick, double tim
     return true;
 }
 
-bool carom_body_set_think(carom_world *world, carom_body slot, double time)
+int carom_body_set_think(carom_world *world, carom_body slot, double time)
 {
     if (time == -INFINITY) {
         schedule_cancel(world, slot);

@@ -142,7 +142,7 @@ local function shape_of(link)
 end
 
 local function need(allocated)
-  if not allocated then
+  if allocated == 0 then
     check.fail("out of memory")
   end
 end
