@@ -4,10 +4,10 @@ local clutter = require("spec.support.clutter")
 local core = require("carom.core")
 local new_dice = require("spec.support.dice")
 
-local function compare(world, reference, count, seed, shift)
+local function compare(world, reference, count, seed, shift, query)
   local dice, hits = new_dice(seed), 0
   for case = 1, count do
-    local from, to, shape = clutter.query(dice)
+    local from, to, shape = (query or clutter.query)(dice)
     from, to = from + (shift or { 0, 0, 0 }), to + (shift or { 0, 0, 0 })
     local ours, theirs = world:trace(from, to, shape, "player"), reference:trace(from, to, shape, "player")
     if clutter.spell(ours) ~= clutter.spell(theirs) then
@@ -27,6 +27,32 @@ describe("the search", function()
     local shift = carom.vec3(1048576, -1048576, 1048576)
     compare(clutter.world(nil, shift), clutter.world({ simd = "brute" }, shift), 1000, 2, shift)
   end)
+
+  -- A plain of triangles, with a thicket too dense for one column of the grid, and a few far outside it.
+  for _, up in ipairs({ carom.vec3(0, 1, 0), carom.vec3(0, 0, 1) }) do
+    it("does so for steps and drops in a model that is flat across " .. tostring(up), function()
+      local function place(dice)
+        local point = dice.vector(dice.pick({ 30, 30, 400, 400, 400, 400, 1500 }))
+        return point - up * (point:dot(up) * 0.8)
+      end
+      local dice, corners, worlds = new_dice(7), {}, { carom.world(), carom.world({ simd = "brute" }) }
+      for first = 1, 1500, 3 do
+        local center = place(dice)
+        for corner = first, first + 2 do
+          corners[corner] = center + dice.vector(6 + center:length() / 8)
+        end
+      end
+      for _, world in ipairs(worlds) do
+        world:add(carom.mesh(corners))
+      end
+      compare(worlds[1], worlds[2], 2500, 8, nil, function(rolls)
+        local from, drop = place(rolls) + up * rolls.pick({ 0, 60, 2000 }), rolls.pick({ 0, 256, 4000 })
+        return from,
+          from + rolls.vector(rolls.pick({ 0, 20, 150 })) - up * drop,
+          rolls.pick(clutter.SHAPES) or nil
+      end)
+    end)
+  end
 
   for _, name in ipairs({ "avx2", "sse2", "neon" }) do
     if core.simd(name) then

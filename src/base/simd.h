@@ -1,10 +1,12 @@
-/* The wide types that every kernel is written in: F8, eight floats, and D4, four doubles.
+/* The wide types that every kernel is written in: F8, eight floats; D4, four doubles; and Bytes, as many
+ * unsigned bytes as a register holds.
  *
  * A file gets the set that every machine of the target has, unless it first defines SIMD_AVX2 or SIMD_SCALAR.
  * Every operation gives the same bits on each. `min(a, b)` is `a < b ? a : b` and `max(a, b)` is `a > b ? a :
  * b`, which settles NaN and signed zero. A comparison of D4s gives a mask, a D4 whose lanes are all ones or
  * zero; `bits` turns one into an integer, lane 0 lowest. `x8_pack` copies the chosen of eight
- * 32-bit lanes side by side and gives their count; it may write all eight. */
+ * 32-bit lanes side by side and gives their count; it may write all eight. `d4_store_whole` cuts off the
+ * fractions, and also gives what it stores. `bytes_excess(a, b)` is `a - b`, or zero if that is less. */
 #ifndef CAROM_SIMD_H
 #define CAROM_SIMD_H
 

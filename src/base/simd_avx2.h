@@ -3,6 +3,8 @@
 
 typedef __m256 F8;
 typedef __m256d D4;
+typedef __m256i Bytes;
+enum { BYTE_LANES = 32 };
 
 /* clang-format off */
 INLINE F8 f8_load(const float *from) { return _mm256_loadu_ps(from); }
@@ -31,6 +33,12 @@ INLINE D4 d4_and(D4 a, D4 b) { return _mm256_and_pd(a, b); }
 INLINE D4 d4_or(D4 a, D4 b) { return _mm256_or_pd(a, b); }
 INLINE D4 d4_select(D4 mask, D4 yes, D4 no) { return _mm256_blendv_pd(no, yes, mask); }
 INLINE unsigned d4_bits(D4 mask) { return (unsigned)_mm256_movemask_pd(mask); }
+
+INLINE Bytes bytes_load(const uint8_t *from) { return _mm256_loadu_si256((const void *)from); }
+INLINE Bytes bytes_all(int32_t value) { return _mm256_set1_epi8((char)value); }
+INLINE Bytes bytes_excess(Bytes a, Bytes b) { return _mm256_subs_epu8(a, b); }
+INLINE Bytes bytes_or(Bytes a, Bytes b) { return _mm256_or_si256(a, b); }
+INLINE uint32_t bytes_zero_bits(Bytes a) { return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_setzero_si256())); }
 /* clang-format on */
 
 /* Hiding the last lane keeps GCC from zeroing it with a form of `vmovq` that Valgrind cannot run. */
@@ -85,6 +93,13 @@ INLINE unsigned x8_pack(void *to, const void *from, unsigned lanes)
                                       _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
     _mm256_storeu_si256(to, _mm256_permutevar8x32_epi32(_mm256_loadu_si256(from), order));
     return (unsigned)__builtin_popcount(lanes);
+}
+
+INLINE D4 d4_store_whole(int32_t *to, D4 a)
+{
+    __m128i whole = _mm256_cvttpd_epi32(a);
+    _mm_storeu_si128((void *)to, whole);
+    return _mm256_cvtepi32_pd(whole);
 }
 
 INLINE void d4_store_floats(float *to, D4 a)

@@ -3,6 +3,8 @@
 
 typedef float32x4_t F4;
 typedef float64x2_t D2;
+typedef uint8x16_t Bytes;
+enum { BYTE_LANES = 16 };
 
 /* clang-format off */
 INLINE unsigned lane_bits(uint32x4_t mask) { return vaddvq_u32(vandq_u32(mask, (uint32x4_t){1, 2, 4, 8})); }
@@ -36,4 +38,15 @@ INLINE unsigned d2_bits(D2 mask) { return (unsigned)vaddvq_u64(vandq_u64(vreinte
 
 INLINE unsigned u4_top_bits(const uint32_t *words) { return lane_bits(vtstq_u32(vld1q_u32(words), vdupq_n_u32(0x80000000U))); }
 INLINE unsigned u4_meet_bits(const uint32_t *words, uint32_t mask) { return lane_bits(vtstq_u32(vld1q_u32(words), vdupq_n_u32(mask))); }
+
+INLINE Bytes bytes_load(const uint8_t *from) { return vld1q_u8(from); }
+INLINE Bytes bytes_all(int32_t value) { return vdupq_n_u8((uint8_t)value); }
+INLINE Bytes bytes_excess(Bytes a, Bytes b) { return vqsubq_u8(a, b); }
+INLINE Bytes bytes_or(Bytes a, Bytes b) { return vorrq_u8(a, b); }
 /* clang-format on */
+
+INLINE uint32_t bytes_zero_bits(Bytes a)
+{
+    Bytes bits = vandq_u8(vceqzq_u8(a), (Bytes){1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128});
+    return vaddv_u8(vget_low_u8(bits)) | (uint32_t)vaddv_u8(vget_high_u8(bits)) << 8;
+}

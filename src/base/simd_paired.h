@@ -52,6 +52,15 @@ PAIRED unsigned x8_pack(void *to, const void *from, unsigned lanes)
     return (unsigned)count;
 }
 
+PAIRED D4 d4_store_whole(int32_t *to, D4 a)
+{
+    double lanes[4];
+    d4_store(lanes, a);
+    for (int i = 0; i < 4; i++)
+        to[i] = (int32_t)lanes[i];
+    return d4(to[0], to[1], to[2], to[3]);
+}
+
 PAIRED void d4_store_floats(float *to, D4 a)
 {
     double lanes[4];

@@ -8,6 +8,9 @@ typedef struct {
     double a, b;
 } D2;
 
+typedef int32_t Bytes;
+enum { BYTE_LANES = 1 };
+
 /* clang-format off */
 #define F4_BINARY(name, lane) static inline F4 f4_##name(F4 p, F4 q) { return (F4){lane(p.a, q.a), lane(p.b, q.b), lane(p.c, q.c), lane(p.d, q.d)}; }
 #define D2_BINARY(name, lane) static inline D2 d2_##name(D2 p, D2 q) { return (D2){lane(p.a, q.a), lane(p.b, q.b)}; }
@@ -40,4 +43,10 @@ static inline unsigned d2_bits(D2 mask) { return lane_bits(mask.a != 0, mask.b !
 
 static inline unsigned u4_meet_bits(const uint32_t *words, uint32_t mask) { return lane_bits(words[0] & mask, words[1] & mask, words[2] & mask, words[3] & mask); }
 static inline unsigned u4_top_bits(const uint32_t *words) { return u4_meet_bits(words, 0x80000000U); }
+
+static inline Bytes bytes_load(const uint8_t *from) { return *from; }
+static inline Bytes bytes_all(int32_t value) { return value; }
+static inline Bytes bytes_excess(Bytes p, Bytes q) { return MAX(p - q, 0); }
+static inline Bytes bytes_or(Bytes p, Bytes q) { return p | q; }
+static inline uint32_t bytes_zero_bits(Bytes p) { return p == 0; }
 /* clang-format on */

@@ -3,6 +3,8 @@
 
 typedef __m128 F4;
 typedef __m128d D2;
+typedef __m128i Bytes;
+enum { BYTE_LANES = 16 };
 
 /* clang-format off */
 INLINE F4 f4_load(const float *from) { return _mm_loadu_ps(from); }
@@ -31,6 +33,12 @@ INLINE D2 d2_and(D2 a, D2 b) { return _mm_and_pd(a, b); }
 INLINE D2 d2_or(D2 a, D2 b) { return _mm_or_pd(a, b); }
 INLINE D2 d2_select(D2 mask, D2 yes, D2 no) { return _mm_or_pd(_mm_and_pd(mask, yes), _mm_andnot_pd(mask, no)); }
 INLINE unsigned d2_bits(D2 mask) { return (unsigned)_mm_movemask_pd(mask); }
+
+INLINE Bytes bytes_load(const uint8_t *from) { return _mm_loadu_si128((const void *)from); }
+INLINE Bytes bytes_all(int32_t value) { return _mm_set1_epi8((char)value); }
+INLINE Bytes bytes_excess(Bytes a, Bytes b) { return _mm_subs_epu8(a, b); }
+INLINE Bytes bytes_or(Bytes a, Bytes b) { return _mm_or_si128(a, b); }
+INLINE uint32_t bytes_zero_bits(Bytes a) { return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(a, _mm_setzero_si128())); }
 /* clang-format on */
 
 INLINE unsigned u4_meet_bits(const uint32_t *words, uint32_t mask)

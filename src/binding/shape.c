@@ -89,7 +89,7 @@ static int mesh(lua_State *L)
     lua_settop(L, 2);
     Model *model = handle_push_zeroed(L, &model_handle, sizeof *model);
     read_mesh(L, model);
-    binding_need(L, model_finish(model));
+    binding_need(L, model_finish(model, UP_UNKNOWN));
     Handle *handle = handle_push(L, &shape_handle);
     return shape_fill(L, handle, shape_from_model(model));
 }

@@ -88,9 +88,9 @@ static bool build_brush(Draft *draft, size_t index)
 }
 
 /* Takes over the model, whether or not it succeeds. */
-static carom_shape *shape_of(Model *model)
+static carom_shape *shape_of(Model *model, int up)
 {
-    if (model_finish(model))
+    if (model_finish(model, up))
         return shape_from_model(model);
     model_free(model);
     *model = (Model){0};
@@ -127,7 +127,7 @@ bool draft_finish(Draft *draft, Convention convention)
     }
     for (size_t i = 0; i < draft->models.count; i++) {
         DraftModel *model = &draft->models.items[i];
-        model->shape = shape_of(&model->geometry);
+        model->shape = shape_of(&model->geometry, convention.up == 'y' ? 1 : 2);
         if (!model->shape)
             return error_no_memory(&draft->error);
     }
@@ -174,7 +174,7 @@ carom_shape *draft_part_shape(const Draft *draft, uint32_t part)
     }
     memory_free(copies);
     if (copied)
-        return shape_of(&model);
+        return shape_of(&model, UP_UNKNOWN);
     model_free(&model);
     return NULL;
 }

@@ -56,11 +56,17 @@ INLINE Plane block_plane(const PlaneBlock *blocks, unsigned index)
     return (Plane){{block->x[lane], block->y[lane], block->z[lane]}, block->offset[lane]};
 }
 
-INLINE Vec brush_normal(const PlaneBlock *blocks, unsigned plane)
+INLINE Vec brush_box_normal(unsigned plane)
 {
     static const Vec sides[] = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {0, 0, 0},
                                 {1, 0, 0},  {0, 1, 0},  {0, 0, 1},  {0, 0, 0}};
-    return plane < BRUSH_BOX_PLANES ? sides[plane] : block_plane(blocks, plane - BRUSH_BOX_PLANES).normal;
+    return sides[plane];
+}
+
+INLINE Vec brush_normal(const PlaneBlock *blocks, unsigned plane)
+{
+    return plane < BRUSH_BOX_PLANES ? brush_box_normal(plane)
+                                    : block_plane(blocks, plane - BRUSH_BOX_PLANES).normal;
 }
 
 #endif

@@ -6,7 +6,7 @@ static const double SQUARE_COSINE = 1e-9;
 static const Vec point_vertices[] = {{0, 0, 0}}, segment_vertices[] = {{-1, 0, 0}, {1, 0, 0}};
 static const Polytope point = {.vertex_count = 1, .vertices = point_vertices};
 static const Polytope segment = {.vertex_count = 2, .vertices = segment_vertices};
-static const Edge triangle_edges[] = {{0, 1, 0, 1}, {1, 2, 0, 1}, {2, 0, 0, 1}};
+const Edge triangle_edges[3] = {{0, 1, 0, 1}, {1, 2, 0, 1}, {2, 0, 0, 1}};
 
 Convex convex_of(const Polytope *core)
 {

@@ -22,6 +22,8 @@ typedef struct {
     Plane faces[5];
 } TriangleSolid;
 
+extern const Edge triangle_edges[3];
+
 Convex convex_of(const Polytope *core);
 Convex convex_box(Vec center, Vec half);
 

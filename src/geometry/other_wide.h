@@ -24,12 +24,6 @@ INLINE D4 other_reach(const Convex *solid, D4 x, D4 y, D4 z)
     return d4_sub(d4_all(0), d4_add(least, d4_dot(x, y, z, solid->origin)));
 }
 
-INLINE D4 block_heights(const PlaneBlock *block, Vec point)
-{
-    return d4_sub(d4_dot(d4_load(block->x), d4_load(block->y), d4_load(block->z), point),
-                  d4_load(block->offset));
-}
-
 INLINE WidePlanes other_block(const Sweep *sweep, const PlaneBlock *block)
 {
     D4 x = d4_load(block->x), y = d4_load(block->y), z = d4_load(block->z);

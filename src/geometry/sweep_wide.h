@@ -12,8 +12,8 @@ enum { CONTACT_UNSURE = CONTACT_HIT + 1 };
 /* A sweep's numbers as lanes: x, y, z and one that is always inside. */
 typedef struct {
     D4 top, bottom, delta, speed;
-    D4 backward;    /* a mask */
-    D4 first_plane; /* the number of the first box side, low or high, that the mover faces */
+    D4 backward;  /* a mask */
+    D4 closes_in; /* the mover closes on the box side that it faces if the gap is below this */
 } WideSweep;
 
 typedef struct {
@@ -28,19 +28,30 @@ typedef struct {
 INLINE WideSweep wide_sweep(const Sweep *sweep)
 {
     D4 from = d4_of(sweep->from, 0), half = d4_of(sweep->half, PLANE_UNUSED), delta = d4_of(sweep->delta, 0);
-    D4 backward = d4_gt(d4_all(0), delta);
-    return (WideSweep){
-        d4_add(from, half), d4_sub(from, half), delta,
-        d4_abs(delta),      backward,           d4_select(backward, d4_all(BRUSH_HIGH_SIDES), d4_all(0))};
+    D4 speed = d4_abs(delta), zero = d4_all(0);
+    D4 creeping = d4_select(d4_gt(speed, zero), d4_add(speed, speed), d4_all(-INFINITY));
+    return (WideSweep){.top = d4_add(from, half),
+                       .bottom = d4_sub(from, half),
+                       .delta = delta,
+                       .speed = speed,
+                       .backward = d4_gt(zero, delta),
+                       .closes_in =
+                           d4_select(d4_gt(speed, d4_all(sweep->noise)), d4_all(INFINITY), creeping)};
+}
+
+INLINE D4 wide_gap(const Sweep *sweep, bool is_point, D4 distance, D4 rate)
+{
+    D4 noise = d4_all(sweep->noise), gap = d4_add(distance, d4_all(sweep->tolerance));
+    if (!is_point)
+        return gap;
+    return d4_select(d4_and(d4_ge(noise, d4_abs(distance)), d4_gt(d4_abs(rate), noise)), d4_all(0), gap);
 }
 
 INLINE WidePlanes wide_planes(const Sweep *sweep, bool is_point, D4 distance, D4 rate)
 {
-    D4 zero = d4_all(0), noise = d4_all(sweep->noise), gap = d4_add(distance, d4_all(sweep->tolerance));
-    if (is_point)
-        gap = d4_select(d4_and(d4_ge(noise, d4_abs(distance)), d4_gt(d4_abs(rate), noise)), zero, gap);
-    D4 closes = d4_or(d4_gt(rate, noise), d4_and(d4_gt(rate, zero), d4_gt(d4_add(rate, rate), gap)));
-    return (WidePlanes){distance, rate, gap, closes};
+    D4 gap = wide_gap(sweep, is_point, distance, rate);
+    D4 creeps = d4_and(d4_gt(rate, d4_all(0)), d4_gt(d4_add(rate, rate), gap));
+    return (WidePlanes){distance, rate, gap, d4_or(d4_gt(rate, d4_all(sweep->noise)), creeps)};
 }
 
 INLINE D4 wide_separates(const Sweep *sweep, WidePlanes planes, double limit)
@@ -59,10 +70,16 @@ INLINE void wide_clip(WideClip *clip, WidePlanes planes, double first_plane)
     clip->enter = d4_max(clip->enter, enter);
 }
 
+INLINE D4 block_heights(const PlaneBlock *block, Vec point)
+{
+    return d4_sub(d4_dot(d4_load(block->x), d4_load(block->y), d4_load(block->z), point),
+                  d4_load(block->offset));
+}
+
 INLINE WidePlanes wide_block(const Sweep *sweep, bool is_point, const PlaneBlock *block)
 {
     D4 x = d4_load(block->x), y = d4_load(block->y), z = d4_load(block->z);
-    D4 distance = d4_sub(d4_dot(x, y, z, sweep->from), d4_load(block->offset));
+    D4 distance = block_heights(block, sweep->from);
     if (!is_point)
         distance = d4_sub(distance, d4_dot(d4_abs(x), d4_abs(y), d4_abs(z), sweep->half));
     return wide_planes(sweep, is_point, distance, d4_sub(d4_all(0), d4_dot(x, y, z, sweep->delta)));
@@ -75,13 +92,16 @@ INLINE bool wide_box(const Sweep *sweep, const WideSweep *wide, bool is_point, c
 {
     const double *corners = (const double *)(const void *)brush;
     D4 below = d4_sub(d4_load(corners), wide->top), above = d4_sub(wide->bottom, d4_load(corners + 3));
-    WidePlanes near = wide_planes(sweep, is_point, d4_select(wide->backward, above, below), wide->speed);
-    D4 behind = wide_planes(sweep, is_point, d4_select(wide->backward, below, above), wide->speed).gap;
+    *front = d4_select(wide->backward, above, below);
+    D4 gap = wide_gap(sweep, is_point, *front, wide->speed);
+    D4 behind = wide_gap(sweep, is_point, d4_select(wide->backward, below, above), wide->speed);
+    WidePlanes near = {*front, wide->speed, gap, d4_gt(wide->closes_in, gap)};
     if (d4_bits(d4_or(wide_separates(sweep, near, limit), d4_ge(behind, d4_all(0)))))
         return false;
-    *front = near.distance;
-    *clip = (WideClip){d4_select(near.closes, d4_div(near.gap, wide->speed), d4_all(-INFINITY)),
-                       d4_all(-INFINITY), d4_div(d4_abs(behind), wide->speed), wide->first_plane};
+    *clip = (WideClip){.enter = d4_select(near.closes, d4_div(gap, wide->speed), d4_all(-INFINITY)),
+                       .second = d4_all(-INFINITY),
+                       .leave = d4_div(d4_abs(behind), wide->speed),
+                       .plane = d4_select(wide->backward, d4_all(BRUSH_HIGH_SIDES), d4_all(0))};
     return true;
 }
 
@@ -101,11 +121,12 @@ INLINE double slanted_stop(const Sweep *sweep, Plane plane)
 /* Whether the mover, pressed straight onto the contact's plane from the end of its move, is inside all the
  * other planes. Past a sharp edge it can be within a skin of one plane and yet far from the brush. */
 static NOINLINE bool wide_over_face(const Sweep *sweep, const Brush *brush, const PlaneBlock *blocks,
-                                    const Contact *contact)
+                                    unsigned plane, double enter)
 {
-    double height = (contact->enter - sweep->end) * -vec_dot(contact->normal, sweep->delta);
+    Vec normal = brush_normal(blocks, plane);
+    double height = (enter - sweep->end) * -vec_dot(normal, sweep->delta);
     Sweep landed = *sweep;
-    landed.from = vec_along(vec_along(sweep->from, sweep->delta, sweep->end), contact->normal, -height);
+    landed.from = vec_along(vec_along(sweep->from, sweep->delta, sweep->end), normal, -height);
     Bounds reach = bounds_grow(brush->box, sweep->half);
     D4 most =
         d4_of(vec_max(vec_sub(reach.low, landed.from), vec_sub(landed.from, reach.high)), -PLANE_UNUSED);
@@ -121,6 +142,7 @@ INLINE bool crosses_alone(const WideClip *clip, unsigned lane, double time)
     return (d4_bits(d4_ge(clip->enter, late)) | d4_bits(d4_ge(clip->second, late)) << 4) == 1U << lane;
 }
 
+/* `blocks` is NULL if the brush is only its box. */
 INLINE int wide_finish(const Sweep *sweep, const WideSweep *wide, const WideClip *clip, D4 front,
                        const Brush *brush, const PlaneBlock *blocks, Contact *contact)
 {
@@ -129,21 +151,22 @@ INLINE int wide_finish(const Sweep *sweep, const WideSweep *wide, const WideClip
     if (UNLIKELY(contact->enter < 0))
         return CONTACT_HIT;
     unsigned lane = (unsigned)__builtin_ctz(d4_bits(d4_ge(clip->enter, d4_all(contact->enter))));
-    unsigned plane = (unsigned)(int)lane_of(clip->plane, lane) + lane;
+    unsigned plane = lane + (blocks ? (unsigned)(int)lane_of(clip->plane, lane)
+                                    : (d4_bits(wide->backward) >> lane & 1) * BRUSH_HIGH_SIDES);
+    bool of_box = !blocks || plane < BRUSH_BOX_PLANES;
     contact->plane = (int)plane;
-    contact->normal = brush_normal(blocks, plane);
-    contact->stop = plane < BRUSH_BOX_PLANES
-                        ? sweep_stop(sweep, lane_of(front, lane), lane_of(wide->speed, lane))
-                        : slanted_stop(sweep, block_plane(blocks, plane - BRUSH_BOX_PLANES));
+    contact->normal = of_box ? brush_box_normal(plane) : brush_normal(blocks, plane);
+    contact->stop = of_box ? sweep_stop(sweep, lane_of(front, lane), lane_of(wide->speed, lane))
+                           : slanted_stop(sweep, block_plane(blocks, plane - BRUSH_BOX_PLANES));
     ContactKind kind = sweep_classify(sweep, contact, true);
     if (kind < CONTACT_GAP)
         return (int)kind;
     double last = lesser(contact->enter, sweep->end);
     if (!crosses_alone(clip, lane, last - sweep->instant))
         return CONTACT_UNSURE;
-    if (brush->blocks == 0)
+    if (!blocks)
         return (int)kind;
-    if (kind == CONTACT_GAP && !wide_over_face(sweep, brush, blocks, contact))
+    if (kind == CONTACT_GAP && !wide_over_face(sweep, brush, blocks, plane, contact->enter))
         return CONTACT_UNSURE;
     if (sweep->tolerance > 0 && contact->enter >= sweep->after &&
         !crosses_alone(clip, lane, last - GROOVE_INSTANTS * sweep->instant))
@@ -158,6 +181,8 @@ INLINE int wide_brush(const Sweep *sweep, const WideSweep *wide, bool is_point, 
     D4 front;
     if (!wide_box(sweep, wide, is_point, brush, limit, &clip, &front))
         return CONTACT_NONE;
+    if (!blocks)
+        return wide_finish(sweep, wide, &clip, front, brush, NULL, contact);
     unsigned count = is_point ? brush->face_blocks : brush->blocks;
     for (unsigned i = 0; i < count; i++) {
         WidePlanes planes = wide_block(sweep, is_point, &blocks[i]);
@@ -219,7 +244,7 @@ INLINE int wide_triangle(const Sweep *sweep, const WideSweep *wide, const Vec co
     next += has_y;
     triangle_bevels(x, y, n.z, next->x, next->y, next->z, next->offset);
     brush.blocks = (uint16_t)(next + has_z - blocks);
-    return wide_brush(sweep, wide, false, &brush, blocks, limit, contact);
+    return wide_brush(sweep, wide, false, &brush, brush.blocks ? blocks : NULL, limit, contact);
 }
 
 #endif

@@ -30,5 +30,5 @@ bool model_convert(Model *copy, const Model *model, const Matrix *basis)
         done = ARRAY_PUSH(copy->triangles, model->triangles.items[i]);
     for (size_t i = 0; done && i < model->materials.count; i++)
         done = ARRAY_PUSH(copy->materials, model->materials.items[i]);
-    return done && model_finish(copy);
+    return done && model_finish(copy, UP_UNKNOWN);
 }

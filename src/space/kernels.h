@@ -2,29 +2,15 @@
 #ifndef CAROM_KERNELS_H
 #define CAROM_KERNELS_H
 
+#include "space/column.h"
 #include "space/meet.h"
 #include "space/walk.h"
 
-static NOINLINE void visit_with_point(void *meeting, uint32_t piece)
-{
-    meet_piece(meeting, piece, MOVER_POINT, ((Meeting *)meeting)->search->limit);
-}
-
-static NOINLINE void visit_with_box(void *meeting, uint32_t piece)
-{
-    meet_piece(meeting, piece, MOVER_BOX, ((Meeting *)meeting)->search->limit);
-}
-
-static NOINLINE void visit_with_other(void *meeting, uint32_t piece)
-{
-    meet_piece(meeting, piece, MOVER_OTHER, ((Meeting *)meeting)->search->limit);
-}
-
-static NOINLINE void kernel_visit(const Tree *tree, const Beam *beam, uint32_t mask, const double *limit,
-                                  TreeVisitor *visitor, void *context)
+static void kernel_visit(const Tree *tree, const Beam *beam, uint32_t mask, const double *limit,
+                         TreeVisitor *visitor, void *context)
 {
     WideBeam wide = wide_beam_of(beam);
-    tree_walk(tree, &wide, beam->delta, beam->half, mask, limit, visitor, context);
+    tree_walk(tree, &wide, mask, limit, visitor, context);
 }
 
 /* A box needs its skin only on the sides that lead: a piece that lies off any other side is never met. That
@@ -37,23 +23,55 @@ INLINE WideBeam sweep_wide_beam(const Sweep *sweep, const WideSweep *wide)
                      d4_add(half, d4_select(d4_gt(wide->delta, zero), skin, least)));
 }
 
+/* Meets what lies under a node of the model's tree. */
+static NOINLINE void meet_beneath(Meeting *meeting, uint32_t node, uint32_t mask)
+{
+    Tree tree = meeting->placed->shape->model->tree;
+    tree.root = node;
+    WideBeam beam = sweep_wide_beam(meeting->sweep, &meeting->wide);
+    if (UNLIKELY(meeting->placed->turned)) {
+        Beam turned = placed_beam(meeting->placed, sweep_beam(meeting->sweep));
+        beam = wide_beam_of(&turned);
+    }
+    tree_walk(&tree, &beam, mask, &meeting->search->limit, piece_visitors[meeting->sweep->kind], meeting);
+}
+
+INLINE void meet_lanes(Meeting *meeting, const Column *column, uint64_t lanes, uint32_t mask)
+{
+    TreeVisitor *visitor = piece_visitors[meeting->sweep->kind];
+    for (; lanes; lanes &= lanes - 1) {
+        size_t lane = (size_t)__builtin_ctzll(lanes);
+        uint32_t child = column->children[lane];
+        if (!(column->contents[lane] & mask))
+            continue;
+        if (UNLIKELY(!(child & TREE_ITEM)))
+            meet_beneath(meeting, child, mask);
+        else
+            visitor(meeting, child & ~TREE_ITEM);
+    }
+}
+
 static void kernel_sweep(const Placed *placed, const Sweep *sweep, Search *search)
 {
-    static TreeVisitor *const visitors[] = {visit_with_point, visit_with_box, visit_with_other};
+    const Model *model = placed->shape->model;
+    uint32_t mask = placed_mask(placed, search->mask);
     Meeting meeting;
     meeting_begin(&meeting, placed, sweep, search);
-    uint32_t mask = placed_mask(placed, search->mask);
-    if (!meeting.model) {
+    if (!model) {
         if (mask)
-            visit_with_other(&meeting, 0);
-    } else if (UNLIKELY(placed->turned)) {
-        Beam beam = placed_beam(placed, sweep_beam(meeting.sweep));
-        kernel_visit(&meeting.model->tree, &beam, mask, &search->limit, visitors[sweep->kind], &meeting);
-    } else {
-        WideBeam beam = sweep_wide_beam(meeting.sweep, &meeting.wide);
-        tree_walk(&meeting.model->tree, &beam, sweep->delta, sweep->half, mask, &search->limit,
-                  visitors[sweep->kind], &meeting);
+            meet_shape(&meeting);
+        return;
     }
+    const Column *column = NULL;
+    uint64_t lanes;
+    if (model->grid.columns && !placed->turned) {
+        D4 half = d4_add(d4_of(sweep->half, 0), d4_all(sweep->skin));
+        column = grid_column(&model->grid, d4_of(meeting.sweep->from, 0), meeting.wide.delta, half, &lanes);
+    }
+    if (column)
+        meet_lanes(&meeting, column, lanes, mask);
+    else
+        meet_beneath(&meeting, model->tree.root, mask);
 }
 
 #endif

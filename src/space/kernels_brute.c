@@ -12,8 +12,15 @@ static void brute_sweep(const Placed *placed, const Sweep *sweep, Search *search
     size_t count = model ? model->brushes.list.count + model->triangles.count : 1;
     for (uint32_t piece = 0; piece < count; piece++) {
         Bounds bounds;
-        if ((model ? model_piece(model, piece, &bounds) : CAROM_ALL) & placed_mask(placed, search->mask))
-            meet_piece(&meeting, piece, sweep->kind, sweep->end);
+        if (!((model ? model_piece(model, piece, &bounds) : CAROM_ALL) & placed_mask(placed, search->mask)))
+            continue;
+        double limit = search->limit;
+        search->limit = sweep->end;
+        if (model)
+            piece_visitors[sweep->kind](&meeting, piece);
+        else
+            meet_shape(&meeting);
+        search->limit = lesser(search->limit, limit);
     }
 }
 

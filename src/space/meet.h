@@ -12,67 +12,98 @@ typedef struct {
     const Sweep *sweep; /* from the shape's position: the world's own, or `shifted` */
     Sweep shifted;
     const Placed *placed;
-    const Model *model;
     Search *search;
+    const BrushSet *brushes;
+    size_t upright_brushes; /* the pieces below this number are brushes that are not turned */
 } Meeting;
 
 INLINE void meeting_begin(Meeting *meeting, const Placed *placed, const Sweep *sweep, Search *search)
 {
+    const Model *model = placed->shape->model;
     meeting->sweep = sweep;
-    if (!vec_equal(placed->position, vec_all(0))) {
+    if (placed->shifted) {
         meeting->shifted = placed_sweep(placed, sweep);
         meeting->sweep = &meeting->shifted;
     }
     meeting->wide = wide_sweep(meeting->sweep);
     meeting->placed = placed;
-    meeting->model = placed->shape->model;
     meeting->search = search;
+    meeting->brushes = model ? &model->brushes : NULL;
+    meeting->upright_brushes = model && !placed->turned ? model->brushes.list.count : 0;
 }
 
-INLINE bool comes_before(const Found *a, const Found *b)
+INLINE bool comes_before(const Placed *placed, uint32_t piece, const Found *other)
 {
-    return a->id != b->id ? a->id < b->id : a->piece < b->piece;
+    return placed->id != other->id ? placed->id < other->id : piece < other->piece;
 }
 
-static NOINLINE void keep_holder(Search *search, const Found *found, uint32_t contents)
-{
-    if (!search->held_contents || comes_before(found, &search->holder))
-        search->holder = *found;
-    search->held_contents |= contents;
-    search->held_until = greater(search->held_until, found->contact.leave);
-}
-
-INLINE bool beats(const Search *search, ContactKind kind, const Found *found)
-{
-    if (kind != search->kind)
-        return kind > search->kind && kind != CONTACT_PASSED;
-    const Contact *ours = &found->contact, *theirs = &search->first.contact;
-    double lead = kind == CONTACT_HIT ? theirs->enter - ours->enter : theirs->stop - ours->stop;
-    return lead > 0 || (lead == 0 && comes_before(found, &search->first));
-}
-
-INLINE void keep_contact(const Meeting *meeting, ContactKind kind, const Found *found)
+static NOINLINE void keep_holder(const Meeting *meeting, uint32_t piece, double enter, double leave)
 {
     Search *search = meeting->search;
-    if (UNLIKELY(found->contact.enter < meeting->sweep->after)) {
-        if (kind == CONTACT_HIT && found->contact.leave >= meeting->sweep->after)
-            keep_holder(search, found, placed_contents(meeting->placed, found->piece));
-    } else if (beats(search, kind, found)) {
-        if (search->kind != CONTACT_NONE)
-            search->rival = lesser(search->rival, search->first.contact.stop);
+    const Placed *placed = meeting->placed;
+    if (!search->held_contents || comes_before(placed, piece, &search->holder))
+        search->holder = (Found){{enter, leave, .plane = NO_PLANE}, placed->id, placed->body, piece};
+    search->held_contents |= placed_contents(placed, piece);
+    search->held_until = greater(search->held_until, leave);
+}
+
+INLINE bool beats(const Meeting *meeting, uint32_t piece, ContactKind kind, const Contact *ours)
+{
+    const Search *search = meeting->search;
+    if (kind != search->kind)
+        return kind > search->kind && kind != CONTACT_PASSED;
+    const Contact *theirs = &search->first.contact;
+    double lead = kind == CONTACT_HIT ? theirs->enter - ours->enter : theirs->stop - ours->stop;
+    return lead > 0 || (lead == 0 && comes_before(meeting->placed, piece, &search->first));
+}
+
+INLINE void keep_contact(const Meeting *meeting, uint32_t piece, ContactKind kind, const Contact *contact)
+{
+    Search *search = meeting->search;
+    if (kind == CONTACT_NONE)
+        return;
+    if (UNLIKELY(contact->enter < meeting->sweep->after)) {
+        if (kind == CONTACT_HIT && contact->leave >= meeting->sweep->after)
+            keep_holder(meeting, piece, contact->enter, contact->leave);
+    } else if (beats(meeting, piece, kind, contact)) {
+        search->rival = lesser(search->rival, search->first.contact.stop);
         search->kind = kind;
-        search->first = *found;
-        search->limit = lesser(search->limit, found->contact.enter);
+        search->first = (Found){*contact, meeting->placed->id, meeting->placed->body, piece};
+        search->limit = lesser(search->limit, contact->enter);
     } else {
-        search->rival = lesser(search->rival, found->contact.stop);
+        search->rival = lesser(search->rival, contact->stop);
     }
 }
 
-static NOINLINE int meet_exactly(const Meeting *meeting, uint32_t piece, double limit, Contact *contact)
+static NOINLINE void meet_exactly(const Meeting *meeting, uint32_t piece)
 {
     TriangleSolid room;
+    Contact contact;
     Convex solid = placed_piece(meeting->placed, piece, &room);
-    return (int)sweep_convex(meeting->sweep, &solid, limit, contact);
+    keep_contact(meeting, piece, sweep_convex(meeting->sweep, &solid, meeting->search->limit, &contact),
+                 &contact);
+}
+
+/* Takes the answer of a wide kernel. */
+INLINE void settle(const Meeting *meeting, uint32_t piece, int kind, const Contact *contact)
+{
+    if (UNLIKELY(kind == CONTACT_UNSURE))
+        meet_exactly(meeting, piece);
+    else
+        keep_contact(meeting, piece, (ContactKind)kind, contact);
+}
+
+/* `mover` is the sweep's kind, as a constant. `blocks` is NULL if the brush is only its box. */
+INLINE void meet_brush(const Meeting *meeting, uint32_t piece, MoverKind mover, const Brush *brush,
+                       const PlaneBlock *blocks)
+{
+    const Sweep *sweep = meeting->sweep;
+    double limit = meeting->search->limit;
+    Contact contact = {0};
+    int kind = mover == MOVER_OTHER
+                   ? other_brush(sweep, &meeting->wide, brush, blocks, limit, &contact)
+                   : wide_brush(sweep, &meeting->wide, mover == MOVER_POINT, brush, blocks, limit, &contact);
+    settle(meeting, piece, kind, &contact);
 }
 
 /* Without back faces, a triangle counts only for a mover whose middle starts before it. */
@@ -82,56 +113,66 @@ INLINE bool faces_away(const Sweep *sweep, const Vec corners[3])
     return vec_dot(across, vec_sub(sweep->from, corners[0])) < 0;
 }
 
-static NOINLINE int meet_triangle(const Meeting *meeting, uint32_t piece, double limit, Contact *contact)
+INLINE void meet_triangle(const Meeting *meeting, uint32_t piece, MoverKind mover)
 {
     const Sweep *sweep = meeting->sweep;
+    double limit = meeting->search->limit;
     Vec corners[3];
+    Contact contact = {0};
     placed_corners(meeting->placed, piece, corners);
-    if (!sweep->back_faces && faces_away(sweep, corners))
-        return CONTACT_NONE;
-    if (sweep->kind == MOVER_POINT)
-        return (int)ray_triangle(sweep, corners, limit, contact);
-    return sweep->kind == MOVER_BOX ? wide_triangle(sweep, &meeting->wide, corners, limit, contact)
-                                    : other_triangle(sweep, corners, limit, contact);
+    if (UNLIKELY(!sweep->back_faces) && faces_away(sweep, corners))
+        return;
+    int kind = mover == MOVER_POINT ? (int)ray_triangle(sweep, corners, limit, &contact)
+               : mover == MOVER_BOX ? wide_triangle(sweep, &meeting->wide, corners, limit, &contact)
+                                    : other_triangle(sweep, corners, limit, &contact);
+    settle(meeting, piece, kind, &contact);
 }
 
-static NOINLINE int meet_shape(const Meeting *meeting, double limit, Contact *contact)
+static NOINLINE void meet_shape(const Meeting *meeting)
 {
     const carom_shape *shape = meeting->placed->shape;
-    if (shape->kind != SHAPE_BOX || meeting->placed->turned || meeting->sweep->kind == MOVER_OTHER)
-        return CONTACT_UNSURE;
     Brush brush = {.box = bounds_around(shape->center, shape->half)};
-    const PlaneBlock none = {0};
-    return wide_brush(meeting->sweep, &meeting->wide, meeting->sweep->kind == MOVER_POINT, &brush, &none,
-                      limit, contact);
+    if (shape->kind != SHAPE_BOX || meeting->placed->turned || meeting->sweep->kind == MOVER_OTHER)
+        meet_exactly(meeting, 0);
+    else
+        meet_brush(meeting, 0, meeting->sweep->kind == MOVER_POINT ? MOVER_POINT : MOVER_BOX, &brush, NULL);
 }
 
-/* `mover` is the sweep's kind, as a constant where the caller knows it. */
-INLINE void meet_piece(const Meeting *meeting, uint32_t piece, MoverKind mover, double limit)
-{
-    const Model *model = meeting->model;
-    Found found;
-    int kind = CONTACT_UNSURE;
-    if (!model) {
-        kind = meet_shape(meeting, limit, &found.contact);
-    } else if (piece >= model->brushes.list.count) {
-        kind = meet_triangle(meeting, piece, limit, &found.contact);
-    } else if (!meeting->placed->turned) {
-        const Brush *brush = &model->brushes.list.items[piece];
-        const PlaneBlock *blocks = brush_blocks(&model->brushes, brush);
-        kind = mover == MOVER_OTHER
-                   ? other_brush(meeting->sweep, &meeting->wide, brush, blocks, limit, &found.contact)
-                   : wide_brush(meeting->sweep, &meeting->wide, mover == MOVER_POINT, brush, blocks, limit,
-                                &found.contact);
+/* Defines a TreeVisitor for the pieces of a model. Each sort of piece is a function of its own, so that the
+ * commonest, a plain box, pays nothing for the others. */
+#define PIECE_VISITOR(name, mover)                                                                  \
+    static NOINLINE void name##_slanted(const Meeting *meeting, uint32_t piece, const Brush *brush) \
+    {                                                                                               \
+        meet_brush(meeting, piece, mover, brush, brush_blocks(meeting->brushes, brush));            \
+    }                                                                                               \
+    static NOINLINE void name##_triangle(const Meeting *meeting, uint32_t piece)                    \
+    {                                                                                               \
+        meet_triangle(meeting, piece, mover);                                                       \
+    }                                                                                               \
+    static NOINLINE void name##_plain(const Meeting *meeting, uint32_t piece, const Brush *brush)   \
+    {                                                                                               \
+        meet_brush(meeting, piece, mover, brush, NULL);                                             \
+    }                                                                                               \
+    static inline void name(void *context, uint32_t piece)                                          \
+    {                                                                                               \
+        const Meeting *meeting = context;                                                           \
+        if (piece < meeting->upright_brushes) {                                                     \
+            const Brush *brush = &meeting->brushes->list.items[piece];                              \
+            if (brush->blocks)                                                                      \
+                name##_slanted(meeting, piece, brush);                                              \
+            else                                                                                    \
+                name##_plain(meeting, piece, brush);                                                \
+        } else if (piece < meeting->brushes->list.count) {                                          \
+            meet_exactly(meeting, piece);                                                           \
+        } else {                                                                                    \
+            name##_triangle(meeting, piece);                                                        \
+        }                                                                                           \
     }
-    if (UNLIKELY(kind == CONTACT_UNSURE))
-        kind = meet_exactly(meeting, piece, limit, &found.contact);
-    if (kind == CONTACT_NONE)
-        return;
-    found.id = meeting->placed->id;
-    found.body = meeting->placed->body;
-    found.piece = piece;
-    keep_contact(meeting, (ContactKind)kind, &found);
-}
+
+PIECE_VISITOR(meet_with_point, MOVER_POINT)
+PIECE_VISITOR(meet_with_box, MOVER_BOX)
+PIECE_VISITOR(meet_with_other, MOVER_OTHER)
+
+static TreeVisitor *const piece_visitors[] = {meet_with_point, meet_with_box, meet_with_other};
 
 #endif

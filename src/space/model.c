@@ -29,7 +29,7 @@ uint32_t model_piece(const Model *model, size_t piece, Bounds *bounds)
     return has_area(corners, *bounds) ? model_material(model, piece - brush_count).contents : 0;
 }
 
-bool model_finish(Model *model)
+bool model_finish(Model *model, int up)
 {
     size_t pieces = model->brushes.list.count + model->triangles.count, count = 0;
     TreeLeaf *leaves = pieces <= MODEL_PIECE_LIMIT ? memory_aligned(pieces, sizeof *leaves) : NULL;
@@ -46,7 +46,7 @@ bool model_finish(Model *model)
     bool built = tree_build(&model->tree, leaves, count);
     memory_free(leaves);
     model->contents = model->tree.contents;
-    return built;
+    return built && grid_build(&model->grid, &model->tree, up);
 }
 
 void model_free(Model *model)
@@ -56,11 +56,13 @@ void model_free(Model *model)
     ARRAY_FREE(model->materials);
     brushes_free(&model->brushes);
     tree_free(&model->tree);
+    grid_free(&model->grid);
 }
 
 size_t model_bytes(const Model *model)
 {
     return sizeof *model + model->vertices.capacity * sizeof(Vec) +
            model->triangles.capacity * sizeof(Triangle) + model->materials.capacity * sizeof(Material) +
-           brushes_bytes(&model->brushes) + model->tree.capacity * sizeof(TreeNode);
+           brushes_bytes(&model->brushes) + model->tree.capacity * sizeof(TreeNode) +
+           model->grid.count * sizeof(Column);
 }

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "geometry/brush.h"
 #include "geometry/polytope.h"
-#include "space/tree.h"
+#include "space/grid.h"
 
 enum { MODEL_PIECE_LIMIT = 1 << 26 };
 
@@ -29,6 +29,7 @@ typedef struct Model {
     ARRAY(Material) materials;
     BrushSet brushes;
     Tree tree;
+    Grid grid;
     Bounds bounds; /* around every piece, those without contents too; zero if there is none */
     uint32_t contents;
 } Model;
@@ -37,8 +38,9 @@ typedef struct Model {
 PolytopeStatus model_add_brush(Model *model, const Plane *planes, const uint32_t *surfaces, size_t count,
                                uint32_t contents);
 
-/* Builds the search structure. False when memory runs out. */
-bool model_finish(Model *model);
+/* Builds the search structures. `up` is an axis or UP_UNKNOWN, and matters only to speed. False when memory
+ * runs out. */
+bool model_finish(Model *model, int up);
 
 /* Fills and finishes an empty model with a copy of another under a matrix that only scales evenly and
  * exchanges axes. False when memory runs out. */

@@ -12,7 +12,8 @@ typedef struct {
     int32_t body;      /* handed back with a hit */
     uint32_t contents; /* of every piece; zero if a model's pieces keep their own */
     int up;
-    bool turned; /* rotated or scaled; otherwise the matrices are not set */
+    bool shifted; /* the position is not zero */
+    bool turned;  /* rotated or scaled; otherwise the matrices are not set */
     Matrix basis, normals;
 } Placed;
 
@@ -51,9 +52,5 @@ INLINE Sweep placed_sweep(const Placed *placed, const Sweep *sweep)
     local.from = vec_sub(sweep->from, placed->position);
     return local;
 }
-
-/* The surface number and the point of a contact with a piece. The sweep is the world's. */
-void placed_describe(const Placed *placed, uint32_t piece, const Sweep *sweep, const Contact *contact,
-                     uint32_t *surface, Vec *point);
 
 #endif

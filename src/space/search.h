@@ -30,7 +30,7 @@ INLINE void search_begin(Search *search, const Sweep *sweep, uint32_t mask)
     search->mask = mask;
     search->limit = sweep->end;
     search->kind = CONTACT_NONE;
-    search->rival = INFINITY;
+    search->rival = search->first.contact.stop = INFINITY;
     search->held_contents = 0;
     search->held_until = 0;
 }

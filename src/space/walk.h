@@ -33,6 +33,17 @@ INLINE WideBeam wide_beam_of(const Beam *beam)
     return wide_beam(d4_of(beam->from, 0), d4_of(beam->delta, 0), half, half);
 }
 
+/* The corners of the box around the whole beam. */
+INLINE D4 beam_lowest(const WideBeam *beam)
+{
+    return d4_add(beam->low, d4_min(beam->delta, d4_all(0)));
+}
+
+INLINE D4 beam_highest(const WideBeam *beam)
+{
+    return d4_add(beam->high, d4_max(beam->delta, d4_all(0)));
+}
+
 enum { GATHER_ROOM = 96 };
 
 typedef struct {
@@ -49,8 +60,8 @@ INLINE F8 gap_along(const TreeNode *node, int axis, F8 low, F8 high)
 INLINE bool tree_gather(const Tree *tree, const WideBeam *beam, uint32_t mask, Gathered *gathered)
 {
     float low[4], high[4];
-    d4_store_floats(low, d4_add(beam->low, d4_min(beam->delta, d4_all(0))));
-    d4_store_floats(high, d4_add(beam->high, d4_max(beam->delta, d4_all(0))));
+    d4_store_floats(low, beam_lowest(beam));
+    d4_store_floats(high, beam_highest(beam));
     const F8 low_x = f8_all(low[0]), low_y = f8_all(low[1]), low_z = f8_all(low[2]);
     const F8 high_x = f8_all(high[0]), high_y = f8_all(high[1]), high_z = f8_all(high[2]);
     const TreeNode *nodes = tree->nodes;
@@ -218,11 +229,18 @@ INLINE bool tree_comb(const Tree *tree, const WideBeam *beam, uint32_t mask, con
  * is combed in a tree of few nodes, since few then lie along it. */
 enum { GATHER_SIZES = 2, COMB_SIZES = 24, COMB_NODES = 1024 };
 
-INLINE void tree_walk(const Tree *tree, const WideBeam *beam, Vec delta, Vec half, uint32_t mask,
-                      const double *limit, TreeVisitor *visitor, void *context)
+INLINE double sum_of_axes(D4 lanes)
+{
+    double axes[4];
+    d4_store(axes, lanes);
+    return axes[0] + axes[1] + axes[2];
+}
+
+static NOINLINE void tree_walk(const Tree *tree, const WideBeam *beam, uint32_t mask, const double *limit,
+                               TreeVisitor *visitor, void *context)
 {
     Gathered gathered;
-    double length = vec_dot(vec_abs(delta), vec_all(1)), size = half.x + half.y + half.z;
+    double length = sum_of_axes(d4_abs(beam->delta)), size = sum_of_axes(d4_sub(beam->high, beam->low)) / 2;
     if (!(tree->contents & mask))
         return;
     if (length <= GATHER_SIZES * size) {

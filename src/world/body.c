@@ -40,6 +40,7 @@ void body_place(const carom_world *world, carom_body slot, const Pose *pose, Pla
     const Body *body = world_body(world, slot);
     placed->shape = body->shape;
     placed->position = pose->position;
+    placed->shifted = !vec_equal(pose->position, vec_all(0));
     placed->id = body->id;
     placed->body = slot;
     placed->contents = keeps_own_contents(body) ? 0 : body->contents;

@@ -1,5 +1,6 @@
 #include "world/query.h"
 
+#include "space/describe.h"
 #include "world/corner.h"
 #include "world/history.h"
 
@@ -45,7 +46,7 @@ bool query_place(const Query *query, carom_body slot, Placed *placed)
     return true;
 }
 
-INLINE void visit_trees(const Query *query, const double *limit, TreeVisitor *visitor, void *context)
+static void visit_trees(const Query *query, const double *limit, TreeVisitor *visitor, void *context)
 {
     const carom_world *world = query->world;
     for (int layer = LAYER_SOLIDS; layer <= LAYER_TRIGGERS; layer++) {
@@ -76,12 +77,14 @@ INLINE void search_world(Query *query)
     const carom_world *world = query->world;
     search_begin(&query->search, &query->sweep, query->mask);
     if (world->terrain.body != NO_BODY) {
-        if (query->filter || query->mover)
+        if (UNLIKELY(looks_back(query)))
             meet_body(query, (uint32_t)world->terrain.body);
-        else
+        else if ((!query->filter && !query->mover) || admits(query, world->terrain.body))
             world->kernels->sweep(&world->terrain, &query->sweep, &query->search);
     }
-    visit_trees(query, &query->search.limit, meet_body, query);
+    if ((world->layers[LAYER_SOLIDS].tree.contents | world->layers[LAYER_TRIGGERS].tree.contents) &
+        query->mask)
+        visit_trees(query, &query->search.limit, meet_body, query);
 }
 
 void query_search(Query *query)
@@ -125,15 +128,21 @@ bool query_next_stretch(Query *query, bool gaps, Stretch *stretch)
     return true;
 }
 
-INLINE void report_at(const Query *query, double fraction, carom_hit *hit)
+INLINE void report_clear(const Query *query, carom_hit *hit)
 {
-    Vec position = fraction == 1 ? query->to : vec_along(query->from, query->sweep.delta, fraction);
-    hit->fraction = fraction;
-    hit->position = hit->point = position;
-    hit->normal = hit->velocity = vec_all(0);
-    hit->contents = hit->surface = 0;
-    hit->body = NO_BODY;
-    hit->hit = hit->start_solid = hit->all_solid = hit->moved = false;
+    *hit = (carom_hit){.fraction = 1, .position = query->to, .point = query->to, .body = NO_BODY};
+}
+
+static NOINLINE void report_held(const Query *query, const Placed *placed, uint32_t piece, carom_hit *hit)
+{
+    Vec position = vec_along(query->from, query->sweep.delta, 0);
+    *hit = (carom_hit){.position = position,
+                       .point = position,
+                       .contents = placed_contents(placed, piece),
+                       .body = placed->body,
+                       .hit = true,
+                       .start_solid = true,
+                       .all_solid = true};
 }
 
 INLINE void report(const Query *query, const Found *found, double earliest, carom_hit *hit)
@@ -144,16 +153,21 @@ INLINE void report(const Query *query, const Found *found, double earliest, caro
         /* The search met the body, so the filter admits it. */
         placed = query_place(query, found->body, &other) ? &other : placed;
     }
-    bool inside = found->contact.enter < 0;
-    report_at(query, inside ? 0 : greater(found->contact.stop, earliest), hit);
-    hit->hit = true;
-    hit->start_solid = hit->all_solid = inside;
-    hit->body = found->body;
-    hit->contents = placed_contents(placed, found->piece);
-    if (inside)
+    if (UNLIKELY(found->contact.enter < 0)) {
+        report_held(query, placed, found->piece, hit);
         return;
+    }
+    double fraction = greater(found->contact.stop, earliest);
+    hit->fraction = fraction;
+    hit->position =
+        UNLIKELY(fraction == 1) ? query->to : vec_along(query->from, query->sweep.delta, fraction);
     hit->normal = found->contact.normal;
-    placed_describe(placed, found->piece, &query->sweep, &found->contact, &hit->surface, &hit->point);
+    hit->velocity = vec_all(0);
+    hit->contents = placed_contents(placed, found->piece);
+    hit->body = found->body;
+    hit->hit = true;
+    hit->start_solid = hit->all_solid = hit->moved = false;
+    describe_contact(placed, found->piece, &query->sweep, &found->contact, hit);
 }
 
 void query_report(const Query *query, const Found *found, double earliest, carom_hit *hit)
@@ -168,7 +182,7 @@ INLINE void report_first(Query *query, double earliest, carom_hit *hit)
         UNLIKELY(search->rival < search->first.contact.stop || contact_near_edge(&search->first.contact)))
         corner_settle(query, earliest);
     if (search->kind == CONTACT_NONE)
-        report_at(query, 1, hit);
+        report_clear(query, hit);
     else
         report(query, &search->first, earliest, hit);
 }

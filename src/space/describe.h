@@ -1,0 +1,45 @@
+/* The surface and the point of a contact. Only the contact that a query reports needs them. */
+#ifndef CAROM_DESCRIBE_H
+#define CAROM_DESCRIBE_H
+
+#include "space/placed.h"
+
+/* The middle of the stopped mover's bounds, from the shape's position. */
+INLINE Vec stopped_center(const Placed *placed, const Sweep *sweep, const Contact *contact)
+{
+    return vec_along(vec_sub(sweep->from, placed->position), sweep->delta, greater(contact->stop, 0));
+}
+
+/* A ray's point is where it would arrive; if it ends short, the point beneath its end. */
+INLINE Vec ray_point(const Sweep *sweep, const Contact *contact)
+{
+    double rate = -vec_dot(contact->normal, sweep->delta),
+           time = lesser(contact->stop + sweep->skin / rate, 1);
+    return vec_along(vec_along(sweep->from, sweep->delta, time), contact->normal,
+                     (time - contact->stop) * rate - sweep->skin);
+}
+
+uint32_t describe_surface(const Placed *placed, uint32_t piece, const Contact *contact);
+Vec describe_point(const Placed *placed, uint32_t piece, const Sweep *sweep, const Contact *contact);
+
+/* Sets the hit's surface and point. The sweep is the world's. */
+INLINE void describe_contact(const Placed *placed, uint32_t piece, const Sweep *sweep, const Contact *contact,
+                             carom_hit *hit)
+{
+    const Model *model = placed->shape->model;
+    const Brush *brush = NULL;
+    if (model && piece < model->brushes.list.count && contact->plane != NO_PLANE)
+        brush = &model->brushes.list.items[piece];
+    hit->surface = brush ? model->brushes.surfaces.items[brush->first_surface + (uint32_t)contact->plane]
+                         : describe_surface(placed, piece, contact);
+    if (sweep->kind == MOVER_POINT && placed->shape->radius == 0) {
+        hit->point = ray_point(sweep, contact);
+    } else if (brush && brush->blocks == 0) {
+        Vec lowest = vec_sub(stopped_center(placed, sweep, contact), vec_mul(contact->normal, sweep->half));
+        hit->point = vec_add(vec_min(vec_max(lowest, brush->box.low), brush->box.high), placed->position);
+    } else {
+        hit->point = vec_add(describe_point(placed, piece, sweep, contact), placed->position);
+    }
+}
+
+#endif
