@@ -89,7 +89,7 @@ static void reduce(const Simplex *old, Corner fresh, Simplex *best)
     }
 }
 
-static Corner corner_toward(const Convex *mover, Vec shift, const Convex *piece, Vec normal)
+INLINE Corner corner_toward(const Convex *mover, Vec shift, const Convex *piece, Vec normal)
 {
     Vec on_piece = convex_support(piece, normal);
     return (Corner){vec_sub(vec_add(convex_support(mover, vec_negate(normal)), shift), on_piece), on_piece};
@@ -104,8 +104,40 @@ static Proximity between_boxes(Vec center, Vec half, const Convex *box)
                        vec_add(box->origin, vec_min(vec_max(apart, vec_negate(own)), own))};
 }
 
+/* From the nearest point of a segment to a point. */
+INLINE Vec away_from_edge(Vec point, Vec from, Vec to)
+{
+    Vec edge = vec_sub(to, from), away = vec_sub(point, from);
+    double along = vec_dot(away, edge), square = vec_dot(edge, edge);
+    if (along <= 0 || along >= square)
+        return along <= 0 ? away : vec_sub(point, to);
+    away = vec_along(away, edge, -along / square);
+    return vec_along(away, edge, -vec_dot(away, edge) / square);
+}
+
+/* The nearest point is on the face, or on an edge that the point lies beyond. */
+static Proximity from_triangle(Vec point, const Polytope *triangle)
+{
+    Vec away = vec_scale(triangle->faces[0].normal,
+                         vec_dot(triangle->faces[0].normal, vec_sub(point, triangle->vertices[0])));
+    double least = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        Vec from = triangle->vertices[i], to = triangle->vertices[triangle_edges[i].to];
+        if (vec_dot(triangle->faces[2 + i].normal, vec_sub(point, from)) <= 0)
+            continue;
+        Vec way = away_from_edge(point, from, to);
+        if (vec_dot(way, way) < least) {
+            least = vec_dot(way, way);
+            away = way;
+        }
+    }
+    return (Proximity){vec_length(away), vec_unit(away), vec_sub(point, away)};
+}
+
 Proximity distance_between(const Convex *mover, Vec shift, const Convex *piece, Vec guess)
 {
+    if (mover->core == &polytope_point && piece->core->edges == triangle_edges)
+        return from_triangle(vec_add(mover->origin, shift), piece->core);
     Vec half = mover->core->vertex_count == 1 ? vec_all(0) : vec_abs(mover->basis.x);
     if (piece->aligned && mover->core->vertex_count <= 2 && (half.x > 0) + (half.y > 0) + (half.z > 0) <= 1)
         return between_boxes(vec_add(mover->origin, shift), half, piece);

@@ -34,9 +34,7 @@ INLINE WidePlanes other_block(const Sweep *sweep, const PlaneBlock *block)
 /* Where the mover's leading point is when it has sunk into the contact's plane. */
 INLINE Vec other_tip(const Sweep *sweep, const Contact *contact)
 {
-    Vec tip = convex_middle_support(sweep->solid, vec_negate(contact->normal));
-    tip = vec_along(tip, contact->normal, -sweep->solid->radius);
-    return vec_add(tip, vec_along(sweep->from, sweep->delta, contact->enter));
+    return vec_add(convex_tip(sweep->solid, contact->normal), vec_along(sweep->from, sweep->delta, contact->enter));
 }
 
 /* Which heights are not below the plane by more than the skin. */
@@ -50,7 +48,6 @@ INLINE int other_hit(const Sweep *sweep, Contact *contact)
     double rate = -vec_dot(contact->normal, sweep->delta);
     contact->stop = sweep_stop(sweep, contact->enter * rate - sweep->tolerance, rate);
     contact->leave = INFINITY;
-    contact->plane = NO_PLANE;
     return CONTACT_HIT;
 }
 
@@ -61,12 +58,13 @@ INLINE int other_finish(const Sweep *sweep, const WideClip *clip, const Brush *b
     if (contact->enter < sweep->after || contact->enter > lesser(sweep->end, d4_smallest(clip->leave)))
         return CONTACT_UNSURE;
     unsigned lane = (unsigned)__builtin_ctz(d4_bits(d4_ge(clip->enter, d4_all(contact->enter))));
-    contact->normal = brush_normal(blocks, (unsigned)lane_of(clip->plane, lane) + lane);
+    contact->plane = (int)lane_of(clip->plane, lane) + (int)lane;
+    contact->normal = brush_normal(blocks, (unsigned)contact->plane);
     Vec tip = other_tip(sweep, contact);
     unsigned shallow = other_shallow(sweep, d4_of(vec_sub(brush->box.low, tip), -PLANE_UNUSED)) |
                        other_shallow(sweep, d4_of(vec_sub(tip, brush->box.high), -PLANE_UNUSED)) << 4;
     /* Only the plane that is struck may be near the tip. */
-    for (unsigned i = 0; i < brush->blocks; i++) {
+    for (unsigned i = 0; blocks && i < brush->blocks; i++) {
         unsigned more = other_shallow(sweep, block_heights(&blocks[i], tip));
         if (shallow && more)
             return CONTACT_UNSURE;
@@ -75,14 +73,14 @@ INLINE int other_finish(const Sweep *sweep, const WideClip *clip, const Brush *b
     return shallow & (shallow - 1) ? CONTACT_UNSURE : other_hit(sweep, contact);
 }
 
-static NOINLINE int other_brush(const Sweep *sweep, const WideSweep *wide, const Brush *brush,
+INLINE int other_brush(const Sweep *sweep, const WideSweep *wide, const Brush *brush,
                                 const PlaneBlock *blocks, double limit, Contact *contact)
 {
     WideClip clip;
     D4 front;
     if (!wide_box(sweep, wide, false, brush, limit, &clip, &front))
         return CONTACT_NONE;
-    for (unsigned i = 0; i < brush->blocks; i++) {
+    for (unsigned i = 0; blocks && i < brush->blocks; i++) {
         WidePlanes planes = other_block(sweep, &blocks[i]);
         if (d4_bits(wide_separates(sweep, planes, limit)))
             return CONTACT_NONE;
@@ -124,7 +122,7 @@ INLINE bool other_passes_by(const Sweep *sweep, const Vec corners[3], double fac
     return d4_bits(d4_ge(other_block(sweep, &sides).distance, d4_all(sweep->skin))) != 0;
 }
 
-static NOINLINE int other_triangle(const Sweep *sweep, const Vec corners[3], double limit, Contact *contact)
+INLINE int other_triangle(const Sweep *sweep, const Vec corners[3], double limit, Contact *contact)
 {
     Vec n = vec_unit(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])));
     double height = vec_dot(n, vec_sub(sweep->from, corners[0])), side = copysign(1, height);
@@ -140,6 +138,7 @@ static NOINLINE int other_triangle(const Sweep *sweep, const Vec corners[3], dou
         other_passes_by(sweep, corners, -side * rate))
         return CONTACT_NONE;
     contact->enter = closes ? gap / rate : -1;
+    contact->plane = NO_PLANE;
     if (contact->enter < sweep->after || contact->enter > sweep->end ||
         other_shallow(sweep, block_heights(&sides, other_tip(sweep, contact))))
         return CONTACT_UNSURE;

@@ -18,19 +18,19 @@ uint32_t describe_surface(const Placed *placed, uint32_t piece, const Contact *c
     return brush_surface_toward(brushes, &brushes->list.items[piece], normal);
 }
 
-/* A stopped box. `lowest` is the middle of its corner, edge or face that is nearest the surface. */
+/* A stopped mover. `lowest` is the middle of its corner, edge or face that is nearest the surface. */
 typedef struct {
     Vec center, half, lowest, normal;
     double noise;
 } Stopped;
 
 /* The usual case, without a search: the brush is right beneath the lowest, or beneath the nearest part of
- * the box. */
-static bool brush_point(const Stopped *box, const Brush *brush, const PlaneBlock *blocks, int struck,
+ * the mover. */
+static bool brush_point(const Stopped *mover, const Brush *brush, const PlaneBlock *blocks, int struck,
                         Vec *point)
 {
-    Plane plane = {box->normal, 0};
-    Vec lowest = box->lowest;
+    Plane plane = {mover->normal, 0};
+    Vec lowest = mover->lowest;
     bool slanted = struck >= BRUSH_BOX_PLANES;
     if (slanted) {
         plane = block_plane(blocks, (unsigned)struck - BRUSH_BOX_PLANES);
@@ -41,19 +41,19 @@ static bool brush_point(const Stopped *box, const Brush *brush, const PlaneBlock
     for (const PlaneBlock *block = blocks; block < blocks + brush->face_blocks; block++)
         outside = d4_max(outside, block_heights(block, inside));
     *point = inside;
-    return d4_largest(outside) <= box->noise;
+    return d4_largest(outside) <= mover->noise;
 }
 
 /* The same for a triangle: the point beneath the lowest, if the contact is with the face. */
-static bool triangle_point(const Stopped *box, const Vec corners[3], Vec *point)
+static bool triangle_point(const Stopped *mover, const Vec corners[3], Vec *point)
 {
-    Sides sides = {vec_sub(corners[0], box->lowest), vec_sub(corners[1], corners[0]),
+    Sides sides = {vec_sub(corners[0], mover->lowest), vec_sub(corners[1], corners[0]),
                    vec_sub(corners[2], corners[0])};
-    Vec across = vec_cross(sides.first, sides.second), tilt = vec_cross(across, box->normal);
-    double facing = vec_dot(across, box->normal);
-    *point = vec_along(box->lowest, box->normal, vec_dot(box->normal, sides.corner));
+    Vec across = vec_cross(sides.first, sides.second), tilt = vec_cross(across, mover->normal);
+    double facing = vec_dot(across, mover->normal);
+    *point = vec_along(mover->lowest, mover->normal, vec_dot(mover->normal, sides.corner));
     return vec_largest(vec_abs(tilt)) <= fabs(facing) * SAME_SINE &&
-           line_meets_triangle(box->normal, sides, facing, box->noise);
+           line_meets_triangle(mover->normal, sides, facing, mover->noise);
 }
 
 /* The point of a segment, nearest to a box's middle, that is in the box. The ends are given from the middle.
@@ -98,30 +98,32 @@ static bool rim_point(const Stopped *box, const Polytope *piece, Vec *point)
     return false;
 }
 
-INLINE double trailing_side(double normal, double half)
+INLINE double leading_side(double normal, double half)
 {
-    return normal == 0 ? 0 : copysign(half, normal);
+    return normal == 0 ? 0 : copysign(half, -normal);
 }
 
-static bool box_point(const Placed *placed, uint32_t piece, const Sweep *sweep, const Contact *contact,
-                      Vec *point)
+static bool model_point(const Placed *placed, uint32_t piece, const Sweep *sweep, const Contact *contact,
+                        Vec *point)
 {
     Vec n = contact->normal, half = sweep->half, center = stopped_center(placed, sweep, contact);
-    Vec reach = vec(trailing_side(n.x, half.x), trailing_side(n.y, half.y), trailing_side(n.z, half.z));
-    Stopped box = {center, half, vec_sub(center, reach), n, sweep->noise};
+    bool is_box = sweep->kind == MOVER_BOX;
+    Vec tip = is_box ? vec(leading_side(n.x, half.x), leading_side(n.y, half.y), leading_side(n.z, half.z))
+                     : convex_tip(sweep->solid, n);
+    Stopped mover = {center, half, vec_add(center, tip), n, sweep->noise};
     const BrushSet *brushes = &placed->shape->model->brushes;
     if (piece >= brushes->list.count) {
         Vec corners[3];
         placed_corners(placed, piece, corners);
         const Polytope rim = {
             .vertex_count = 3, .edge_count = 3, .vertices = corners, .edges = triangle_edges};
-        return triangle_point(&box, corners, point) || rim_point(&box, &rim, point);
+        return triangle_point(&mover, corners, point) || (is_box && rim_point(&mover, &rim, point));
     }
     const Brush *brush = &brushes->list.items[piece];
     const Polytope *solid = brushes->solids.items[piece];
     return contact->plane != NO_PLANE &&
-           (brush_point(&box, brush, brush_blocks(brushes, brush), contact->plane, point) ||
-            (solid && rim_point(&box, solid, point)));
+           (brush_point(&mover, brush, brush_blocks(brushes, brush), contact->plane, point) ||
+            (is_box && solid && rim_point(&mover, solid, point)));
 }
 
 static NOINLINE Vec any_point(const Placed *placed, uint32_t piece, const Sweep *sweep,
@@ -136,7 +138,7 @@ static NOINLINE Vec any_point(const Placed *placed, uint32_t piece, const Sweep 
 Vec describe_point(const Placed *placed, uint32_t piece, const Sweep *sweep, const Contact *contact)
 {
     Vec point;
-    if (sweep->kind == MOVER_BOX && placed->shape->model && box_point(placed, piece, sweep, contact, &point))
+    if (sweep->kind != MOVER_POINT && placed->shape->model && model_point(placed, piece, sweep, contact, &point))
         return point;
     return any_point(placed, piece, sweep, contact);
 }

@@ -34,7 +34,7 @@ INLINE void describe_contact(const Placed *placed, uint32_t piece, const Sweep *
                          : describe_surface(placed, piece, contact);
     if (sweep->kind == MOVER_POINT && placed->shape->radius == 0) {
         hit->point = ray_point(sweep, contact);
-    } else if (brush && brush->blocks == 0) {
+    } else if (brush && brush->blocks == 0 && sweep->kind == MOVER_BOX) {
         Vec lowest = vec_sub(stopped_center(placed, sweep, contact), vec_mul(contact->normal, sweep->half));
         hit->point = vec_add(vec_min(vec_max(lowest, brush->box.low), brush->box.high), placed->position);
     } else {

@@ -189,6 +189,8 @@ bool index_put(Index *index, uint32_t item, FloatBox box, uint32_t contents)
     for (uint32_t level = 1; level < index->height; level++)
         node = best_child(&index->tree.nodes[node], box);
     add_to_node(index, node, entry);
+    index->count++;
+    index->item_sum += item;
     return true;
 }
 
@@ -215,6 +217,8 @@ void index_remove(Index *index, uint32_t item)
     if (!place)
         return;
     index->item_places.items[item] = 0;
+    index->count--;
+    index->item_sum -= item;
     set_entry(index, place - 1, TREE_ENTRY_UNUSED);
     refit(index, (place - 1) / TREE_WIDTH);
     drop_lone_roots(index);

@@ -13,6 +13,7 @@ typedef struct {
     ARRAY(uint32_t) item_places; /* plus 1; zero for an item that is absent */
     uint32_t first_free;         /* plus 1 */
     uint32_t height;             /* levels of nodes */
+    uint32_t count, item_sum;    /* the sum wraps around; it is the item, where there is only one */
 } Index;
 
 /* Adds the item or moves it. `contents` is not zero. When memory runs out it gives false and changes nothing.

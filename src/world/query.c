@@ -4,6 +4,23 @@
 #include "world/corner.h"
 #include "world/history.h"
 
+/* A sphere or capsule that is neither turned nor scaled is already about its middle. */
+static void set_round(Query *query, const carom_shape *shape)
+{
+    Vec reach = vec_axis(query->world->up, shape->half.z - shape->radius);
+    query->solid = convex_round(reach, shape->radius);
+    query->sweep.half = vec_add(reach, vec_all(shape->radius));
+}
+
+static void set_any(Query *query, const carom_shape *shape, const Matrix *basis)
+{
+    query->solid = shape_convex(shape, query->world->up, basis);
+    Bounds bounds = convex_bounds(&query->solid);
+    query->offset = bounds_center(bounds);
+    query->solid.origin = vec_sub(query->solid.origin, query->offset);
+    query->sweep.half = bounds_half(bounds);
+}
+
 void query_set_solid(Query *query, const carom_shape *shape)
 {
     static const Body unmoved = {.pose = {.rotation = {0, 0, 0, 1}}, .scale = {1, 1, 1}};
@@ -12,11 +29,10 @@ void query_set_solid(Query *query, const carom_shape *shape)
         query->filter && query->filter->rotated ? &query->filter->rotation : &mover->pose.rotation;
     Matrix basis;
     bool turned = shape_basis(shape, rotation, &mover->scale, &basis);
-    query->solid = shape_convex(shape, query->world->up, turned ? &basis : NULL);
-    Bounds bounds = convex_bounds(&query->solid);
-    query->offset = bounds_center(bounds);
-    query->solid.origin = vec_sub(query->solid.origin, query->offset);
-    query->sweep.half = bounds_half(bounds);
+    if (!turned && (shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE))
+        set_round(query, shape);
+    else
+        set_any(query, shape, turned ? &basis : NULL);
     query->sweep.solid = &query->solid;
     query->sweep.kind = shape->kind == SHAPE_BOX ? MOVER_BOX : MOVER_OTHER;
 }
@@ -46,30 +62,37 @@ bool query_place(const Query *query, carom_body slot, Placed *placed)
     return true;
 }
 
-static void visit_trees(const Query *query, const double *limit, TreeVisitor *visitor, void *context)
+static void visit_layer(const Query *query, Layer layer, const double *limit, TreeVisitor *visitor, void *context)
 {
-    const carom_world *world = query->world;
-    for (int layer = LAYER_SOLIDS; layer <= LAYER_TRIGGERS; layer++) {
-        if (world->layers[layer].tree.contents & query->mask) {
-            Beam beam = sweep_beam(&query->sweep);
-            world->kernels->visit(&world->layers[layer].tree, &beam, query->mask, limit, visitor, context);
-        }
-    }
+    Beam beam = sweep_beam(&query->sweep);
+    query->world->kernels->visit(&query->world->layers[layer].tree, &beam, query->mask, limit, visitor, context);
 }
 
 void query_visit(const Query *query, const double *limit, TreeVisitor *visitor, void *context)
 {
     if (query->world->terrain.body != NO_BODY)
         visitor(context, (uint32_t)query->world->terrain.body);
-    visit_trees(query, limit, visitor, context);
+    visit_layer(query, LAYER_SOLIDS, limit, visitor, context);
+    visit_layer(query, LAYER_TRIGGERS, limit, visitor, context);
 }
 
 static void meet_body(void *context, uint32_t slot)
 {
     Query *query = context;
-    Placed placed;
-    if (query_place(query, (carom_body)slot, &placed))
-        query->world->kernels->sweep(&placed, &query->sweep, &query->search);
+    if (query_place(query, (carom_body)slot, &query->met))
+        query->world->kernels->sweep(&query->met, &query->sweep, &query->search);
+}
+
+/* A lone body, such as a level that is one mesh, needs no tree. */
+INLINE void search_layer(Query *query, Layer layer)
+{
+    const Index *index = &query->world->layers[layer];
+    if (!(index->tree.contents & query->mask))
+        return;
+    if (index->count == 1)
+        meet_body(query, index->item_sum);
+    else
+        visit_layer(query, layer, &query->search.limit, meet_body, query);
 }
 
 INLINE void search_world(Query *query)
@@ -82,9 +105,8 @@ INLINE void search_world(Query *query)
         else if ((!query->filter && !query->mover) || admits(query, world->terrain.body))
             world->kernels->sweep(&world->terrain, &query->sweep, &query->search);
     }
-    if ((world->layers[LAYER_SOLIDS].tree.contents | world->layers[LAYER_TRIGGERS].tree.contents) &
-        query->mask)
-        visit_trees(query, &query->search.limit, meet_body, query);
+    search_layer(query, LAYER_SOLIDS);
+    search_layer(query, LAYER_TRIGGERS);
 }
 
 void query_search(Query *query)
@@ -149,7 +171,9 @@ INLINE void report(const Query *query, const Found *found, double earliest, caro
 {
     const Placed *placed = &query->world->terrain;
     Placed other;
-    if (found->body != placed->body || looks_back(query)) {
+    if (found->body == query->met.body) {
+        placed = &query->met;
+    } else if (found->body != placed->body || looks_back(query)) {
         /* The search met the body, so the filter admits it. */
         placed = query_place(query, found->body, &other) ? &other : placed;
     }

@@ -16,6 +16,7 @@ typedef struct {
     Sweep sweep;
     Convex solid;
     Search search;
+    Placed met; /* the last body met since the query was aimed, which is often the one to report */
 } Query;
 
 /* A stretch of the move that the shape spends inside pieces, taken together. */
@@ -68,6 +69,7 @@ INLINE void query_aim(Query *query, Vec from, Vec to)
     Sweep *sweep = &query->sweep;
     query->from = from;
     query->to = to;
+    query->met.body = NO_BODY;
     sweep->from = vec_add(from, query->offset);
     sweep->delta = vec_sub(to, from);
     sweep->instant = sweep->noise / greater(vec_largest(vec_abs(sweep->delta)), sweep->noise * 1024);

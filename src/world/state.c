@@ -24,6 +24,8 @@ static bool copy_index(Index *copy, const Index *index)
     copy->tree.contents = index->tree.contents;
     copy->first_free = index->first_free;
     copy->height = index->height;
+    copy->count = index->count;
+    copy->item_sum = index->item_sum;
     return true;
 }
 
