@@ -35,4 +35,35 @@ INLINE D4 d4_dot(D4 x, D4 y, D4 z, Vec with)
     return d4_add(d4_add(d4_mul(x, d4_all(with.x)), d4_mul(y, d4_all(with.y))), d4_mul(z, d4_all(with.z)));
 }
 
+/* Four vectors, component by component. */
+typedef struct {
+    D4 x, y, z;
+} Vec4;
+
+INLINE Vec4 vec4_all(Vec a)
+{
+    return (Vec4){d4_all(a.x), d4_all(a.y), d4_all(a.z)};
+}
+
+INLINE Vec4 vec4_sub(Vec4 a, Vec4 b)
+{
+    return (Vec4){d4_sub(a.x, b.x), d4_sub(a.y, b.y), d4_sub(a.z, b.z)};
+}
+
+INLINE Vec4 vec4_scale(Vec4 a, D4 by)
+{
+    return (Vec4){d4_mul(a.x, by), d4_mul(a.y, by), d4_mul(a.z, by)};
+}
+
+INLINE D4 vec4_dot(Vec4 a, Vec4 b)
+{
+    return d4_add(d4_add(d4_mul(a.x, b.x), d4_mul(a.y, b.y)), d4_mul(a.z, b.z));
+}
+
+INLINE Vec4 vec4_cross(Vec4 a, Vec4 b)
+{
+    return (Vec4){d4_sub(d4_mul(a.y, b.z), d4_mul(a.z, b.y)), d4_sub(d4_mul(a.z, b.x), d4_mul(a.x, b.z)),
+                  d4_sub(d4_mul(a.x, b.y), d4_mul(a.y, b.x))};
+}
+
 #endif
