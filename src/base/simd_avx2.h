@@ -31,7 +31,6 @@ INLINE D4 d4_gt(D4 a, D4 b) { return _mm256_cmp_pd(a, b, _CMP_GT_OQ); }
 INLINE D4 d4_ge(D4 a, D4 b) { return _mm256_cmp_pd(a, b, _CMP_GE_OQ); }
 INLINE D4 d4_and(D4 a, D4 b) { return _mm256_and_pd(a, b); }
 INLINE D4 d4_or(D4 a, D4 b) { return _mm256_or_pd(a, b); }
-INLINE D4 d4_select(D4 mask, D4 yes, D4 no) { return _mm256_blendv_pd(no, yes, mask); }
 INLINE unsigned d4_bits(D4 mask) { return (unsigned)_mm256_movemask_pd(mask); }
 
 INLINE Bytes bytes_load(const uint8_t *from) { return _mm256_loadu_si256((const void *)from); }
@@ -40,6 +39,14 @@ INLINE Bytes bytes_excess(Bytes a, Bytes b) { return _mm256_subs_epu8(a, b); }
 INLINE Bytes bytes_or(Bytes a, Bytes b) { return _mm256_or_si256(a, b); }
 INLINE uint32_t bytes_zero_bits(Bytes a) { return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_setzero_si256())); }
 /* clang-format on */
+
+/* Given the intrinsic, GCC compares the mask with zero once more. */
+INLINE D4 d4_select(D4 mask, D4 yes, D4 no)
+{
+    D4 chosen;
+    __asm__("vblendvpd %3, %2, %1, %0" : "=x"(chosen) : "x"(no), "x"(yes), "x"(mask));
+    return chosen;
+}
 
 /* Hiding the last lane keeps GCC from zeroing it with a form of `vmovq` that Valgrind cannot run. */
 INLINE D4 d4(double a, double b, double c, double d)

@@ -20,9 +20,13 @@ INLINE Clip clip_begin(const Sweep *sweep, double limit)
     return (Clip){.sweep = sweep,
                   .limit = limit,
                   .contact = {-INFINITY, INFINITY, -INFINITY, {0, 0, 0}, NO_PLANE},
+                  .distance = 0,
+                  .rate = 0,
                   .second = -INFINITY,
                   .runner_up = -INFINITY,
-                  .depart = INFINITY};
+                  .arrive = 0,
+                  .depart = INFINITY,
+                  .skims = false};
 }
 
 /* An AxisVisitor. False if the plane keeps the two apart. */

@@ -18,8 +18,10 @@ INLINE bool line_meets_triangle(Vec direction, Sides t, double facing, double no
     Vec swept = vec_cross(t.corner, vec_scale(direction, copysign(1, facing)));
     double of_first = vec_dot(swept, t.second), of_second = -vec_dot(swept, t.first);
     double inside = lesser(lesser(of_first, of_second), fabs(facing) - of_first - of_second);
+    if (!UNLIKELY(fabs(inside) <= fabs(facing) * 0x1p-10))
+        return inside > 0;
     double size = vec_largest(vec_max(vec_abs(t.first), vec_abs(t.second)));
-    return inside >= -lesser(noise * size * vec_largest(vec_abs(direction)), fabs(facing) * 0x1p-10);
+    return inside >= -(noise * size * vec_largest(vec_abs(direction)));
 }
 
 INLINE ContactKind ray_triangle(const Sweep *sweep, const Vec corners[3], double limit, Contact *contact)
@@ -29,7 +31,7 @@ INLINE ContactKind ray_triangle(const Sweep *sweep, const Vec corners[3], double
     Vec across = vec_cross(t.first, t.second);
     double height = vec_dot(across, t.corner), facing = vec_dot(across, sweep->delta);
     bool reached = fabs(height) <= fabs(facing) * sweep->end;
-    if ((height * facing <= 0) | (reached & !line_meets_triangle(sweep->delta, t, facing, sweep->noise)))
+    if (height * facing <= 0 || (reached && !line_meets_triangle(sweep->delta, t, facing, sweep->noise)))
         return CONTACT_NONE;
     double length = vec_length(across), beyond = fabs(height) - fabs(facing) * limit;
     if (fabs(height) <= sweep->noise * length || beyond >= sweep->skin * length)

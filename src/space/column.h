@@ -8,6 +8,12 @@
 /* A box is widened by this share of its coordinates, which covers the rounding of doubles. */
 static const double GRID_SLACK = 0x1p-44;
 
+/* A quick test that turns away long ways, and all where there is no grid. */
+INLINE bool grid_may_fit(const Grid *grid, D4 lengths)
+{
+    return d4_bits(d4_gt(d4_load(grid->window), lengths)) == 15;
+}
+
 /* Clamps a count of steps or cells to the grid. */
 INLINE D4 grid_clamp(D4 count, const double last[4])
 {

@@ -50,9 +50,11 @@ static bool lay_out(Grid *grid, Plan plan, int up)
         counts[axis] = axis == up ? 1 : (uint32_t)(span / size);
         grid->origin[axis] = vec_at(plan.bounds.low, axis);
         grid->scale[axis] = axis == up ? LAST_STEP / span : CELL_STEPS / size;
+        grid->window[axis] = counts[axis] > 1 ? 2 * size : INFINITY;
         grid->last_cell[axis] = counts[axis] - 1;
         grid->last_step[axis] = grid->last_cell[axis] * CELL_STEPS + LAST_STEP;
     }
+    grid->window[3] = INFINITY;
     grid->strides[0] = counts[0];
     grid->strides[1] = counts[0] * counts[1];
     grid->count = grid->strides[1] * counts[2];

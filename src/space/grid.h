@@ -17,10 +17,11 @@ typedef struct {
     uint32_t children[COLUMN_LANES], contents[COLUMN_LANES];
 } Column;
 
-/* The arrays of four are x, y, z and a zero. All zero is no grid. */
+/* The arrays of four are x, y, z and a spare lane. All zero is no grid. */
 typedef struct {
     double origin[4], scale[4]; /* a coordinate's step is `(coordinate - origin) * scale`, cut off */
     double last_step[4], last_cell[4];
+    double window[4];    /* its width; endless where there is only one, and in the last lane */
     uint32_t strides[2]; /* from one column to the next along y and along z */
     uint32_t count;
     Column *columns;

@@ -9,8 +9,8 @@
 static void kernel_visit(const Tree *tree, const Beam *beam, uint32_t mask, const double *limit,
                          TreeVisitor *visitor, void *context)
 {
-    WideBeam wide = wide_beam_of(beam);
-    tree_walk(tree, &wide, mask, limit, visitor, context);
+    if (tree->contents & mask)
+        tree_walk(tree, tree->root, wide_beam_of(beam), mask, limit, visitor, context);
 }
 
 /* A box needs its skin only on the sides that lead: a piece that lies off any other side is never met. That
@@ -26,14 +26,12 @@ INLINE WideBeam sweep_wide_beam(const Sweep *sweep, const WideSweep *wide)
 /* Meets what lies under a node of the model's tree. */
 static NOINLINE void meet_beneath(Meeting *meeting, uint32_t node, uint32_t mask)
 {
-    Tree tree = meeting->placed->shape->model->tree;
-    tree.root = node;
-    WideBeam beam = sweep_wide_beam(meeting->sweep, &meeting->wide);
-    if (UNLIKELY(meeting->placed->turned)) {
-        Beam turned = placed_beam(meeting->placed, sweep_beam(meeting->sweep));
-        beam = wide_beam_of(&turned);
-    }
-    tree_walk(&tree, &beam, mask, &meeting->search->limit, piece_visitors[meeting->sweep->kind], meeting);
+    const Sweep *sweep = meeting->sweep;
+    Beam turned = placed_beam(meeting->placed, sweep_beam(sweep));
+    WideBeam beam =
+        UNLIKELY(meeting->placed->turned) ? wide_beam_of(&turned) : sweep_wide_beam(sweep, &meeting->wide);
+    tree_walk(&meeting->placed->shape->model->tree, node, beam, mask, &meeting->search->limit,
+              piece_visitors[sweep->kind], meeting);
 }
 
 INLINE void meet_lanes(Meeting *meeting, const Column *column, uint64_t lanes, uint32_t mask)
@@ -57,14 +55,14 @@ static void kernel_sweep(const Placed *placed, const Sweep *sweep, Search *searc
     uint32_t mask = placed_mask(placed, search->mask);
     Meeting meeting;
     meeting_begin(&meeting, placed, sweep, search);
-    if (!model) {
-        if (mask)
+    if (!model || !(model->contents & mask)) {
+        if (!model && mask)
             meet_shape(&meeting);
         return;
     }
     const Column *column = NULL;
     uint64_t lanes;
-    if (model->grid.columns && !placed->turned) {
+    if (!placed->turned && grid_may_fit(&model->grid, meeting.wide.speed)) {
         D4 half = d4_add(d4_of(sweep->half, 0), d4_all(sweep->skin));
         column = grid_column(&model->grid, d4_of(meeting.sweep->from, 0), meeting.wide.delta, half, &lanes);
     }

@@ -26,10 +26,10 @@ INLINE void placed_corners(const Placed *placed, uint32_t piece, Vec corners[3])
 {
     const Model *model = placed->shape->model;
     model_corners(model, piece - model->brushes.list.count, corners);
-    if (!placed->turned)
+    if (!UNLIKELY(placed->turned))
         return;
-    int mirrored = matrix_determinant(&placed->basis) < 0;
-    Vec second = corners[1 + mirrored], third = corners[2 - mirrored];
+    bool mirrored = matrix_determinant(&placed->basis) < 0;
+    Vec second = mirrored ? corners[2] : corners[1], third = mirrored ? corners[1] : corners[2];
     corners[0] = matrix_apply(&placed->basis, corners[0]);
     corners[1] = matrix_apply(&placed->basis, second);
     corners[2] = matrix_apply(&placed->basis, third);

@@ -57,17 +57,16 @@ INLINE F8 gap_along(const TreeNode *node, int axis, F8 low, F8 high)
 }
 
 /* Breadth first, so that the nodes of one level are tested at once. False if there are too many. */
-INLINE bool tree_gather(const Tree *tree, const WideBeam *beam, uint32_t mask, Gathered *gathered)
+INLINE bool tree_gather(const TreeNode *nodes, uint32_t root, const WideBeam *beam, uint32_t mask, Gathered *gathered)
 {
     float low[4], high[4];
     d4_store_floats(low, beam_lowest(beam));
     d4_store_floats(high, beam_highest(beam));
     const F8 low_x = f8_all(low[0]), low_y = f8_all(low[1]), low_z = f8_all(low[2]);
     const F8 high_x = f8_all(high[0]), high_y = f8_all(high[1]), high_z = f8_all(high[2]);
-    const TreeNode *nodes = tree->nodes;
     uint32_t queue[GATHER_ROOM + TREE_WIDTH];
     size_t queued = 1, count = 0;
-    queue[0] = tree->root;
+    queue[0] = root;
     for (size_t next = 0; next < queued; next++) {
         if (UNLIKELY(queued + count > GATHER_ROOM))
             return false;
@@ -84,7 +83,8 @@ INLINE bool tree_gather(const Tree *tree, const WideBeam *beam, uint32_t mask, G
 }
 
 typedef struct {
-    F8 leading[3], trailing[3], inverse[3];
+    F8 leading[3], trailing[3];
+    F8 inverse[3];        /* of the speed, negated */
     size_t near_sides[3]; /* in floats from the start of a node */
 } Probe;
 
@@ -97,7 +97,7 @@ INLINE void probe_begin(Probe *probe, const WideBeam *beam)
     float leading[4], trailing[4], inverse[4];
     d4_store_floats(leading, d4_select(backward, beam->low, beam->high));
     d4_store_floats(trailing, d4_select(backward, beam->high, beam->low));
-    d4_store_floats(inverse, d4_div(d4_all(1), speed));
+    d4_store_floats(inverse, d4_div(d4_all(-1), speed));
     size_t signs = d4_bits(backward);
 #pragma GCC unroll 3
     for (size_t axis = 0; axis < 3; axis++) {
@@ -111,7 +111,7 @@ INLINE void probe_begin(Probe *probe, const WideBeam *beam)
 INLINE F8 probe_side(const Probe *probe, const TreeNode *node, size_t axis, size_t side, F8 front)
 {
     const float *sides = (const float *)(const void *)node->sides;
-    return f8_mul(f8_sub(f8_load(sides + side + axis * TREE_WIDTH), front), probe->inverse[axis]);
+    return f8_mul(f8_sub(front, f8_load(sides + side + axis * TREE_WIDTH)), probe->inverse[axis]);
 }
 
 INLINE F8 probe_enter(const Probe *probe, const TreeNode *node, size_t axis)
@@ -154,15 +154,14 @@ INLINE uint32_t take_nearest(const TreeNode *node, unsigned lanes, F8 enter, Pen
     return node->children[best];
 }
 
-static NOINLINE void tree_descend(const Tree *tree, const WideBeam *beam, uint32_t mask, const double *limit,
+static NOINLINE void tree_descend(const TreeNode *nodes, uint32_t root, const WideBeam *beam, uint32_t mask, const double *limit,
                                   TreeVisitor *visitor, void *context)
 {
     Probe probe;
     probe_begin(&probe, beam);
-    const TreeNode *nodes = tree->nodes;
     Pending stack[TREE_DEPTH_LIMIT * TREE_WIDTH], *top = stack;
     float until = (float)*limit;
-    for (uint32_t child = tree->root;;) {
+    for (uint32_t child = root;;) {
         if (child & TREE_ITEM) {
             visitor(context, child & ~TREE_ITEM);
             until = (float)*limit;
@@ -182,35 +181,37 @@ static NOINLINE void tree_descend(const Tree *tree, const WideBeam *beam, uint32
     }
 }
 
+/* Nearest first until one lowers the limit. Few are then left before it, so their order does not matter. */
 INLINE void visit_in_order(uint32_t *found, float *times, size_t count, const double *limit,
                            TreeVisitor *visitor, void *context)
 {
-    while (count) {
+    for (double before = *limit; count && *limit == before;) {
         size_t best = 0;
         float least = times[0];
         for (size_t i = 1; i < count; i++) {
             best = times[i] < least ? i : best;
             least = times[i] < least ? times[i] : least;
         }
-        if (least > (float)*limit)
-            break;
-        visitor(context, found[best] & ~TREE_ITEM);
+        uint32_t item = found[best];
         found[best] = found[--count];
         times[best] = times[count];
+        visitor(context, item & ~TREE_ITEM);
     }
+    for (size_t i = 0; i < count; i++)
+        if (times[i] <= (float)*limit)
+            visitor(context, found[i] & ~TREE_ITEM);
 }
 
 /* False, with nothing visited, if there are too many. */
-INLINE bool tree_comb(const Tree *tree, const WideBeam *beam, uint32_t mask, const double *limit,
+INLINE bool tree_comb(const TreeNode *nodes, uint32_t root, const WideBeam *beam, uint32_t mask, const double *limit,
                       TreeVisitor *visitor, void *context)
 {
     Probe probe;
     probe_begin(&probe, beam);
-    const TreeNode *nodes = tree->nodes;
     uint32_t queue[GATHER_ROOM + TREE_WIDTH], found[GATHER_ROOM + TREE_WIDTH];
     float times[GATHER_ROOM + TREE_WIDTH], until = (float)*limit;
     size_t queued = 1, count = 0;
-    queue[0] = tree->root;
+    queue[0] = root;
     for (size_t next = 0; next < queued; next++) {
         if (UNLIKELY(queued + count > GATHER_ROOM))
             return false;
@@ -225,35 +226,31 @@ INLINE bool tree_comb(const Tree *tree, const WideBeam *beam, uint32_t mask, con
     return true;
 }
 
-/* A beam's length in half sizes, each summed over the axes, up to which it is gathered, and combed. Any beam
- * is combed in a tree of few nodes, since few then lie along it. */
-enum { GATHER_SIZES = 2, COMB_SIZES = 24, COMB_NODES = 1024 };
+/* A beam is gathered if it is no longer than it is wide, and combed up to this many widths. Any beam is combed
+ * in a tree of up to this many nodes, since few then lie along it. */
+enum { COMB_WIDTHS = 12, COMB_NODES = 1 << 15 };
 
-INLINE double sum_of_axes(D4 lanes)
+INLINE bool beam_within(const WideBeam *beam, double widths)
 {
-    double axes[4];
-    d4_store(axes, lanes);
-    return axes[0] + axes[1] + axes[2];
+    return !d4_bits(d4_gt(d4_abs(beam->delta), d4_mul(d4_sub(beam->high, beam->low), d4_all(widths))));
 }
 
-static NOINLINE void tree_walk(const Tree *tree, const WideBeam *beam, uint32_t mask, const double *limit,
-                               TreeVisitor *visitor, void *context)
+INLINE void tree_walk(const Tree *tree, uint32_t root, WideBeam beam, uint32_t mask, const double *limit,
+                      TreeVisitor *visitor, void *context)
 {
     Gathered gathered;
-    double length = sum_of_axes(d4_abs(beam->delta)), size = sum_of_axes(d4_sub(beam->high, beam->low)) / 2;
-    if (!(tree->contents & mask))
-        return;
-    if (length <= GATHER_SIZES * size) {
-        if (tree_gather(tree, beam, mask, &gathered)) {
+    if (beam_within(&beam, 1)) {
+        if (tree_gather(tree->nodes, root, &beam, mask, &gathered)) {
             for (unsigned i = 0; i < gathered.count; i++)
                 visitor(context, gathered.items[i] & ~TREE_ITEM);
             return;
         }
-    } else if ((tree->count <= COMB_NODES || length <= COMB_SIZES * size) &&
-               tree_comb(tree, beam, mask, limit, visitor, context)) {
+    } else if ((tree->count <= COMB_NODES || beam_within(&beam, COMB_WIDTHS)) &&
+               tree_comb(tree->nodes, root, &beam, mask, limit, visitor, context)) {
         return;
     }
-    tree_descend(tree, beam, mask, limit, visitor, context);
+    WideBeam kept = beam;
+    tree_descend(tree->nodes, root, &kept, mask, limit, visitor, context);
 }
 
 #endif

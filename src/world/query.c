@@ -150,21 +150,18 @@ bool query_next_stretch(Query *query, bool gaps, Stretch *stretch)
     return true;
 }
 
-INLINE void report_clear(const Query *query, carom_hit *hit)
+/* Field by field: compilers clear a whole struct with an instruction that is slow to start. */
+INLINE void report_at(const Query *query, double fraction, carom_hit *hit)
 {
-    *hit = (carom_hit){.fraction = 1, .position = query->to, .point = query->to, .body = NO_BODY};
-}
-
-static NOINLINE void report_held(const Query *query, const Placed *placed, uint32_t piece, carom_hit *hit)
-{
-    Vec position = vec_along(query->from, query->sweep.delta, 0);
-    *hit = (carom_hit){.position = position,
-                       .point = position,
-                       .contents = placed_contents(placed, piece),
-                       .body = placed->body,
-                       .hit = true,
-                       .start_solid = true,
-                       .all_solid = true};
+    Vec position = fraction == 1 ? query->to : vec_along(query->from, query->sweep.delta, fraction);
+    hit->fraction = fraction;
+    hit->position = position;
+    hit->point = position;
+    hit->normal = vec_all(0);
+    hit->velocity = vec_all(0);
+    hit->contents = hit->surface = 0;
+    hit->body = NO_BODY;
+    hit->hit = hit->start_solid = hit->all_solid = hit->moved = false;
 }
 
 INLINE void report(const Query *query, const Found *found, double earliest, carom_hit *hit)
@@ -177,20 +174,15 @@ INLINE void report(const Query *query, const Found *found, double earliest, caro
         /* The search met the body, so the filter admits it. */
         placed = query_place(query, found->body, &other) ? &other : placed;
     }
-    if (UNLIKELY(found->contact.enter < 0)) {
-        report_held(query, placed, found->piece, hit);
-        return;
-    }
-    double fraction = greater(found->contact.stop, earliest);
-    hit->fraction = fraction;
-    hit->position =
-        UNLIKELY(fraction == 1) ? query->to : vec_along(query->from, query->sweep.delta, fraction);
-    hit->normal = found->contact.normal;
-    hit->velocity = vec_all(0);
-    hit->contents = placed_contents(placed, found->piece);
-    hit->body = found->body;
+    bool inside = found->contact.enter < 0;
+    report_at(query, UNLIKELY(inside) ? 0 : greater(found->contact.stop, earliest), hit);
     hit->hit = true;
-    hit->start_solid = hit->all_solid = hit->moved = false;
+    hit->start_solid = hit->all_solid = inside;
+    hit->body = found->body;
+    hit->contents = placed_contents(placed, found->piece);
+    if (UNLIKELY(inside))
+        return;
+    hit->normal = found->contact.normal;
     describe_contact(placed, found->piece, &query->sweep, &found->contact, hit);
 }
 
@@ -206,7 +198,7 @@ INLINE void report_first(Query *query, double earliest, carom_hit *hit)
         UNLIKELY(search->rival < search->first.contact.stop || contact_near_edge(&search->first.contact)))
         corner_settle(query, earliest);
     if (search->kind == CONTACT_NONE)
-        report_clear(query, hit);
+        report_at(query, 1, hit);
     else
         report(query, &search->first, earliest, hit);
 }
