@@ -98,7 +98,7 @@ function seam.define_results(metatable, methods)
     end
 end
 
--- `tags[0]` is false, which a hit on nothing picks without a branch.
+-- `tags[0]` is an empty tag: a hit on nothing picks it without a branch, and stays on the same compiled trace.
 local function result_of(world, hit)
   return (setmetatable({ hit, world.tags[hit.body + 1] }, Result))
 end
@@ -116,7 +116,7 @@ function seam.results_from(world, records)
 end
 
 function seam.world_link(handle, tags)
-  tags[0] = false
+  tags[0] = {}
   return { pointer = ffi.cast("carom_world **", handle), tags = tags, handle = handle }
 end
 
