@@ -39,7 +39,7 @@ typedef struct carom_hit {
     carom_vec3 velocity; /* the mover's, where `moved` is set */
     uint32_t contents, surface;
     carom_body body;
-    bool hit, start_solid, all_solid, moved;
+    uint8_t hit, start_solid, all_solid, moved; /* 0 or 1 */
 } carom_hit;
 
 /* What a query heeds beyond its mask. NULL is the same as all zero. */

@@ -15,11 +15,12 @@ local Entity = entity.methods
 
 local living, will_move, new, parts, read = entity.living, body.will_move, vec3.new, vec3.parts, vec3.read
 local read_into = require("carom.result").read_into
-local body_move, body_slide = seam.body_move, seam.body_slide
+local abs, body_move, body_slide = math.abs, seam.body_move, seam.body_slide
 
+-- One branch, not three: LuaJIT compiles all that follows once for each way.
 local function is_at(state, to_x, to_y, to_z)
   local x, y, z = parts(state.position)
-  return to_x == x and to_y == y and to_z == z
+  return abs(to_x - x) + abs(to_y - y) + abs(to_z - z) == 0
 end
 
 -- These are apart so that few numbers are alive at once: LuaJIT gives up on a side trace that inherits more

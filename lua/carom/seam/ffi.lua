@@ -50,9 +50,17 @@ end
 
 local readers = {}
 
-for _, name in ipairs({ "hit", "fraction", "contents", "start_solid", "all_solid" }) do
+for _, name in ipairs({ "fraction", "contents" }) do
   readers[name] = function(hit)
     return hit[name]
+  end
+end
+
+-- A comparison branches here. A `bool` field would branch from back inside the query, where too many numbers are
+-- alive for LuaJIT to compile the other way.
+for _, name in ipairs({ "hit", "start_solid", "all_solid" }) do
+  readers[name] = function(hit)
+    return hit[name] ~= 0
   end
 end
 
@@ -63,7 +71,7 @@ for _, name in ipairs({ "position", "normal", "point" }) do
 end
 
 function readers.velocity(hit)
-  return hit.moved and vector(hit.velocity) or nil
+  return hit.moved ~= 0 and vector(hit.velocity) or nil
 end
 
 function readers.entity(_, tag)

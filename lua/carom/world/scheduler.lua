@@ -31,14 +31,21 @@ local function run_thinks(world)
   end
 end
 
+-- Fetching and updating take a turn of the loop each. LuaJIT cannot begin a loop's code with an update that has
+-- a loop of its own, and after a few tries would give this one up for all entities. It can begin with a fetch.
 local function run_updates(world)
-  local link, slots, dt = world._link, world._slots, world.dt
-  local slot = next_update(link)
-  while slot >= 0 do
-    local self = slots[slot + 1]
-    world._current = self
-    self:update(dt)
-    slot = next_update(link)
+  local link, slots, dt, slot = world._link, world._slots, world.dt, -1
+  while true do
+    if slot >= 0 then
+      local self = slots[slot + 1]
+      slot, world._current = -1, self
+      self:update(dt)
+    else
+      slot = next_update(link)
+      if slot < 0 then
+        return
+      end
+    end
   end
 end
 

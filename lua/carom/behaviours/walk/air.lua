@@ -69,7 +69,6 @@ end
 
 local function fall(w)
   local trace = w.entity:move(w.join(w.dx, w.dy, w.dz), nil, w.moved)
-  w.moved = trace
   if not trace.hit then
     return nil
   elseif trace.all_solid then

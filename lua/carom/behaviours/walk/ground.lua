@@ -85,7 +85,6 @@ function advance(w)
     return descend
   end
   local trace = w.entity:move(w.join(dx, dy, dx * w.rise_x + dy * w.rise_y), nil, w.moved)
-  w.moved = trace
   if not trace.hit or trace.all_solid then
     return descend
   end

@@ -16,7 +16,7 @@ local read_vector = require("carom.vec3").read
 
 ---@alias carom.WalkPhase fun(w: carom.Walker): carom.WalkPhase?
 
-local sqrt, vec3, between, LIMIT = math.sqrt, carom.vec3, check.between, check.LIMIT
+local abs, sqrt, vec3, between, LIMIT = math.abs, math.sqrt, carom.vec3, check.between, check.LIMIT
 
 local FLOOR_Z, NO_INPUT = 0.7, {}
 
@@ -34,19 +34,26 @@ local function join_y_up(x, y, z)
   return (vec3(x, z, y))
 end
 
+-- Every walker has all its fields from the start, since LuaJIT compiles code anew for each layout of a table.
 local function create(self)
   local world = self.world
   local y_up = world.up == "y"
+  -- stylua: ignore
   local w = {
-    entity = self,
-    y_up = y_up,
+    entity = self, y_up = y_up, unit = world.meter / 32, skin = world.skin, floor_z = FLOOR_Z - SLOPE_SLACK,
     split = y_up and split_y_up or split_z_up,
     join = y_up and join_y_up or vec3,
-    unit = world.meter / 32,
-    skin = world.skin,
-    floor_z = FLOOR_Z - SLOPE_SLACK,
     result = world:trace(self.position, self.position),
     ray = world:trace(self.position, self.position),
+    moved = world:trace(self.position, self.position),
+    -- From the entity and its input.
+    speed = 0.0, step_height = 0.0, jump_speed = 0.0, gravity = 0.0, build = false, jump = false, crouch = false,
+    move_x = 0.0, move_y = 0.0, move_z = 0.0,
+    vx = 0.0, vy = 0.0, vz = 0.0, stored_x = 0.0, stored_y = 0.0, stored_z = 0.0,
+    -- From one phase to the next.
+    time = 0.0, dx = 0.0, dy = 0.0, dz = 0.0, depth = 0.0, hits = 0, slide_hits = false, after_slide = false,
+    falling = false, wall = false, wall_x = 0.0, wall_y = 0.0, wall_height = 0.0, rise_x = 0.0, rise_y = 0.0,
+    start_height = 0.0, greatest_drop = 0.0, highest = 0.0, raised = false, crossed = false,
   }
   self._walker = w
   return w
@@ -113,7 +120,7 @@ end
 ---@param w carom.Walker
 function walker.store_velocity(w)
   local x, y, z = w.vx, w.vy, w.vz
-  if x ~= w.stored_x or y ~= w.stored_y or z ~= w.stored_z then
+  if abs(x - w.stored_x) + abs(y - w.stored_y) + abs(z - w.stored_z) ~= 0 then
     w.entity.velocity, w.stored_x, w.stored_y, w.stored_z = w.join(x, y, z), x, y, z
   end
 end
