@@ -1,6 +1,7 @@
 -- The time of a tick for a crowd of players with random input on a real map.
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
+local count_aborts = require("spec.bench.aborts")
 local new_random = require("spec.support.random")
 local shared = require("spec.support.shared")
 local soak = require("spec.support.soak")
@@ -24,9 +25,9 @@ local function crowd(kind, random)
 end
 
 -- Each player changes its mind twice a second, which is not timed.
-local function time_pass(world, players, random)
+local function time_pass(world, players, random, ticks)
   local spent = 0
-  for tick = 1, TICKS do
+  for tick = 1, ticks do
     for i = tick % 30 + 1, #players, 30 do
       soak.steer(players[i], random)
     end
@@ -34,7 +35,7 @@ local function time_pass(world, players, random)
     world:step()
     spent = spent + os.clock() - start
   end
-  return spent / TICKS
+  return spent / ticks
 end
 
 return function(report)
@@ -42,7 +43,7 @@ return function(report)
     local random, best = new_random(1), math.huge
     local world, players = crowd(kind, random)
     for _ = 1, PASSES do
-      best = math.min(best, time_pass(world, players, random))
+      best = math.min(best, time_pass(world, players, random, TICKS))
     end
     report(
       ("a tick of %d walking players, %s, on %s"):format(PLAYERS, kind, MAP),
@@ -50,5 +51,9 @@ return function(report)
       "ms",
       "16.7 ms"
     )
+    if jit then
+      local aborts = count_aborts(time_pass, world, players, random, 120)
+      report("trace aborts in walk, over 120 more ticks", aborts, "", "0")
+    end
   end
 end
