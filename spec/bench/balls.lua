@@ -78,12 +78,10 @@ function balls.with_sleepers()
   return add_sleepers(on_map()), 6
 end
 
-function balls.few()
-  return in_rooms(5), jit and 40 or 10
-end
-
-function balls.many()
-  return in_rooms(50), jit and 4 or 1
+for _, count in ipairs({ 500, 1000, 5000, 10000 }) do
+  balls["solid_" .. count] = function()
+    return in_rooms(math.floor(count / 100)), math.floor((jit and 20000 or 10000) / count)
+  end
 end
 
 return balls

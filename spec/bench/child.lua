@@ -2,7 +2,11 @@
 local child = {}
 
 function child.command(lua, arguments)
-  return ("LUA_PATH='lua/?.lua;lua/?/init.lua;./?.lua;;' LUA_CPATH='build/%s/?.so;;' %s %s"):format(lua, lua, arguments)
+  return ("LUA_PATH='lua/?.lua;lua/?/init.lua;./?.lua;;' LUA_CPATH='build/%s/?.so;;' %s %s"):format(
+    lua,
+    lua,
+    arguments
+  )
 end
 
 function child.run(lua, arguments)

@@ -17,8 +17,15 @@ return function(report)
   if jit then
     report("trace aborts in bounce, over 120 more ticks", count_aborts(world.step, world, 120), "", "0")
   end
-  local growth = turns.ratio("spec.bench.balls", "few", "many")
-  report("5,000 solid projectiles against 500, at the same density", growth, "times", "at most 13")
+  for _, count in ipairs({ 500, 1000 }) do
+    local growth = turns.ratio("spec.bench.balls", "solid_" .. count, "solid_" .. 10 * count)
+    report(
+      ("ten times %d solid projectiles, at the same density"):format(count),
+      growth,
+      "times",
+      "at most 13"
+    )
+  end
   local burden = turns.ratio("spec.bench.balls", "awake", "with_sleepers")
   report("100,000 sleepers add", (burden - 1) * 100, "%", "under 5")
 end

@@ -9,8 +9,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { CACHE_LINE = 64 };
-
 typedef struct {
     _Alignas(16) size_t bytes;
     size_t offset;

@@ -18,6 +18,16 @@ size_t memory_in_use(void);
 /* Lets `count` more allocations of this thread succeed and fails the rest. A negative count lifts it. */
 void memory_fail_after(long count);
 
+enum { CACHE_LINE = 64 };
+
+/* Starts to fetch what will soon be read. */
+INLINE void prefetch(const void *start, size_t bytes)
+{
+#pragma GCC unroll 4
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+}
+
 /* A growing array. All zero is empty. */
 #define ARRAY(type)             \
     struct {                    \

@@ -55,7 +55,8 @@ Bounds convex_bounds(const Convex *convex)
     if (convex->core->vertex_count <= 2 || convex->core == &polytope_cube) {
         Matrix spread = matrix_abs(&convex->basis);
         Vec half = vec_add(vec_add(spread.x, spread.y), vec_add(spread.z, vec_all(convex->radius)));
-        return bounds_around(convex->origin, convex->core == &polytope_point ? vec_all(convex->radius) : half);
+        return bounds_around(convex->origin,
+                             convex->core == &polytope_point ? vec_all(convex->radius) : half);
     }
     Bounds bounds = BOUNDS_EMPTY;
     for (uint32_t i = 0; i < convex->core->vertex_count; i++)

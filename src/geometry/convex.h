@@ -143,7 +143,8 @@ INLINE Vec convex_middle_support(const Convex *convex, Vec direction)
     Vec sum = vec_add(convex->origin, axis_toward(convex->basis.x, direction));
     if (convex->core == &polytope_segment)
         return sum;
-    return vec_add(sum, vec_add(axis_toward(convex->basis.y, direction), axis_toward(convex->basis.z, direction)));
+    return vec_add(sum,
+                   vec_add(axis_toward(convex->basis.y, direction), axis_toward(convex->basis.z, direction)));
 }
 
 /* The point of the solid, radius included, that leads toward a surface with this normal. */

@@ -34,7 +34,8 @@ INLINE WidePlanes other_block(const Sweep *sweep, const PlaneBlock *block)
 /* Where the mover's leading point is when it has sunk into the contact's plane. */
 INLINE Vec other_tip(const Sweep *sweep, const Contact *contact)
 {
-    return vec_add(convex_tip(sweep->solid, contact->normal), vec_along(sweep->from, sweep->delta, contact->enter));
+    return vec_add(convex_tip(sweep->solid, contact->normal),
+                   vec_along(sweep->from, sweep->delta, contact->enter));
 }
 
 /* Which heights are not below the plane by more than the skin. */
@@ -74,7 +75,7 @@ INLINE int other_finish(const Sweep *sweep, const WideClip *clip, const Brush *b
 }
 
 INLINE int other_brush(const Sweep *sweep, const WideSweep *wide, const Brush *brush,
-                                const PlaneBlock *blocks, double limit, Contact *contact)
+                       const PlaneBlock *blocks, double limit, Contact *contact)
 {
     WideClip clip;
     D4 front;

@@ -177,7 +177,8 @@ ContactKind round_sweep(const Sweep *sweep, const Convex *mover, const Convex *p
     }
     *contact = clip.contact;
     double radius = mover->radius + piece->radius;
-    Approach approach = {sweep, mover, piece, radius, lesser(sweep->tolerance, radius / 2), 0, 0, 0, contact->normal};
+    Approach approach = {sweep, mover, piece, radius,         lesser(sweep->tolerance, radius / 2),
+                         0,     0,     0,     contact->normal};
     if (kind < CONTACT_GAP) {
         Contact curved = clip.contact;
         ContactKind found = sweep_cores(&approach, clip.arrive, limit, &curved);

@@ -2,6 +2,7 @@
 #ifndef CAROM_COLUMN_H
 #define CAROM_COLUMN_H
 
+#include "base/memory.h"
 #include "base/simd.h"
 #include "space/grid.h"
 
@@ -54,9 +55,7 @@ INLINE const Column *grid_column(const Grid *grid, D4 from, D4 delta, D4 half, u
     uint32_t index =
         (uint32_t)cell[0] + (uint32_t)cell[1] * grid->strides[0] + (uint32_t)cell[2] * grid->strides[1];
     const Column *column = &grid->columns[index];
-#pragma GCC unroll 4
-    for (size_t lane = 0; lane < COLUMN_LANES; lane += 16)
-        __builtin_prefetch(&column->children[lane]);
+    prefetch(column->children, sizeof column->children);
     d4_store_whole(first, d4_sub(grid_clamp(d4_mul(low, scale), grid->last_step), corner));
     d4_store_whole(last, high);
     *lanes = column_lanes(column, first, last);

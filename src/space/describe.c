@@ -138,7 +138,8 @@ static NOINLINE Vec any_point(const Placed *placed, uint32_t piece, const Sweep 
 Vec describe_point(const Placed *placed, uint32_t piece, const Sweep *sweep, const Contact *contact)
 {
     Vec point;
-    if (sweep->kind != MOVER_POINT && placed->shape->model && model_point(placed, piece, sweep, contact, &point))
+    if (sweep->kind != MOVER_POINT && placed->shape->model &&
+        model_point(placed, piece, sweep, contact, &point))
         return point;
     return any_point(placed, piece, sweep, contact);
 }

@@ -1,5 +1,7 @@
 #include "space/index.h"
 
+#include "base/simd.h"
+
 enum { OVERFULL = TREE_WIDTH + 1, LEAST_AFTER_SPLIT = 3 };
 
 static uint32_t place_of(const Index *index, uint32_t item)
@@ -141,18 +143,24 @@ static void add_to_node(Index *index, uint32_t node, TreeEntry entry)
     add_to_node(index, place / TREE_WIDTH, halves[1]);
 }
 
-/* The child that grows least; of those that need not grow, the smallest. */
+/* The child that grows least in bulk; of those that need not grow, the smallest. */
 static uint32_t best_child(const TreeNode *node, FloatBox box)
 {
+    F8 girth = f8_all(0), grown = f8_all(0); /* both negated */
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        F8 low = f8_load(node->sides[0][axis]), high = f8_load(node->sides[1][axis]);
+        girth = f8_sub(girth, f8_sub(high, low));
+        grown =
+            f8_sub(grown, f8_sub(f8_max(high, f8_all(box.high[axis])), f8_min(low, f8_all(box.low[axis]))));
+    }
+    float costs[TREE_WIDTH], least = INFINITY;
+    f8_store(costs, f8_sub(f8_mul(grown, grown), f8_mul(f8_mul(girth, girth), f8_all(0.99F))));
     uint32_t best = 0;
-    float least = INFINITY;
     for (unsigned lane = 0; lane < TREE_WIDTH; lane++) {
-        TreeEntry entry = node_entry(node, lane);
-        float cost = bulk(float_box_join(entry.box, box)) - bulk(entry.box) * 0.99F;
-        if (entry.contents && cost < least) {
-            least = cost;
-            best = entry.child;
-        }
+        float cost = node->contents[lane] ? costs[lane] : INFINITY;
+        best = cost < least ? node->children[lane] : best;
+        least = cost < least ? cost : least;
     }
     return best;
 }

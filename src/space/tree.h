@@ -68,6 +68,7 @@ INLINE TreeLeaf tree_leaf(Bounds bounds, uint32_t item, uint32_t contents)
 
 INLINE FloatBox float_box_join(FloatBox a, FloatBox b)
 {
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         a.low[axis] = a.low[axis] < b.low[axis] ? a.low[axis] : b.low[axis];
         a.high[axis] = a.high[axis] > b.high[axis] ? a.high[axis] : b.high[axis];
@@ -78,6 +79,7 @@ INLINE FloatBox float_box_join(FloatBox a, FloatBox b)
 INLINE bool float_box_holds(FloatBox outer, FloatBox inner)
 {
     bool holds = true;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
         holds &= outer.low[axis] <= inner.low[axis] && inner.high[axis] <= outer.high[axis];
     return holds;
@@ -93,6 +95,7 @@ INLINE TreeEntry node_entry(const TreeNode *node, unsigned lane)
 
 INLINE void node_set(TreeNode *node, unsigned lane, TreeEntry entry)
 {
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         node->sides[0][axis][lane] = entry.box.low[axis];
         node->sides[1][axis][lane] = entry.box.high[axis];

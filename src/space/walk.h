@@ -57,7 +57,8 @@ INLINE F8 gap_along(const TreeNode *node, int axis, F8 low, F8 high)
 }
 
 /* Breadth first, so that the nodes of one level are tested at once. False if there are too many. */
-INLINE bool tree_gather(const TreeNode *nodes, uint32_t root, const WideBeam *beam, uint32_t mask, Gathered *gathered)
+INLINE bool tree_gather(const TreeNode *nodes, uint32_t root, const WideBeam *beam, uint32_t mask,
+                        Gathered *gathered)
 {
     float low[4], high[4];
     d4_store_floats(low, beam_lowest(beam));
@@ -154,8 +155,8 @@ INLINE uint32_t take_nearest(const TreeNode *node, unsigned lanes, F8 enter, Pen
     return node->children[best];
 }
 
-static NOINLINE void tree_descend(const TreeNode *nodes, uint32_t root, const WideBeam *beam, uint32_t mask, const double *limit,
-                                  TreeVisitor *visitor, void *context)
+static NOINLINE void tree_descend(const TreeNode *nodes, uint32_t root, const WideBeam *beam, uint32_t mask,
+                                  const double *limit, TreeVisitor *visitor, void *context)
 {
     Probe probe;
     probe_begin(&probe, beam);
@@ -203,8 +204,8 @@ INLINE void visit_in_order(uint32_t *found, float *times, size_t count, const do
 }
 
 /* False, with nothing visited, if there are too many. */
-INLINE bool tree_comb(const TreeNode *nodes, uint32_t root, const WideBeam *beam, uint32_t mask, const double *limit,
-                      TreeVisitor *visitor, void *context)
+INLINE bool tree_comb(const TreeNode *nodes, uint32_t root, const WideBeam *beam, uint32_t mask,
+                      const double *limit, TreeVisitor *visitor, void *context)
 {
     Probe probe;
     probe_begin(&probe, beam);
@@ -226,8 +227,8 @@ INLINE bool tree_comb(const TreeNode *nodes, uint32_t root, const WideBeam *beam
     return true;
 }
 
-/* A beam is gathered if it is no longer than it is wide, and combed up to this many widths. Any beam is combed
- * in a tree of up to this many nodes, since few then lie along it. */
+/* A beam is gathered if it is no longer than it is wide, and combed up to this many widths. Any beam is
+ * combed in a tree of up to this many nodes, since few then lie along it. */
 enum { COMB_WIDTHS = 12, COMB_NODES = 1 << 15 };
 
 INLINE bool beam_within(const WideBeam *beam, double widths)

@@ -62,10 +62,12 @@ bool query_place(const Query *query, carom_body slot, Placed *placed)
     return true;
 }
 
-static void visit_layer(const Query *query, Layer layer, const double *limit, TreeVisitor *visitor, void *context)
+static void visit_layer(const Query *query, Layer layer, const double *limit, TreeVisitor *visitor,
+                        void *context)
 {
     Beam beam = sweep_beam(&query->sweep);
-    query->world->kernels->visit(&query->world->layers[layer].tree, &beam, query->mask, limit, visitor, context);
+    query->world->kernels->visit(&query->world->layers[layer].tree, &beam, query->mask, limit, visitor,
+                                 context);
 }
 
 void query_visit(const Query *query, const double *limit, TreeVisitor *visitor, void *context)

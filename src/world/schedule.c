@@ -74,6 +74,8 @@ carom_body carom_world_next_update(carom_world *world)
     while (world->next_runner < world->runners.count) {
         Reference runner = world->runners.items[world->next_runner++];
         const Body *body = world_resolve(world, runner);
+        if (world->next_runner < world->runners.count)
+            prefetch(world_body(world, world->runners.items[world->next_runner].body), sizeof *body);
         if (runs(body) && body->born < world->tick)
             return runner.body;
     }

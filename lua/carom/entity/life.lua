@@ -41,10 +41,10 @@ function life.prepare(world, class, classname)
     __index = self,
   }
   state.__index = state
-  if classname then
+  setmetatable(self, setmetatable(state, class.lookup))
+  if classname ~= state.classname then
     state.classname = classname
   end
-  setmetatable(self, setmetatable(state, class.lookup))
   return state
 end
 

@@ -92,6 +92,8 @@ local function flatten(world, class)
       shared[name] = value
     end
   end
+  -- Entities without a name have the class "".
+  shared.classname = class.name ~= "" and class.name or nil
 end
 
 ---The record for a name, whether it is defined or not.
