@@ -137,8 +137,11 @@ static NOINLINE Vec any_point(const Placed *placed, uint32_t piece, const Sweep 
 
 Vec describe_point(const Placed *placed, uint32_t piece, const Sweep *sweep, const Contact *contact)
 {
+    const carom_shape *shape = placed->shape;
     Vec point;
-    if (sweep->kind != MOVER_POINT && placed->shape->model &&
+    if (shape->kind == SHAPE_BOX && contact->plane != NO_PLANE)
+        return box_point(placed, bounds_around(shape->center, shape->half), sweep, contact);
+    if (sweep->kind != MOVER_POINT && shape->model &&
         model_point(placed, piece, sweep, contact, &point))
         return point;
     return any_point(placed, piece, sweep, contact);

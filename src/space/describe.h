@@ -10,6 +10,13 @@ INLINE Vec stopped_center(const Placed *placed, const Sweep *sweep, const Contac
     return vec_along(vec_sub(sweep->from, placed->position), sweep->delta, greater(contact->stop, 0));
 }
 
+/* For a box that has struck a side of a box. */
+INLINE Vec box_point(const Placed *placed, Bounds struck, const Sweep *sweep, const Contact *contact)
+{
+    Vec lowest = vec_sub(stopped_center(placed, sweep, contact), vec_mul(contact->normal, sweep->half));
+    return vec_min(vec_max(lowest, struck.low), struck.high);
+}
+
 /* A ray's point is where it would arrive; if it ends short, the point beneath its end. */
 INLINE Vec ray_point(const Sweep *sweep, const Contact *contact)
 {
@@ -35,8 +42,7 @@ INLINE void describe_contact(const Placed *placed, uint32_t piece, const Sweep *
     if (sweep->kind == MOVER_POINT && placed->shape->radius == 0) {
         hit->point = ray_point(sweep, contact);
     } else if (brush && brush->blocks == 0 && sweep->kind == MOVER_BOX) {
-        Vec lowest = vec_sub(stopped_center(placed, sweep, contact), vec_mul(contact->normal, sweep->half));
-        hit->point = vec_add(vec_min(vec_max(lowest, brush->box.low), brush->box.high), placed->position);
+        hit->point = vec_add(box_point(placed, brush->box, sweep, contact), placed->position);
     } else {
         hit->point = vec_add(describe_point(placed, piece, sweep, contact), placed->position);
     }
