@@ -4,13 +4,7 @@ local held = require("spec.support.held")
 local map_text = require("spec.support.map_text")
 
 local vec3 = carom.vec3
-
-local function near(expected, actual)
-  assert(
-    actual:distance(expected) < 1e-9,
-    ("%s is not %s"):format(tostring(actual), tostring(vec3(expected)))
-  )
-end
+local near = require("spec.support.near")(1e-9)
 
 describe("an entity", function()
   local world

@@ -4,13 +4,7 @@ local map_text = require("spec.support.map_text")
 local vec3 = carom.vec3
 local SKIN = 0.125
 local PLAYER = carom.box({ -15, -15, -24 }, { 15, 15, 32 })
-
-local function near(expected, actual)
-  assert(
-    actual:distance(expected) < 1e-9,
-    ("%s is not %s"):format(tostring(actual), tostring(vec3(expected)))
-  )
-end
+local near = require("spec.support.near")(1e-9)
 
 local function brush_world(...)
   return carom.world(assert(carom.parse('{\n"classname" "worldspawn"\n' .. table.concat({ ... }) .. "}\n")))

@@ -1,13 +1,7 @@
 local carom = require("carom")
 
 local vec3, quat = carom.vec3, carom.quat
-
-local function near(expected, actual)
-  assert(
-    actual:distance(expected) < 1e-12,
-    ("%s is not %s"):format(tostring(actual), tostring(vec3(expected)))
-  )
-end
+local near = require("spec.support.near")(1e-12)
 
 describe("a vector", function()
   local a = vec3(1, 2, 2)

@@ -83,4 +83,16 @@ function level.still(args)
   return world
 end
 
+---Those that the classes mark, and those with the usual names, for a script that has no class for them.
+---@param world carom.World
+---@return carom.Entity[]
+function level.spawn_points(world)
+  local points = {}
+  for _, entity in ipairs(world:entities()) do
+    local kind = (entity.classname or ""):match("^info_player_(.*)")
+    points[#points + 1] = (entity.is_spawn_point or kind and kind ~= "intermission") and entity or nil
+  end
+  return points
+end
+
 return level

@@ -121,16 +121,6 @@ local function view_from_above(args, world, points)
   }
 end
 
----Those that the classes mark, and those with the usual names, for a script that has no class for them.
-local function spawn_points(world)
-  local points = {}
-  for _, entity in ipairs(world:entities()) do
-    local kind = (entity.classname or ""):match("^info_player_(.*)")
-    points[#points + 1] = (entity.is_spawn_point or kind and kind ~= "intermission") and entity or nil
-  end
-  return points
-end
-
 ---The ways of `--path`, and the walkable points if they are shown.
 local function navigate(args, world)
   local graph = #args.path > 0 and require("carom.nav").build(world) --[[@as any]]
@@ -161,7 +151,7 @@ local function gather(args, world)
   return {
     entities = shown.entities,
     triggers = shown.triggers,
-    spawn_points = spawn_points(world),
+    spawn_points = level.spawn_points(world),
     walkable = walkable,
     paths = paths,
     flights = (shown.flights or args.projectiles > 0) and tracks.flights or {},

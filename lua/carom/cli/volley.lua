@@ -1,6 +1,7 @@
 -- The bouncing balls that `carom run` throws through a level, to show that it holds them.
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
+local level = require("carom.cli.level")
 
 local volley = {}
 
@@ -30,17 +31,6 @@ function volley.classes(world)
   return { [CLASSNAME] = { shape = carom.sphere(RADIUS * world.meter), update = update } }
 end
 
-local function spawn_points(world)
-  local points = {}
-  for _, entity in ipairs(world:entities()) do
-    local name = entity.classname or ""
-    if name:find("^info_player_") and name ~= "info_player_intermission" then
-      points[#points + 1] = entity.position
-    end
-  end
-  return points
-end
-
 local function random_between(world, low, high)
   local size = high - low
   return low + carom.vec3(size.x * world:random(), size.y * world:random(), size.z * world:random())
@@ -52,7 +42,7 @@ local function find_start(world, points, shape)
   local up = world.up_vector
   for attempt = 1, ATTEMPTS do
     local listed = attempt <= math.min(#points, ATTEMPTS / 2)
-    local start = listed and points[world:random(#points)]
+    local start = listed and points[world:random(#points)].position
       or random_between(world, mins, maxs + up * world.meter)
     local below = world:trace(start, start - up * ((maxs - mins):dot(up) + 2 * world.meter), shape)
     if not below.start_solid and (listed or below.hit) then
@@ -65,7 +55,7 @@ end
 ---@param count integer
 ---@return carom.Entity[]
 function volley.throw(world, count)
-  local points, shape, balls = spawn_points(world), world:class(CLASSNAME).shape, {}
+  local points, shape, balls = level.spawn_points(world), world:class(CLASSNAME).shape, {}
   local corner = carom.vec3(1, 1, 1)
   for _ = 1, count do
     local start = find_start(world, points, shape)
