@@ -7,8 +7,8 @@ local scratch = require("spec.support.scratch")
 local shared = require("spec.support.shared")
 local workloads = require("spec.support.workloads")
 
-local QUERIES, SEED = 1000, 1
-local LUAS = { { "luajit", "5; 2.5 on every map" }, { "lua5.4", "2" } }
+local QUERIES, SEED, ROUNDS, FLOOR = 1000, 1, 3, 2.5
+local LUAS = { { "luajit", "5" }, { "lua5.4", "2" } }
 
 local function time_carom(lua, path, queries)
   return scratch.within(function(folder)
@@ -25,24 +25,34 @@ local function time_carom(lua, path, queries)
   end)
 end
 
+local function keep_least(sample, contender, time)
+  sample[contender] = math.min(sample[contender] or math.huge, time)
+end
+
 -- A sample is { map, kind, and the nanoseconds of each contender }.
 local function sample_map(samples, name)
   local path = shared.openarena(name)
-  local queries = workloads.make(assert(carom.load(path)), QUERIES, SEED)
-  if not queries then
-    return
+  local queries, first = workloads.make(assert(carom.load(path)), QUERIES, SEED), #samples
+  for _ = 1, queries and ROUNDS or 0 do
+    local theirs = ioquake3.ask("--time " .. QUERIES, path, queries)
+    local compiled, plain = time_carom("luajit", path, queries), time_carom("lua5.4", path, queries)
+    for i, kind in ipairs(workloads.KINDS) do
+      samples[first + i] = samples[first + i] or { map = name, kind = kind }
+      keep_least(samples[first + i], "ioquake3", theirs[i][1] - theirs[i][2])
+      keep_least(samples[first + i], "luajit", compiled[i])
+      keep_least(samples[first + i], "lua5.4", plain[i])
+    end
   end
-  local theirs = ioquake3.ask("--time " .. QUERIES, path, queries)
-  local compiled, plain = time_carom("luajit", path, queries), time_carom("lua5.4", path, queries)
-  for i, kind in ipairs(workloads.KINDS) do
-    samples[#samples + 1] = {
-      map = name,
-      kind = kind,
-      ioquake3 = theirs[i][1] - theirs[i][2],
-      luajit = compiled[i],
-      ["lua5.4"] = plain[i],
-    }
+end
+
+local function report_slowest(report, samples)
+  local names = {}
+  for _, sample in ipairs(samples) do
+    local ratio = sample.ioquake3 / sample.luajit
+    names[#names + 1] = ratio < FLOOR and ("%s %s %.2f"):format(sample.map, sample.kind, ratio) or nil
   end
+  local unit = ("of %d (%s)"):format(#samples, table.concat(names, ", "))
+  report(("maps and workloads under %g times, from luajit"):format(FLOOR), #names, unit, "0")
 end
 
 local function summarize(samples, lua, kind)
@@ -70,8 +80,12 @@ return function(report)
   report("maps", #samples / #workloads.KINDS, "on " .. carom.simd)
   for _, lua in ipairs(LUAS) do
     for _, kind in ipairs(workloads.KINDS) do
-      local ratio, time = summarize(samples, lua[1], kind)
-      report(("%s from %s"):format(kind, lua[1]), ratio, ("times ioquake3 (%.0f ns)"):format(time))
+      local ratio, time, worst = summarize(samples, lua[1], kind)
+      report(
+        ("%s from %s"):format(kind, lua[1]),
+        ratio,
+        ("times ioquake3 (%.0f ns; worst %.2f)"):format(time, worst)
+      )
     end
     local ratio, _, worst, worst_at = summarize(samples, lua[1])
     report(
@@ -81,4 +95,5 @@ return function(report)
       lua[2]
     )
   end
+  report_slowest(report, samples)
 end

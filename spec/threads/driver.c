@@ -59,7 +59,8 @@ static void make_inputs(void)
     Model model = {0};
     for (int i = 0; i < PIECES; i++)
         add_pieces(&model, random_vec(-500, 500));
-    require(ARRAY_PUSH(model.materials, (Material){0, CAROM_SOLID}) && model_finish(&model), "no memory");
+    require(ARRAY_PUSH(model.materials, (Material){0, CAROM_SOLID}) && model_finish(&model, UP_UNKNOWN),
+            "no memory");
     map = shape_from_model(&model);
     shapes[1] = carom_shape_box(vec_all(-15), vec_all(15));
     shapes[2] = carom_shape_capsule(15, 56);

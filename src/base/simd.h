@@ -6,7 +6,8 @@
  * b`, which settles NaN and signed zero. A comparison of D4s gives a mask, a D4 whose lanes are all ones or
  * zero; `bits` turns one into an integer, lane 0 lowest. `x8_pack` copies the chosen of eight
  * 32-bit lanes side by side and gives their count; it may write all eight. `d4_store_whole` cuts off the
- * fractions, and also gives what it stores. `bytes_excess(a, b)` is `a - b`, or zero if that is less. */
+ * fractions, and also gives what it stores. `bytes_of_lane` fills all bytes with one lane, cut off likewise.
+ * `bytes_excess(a, b)` is `a - b`, or zero if that is less. */
 #ifndef CAROM_SIMD_H
 #define CAROM_SIMD_H
 

@@ -34,7 +34,7 @@ INLINE D4 d4_or(D4 a, D4 b) { return _mm256_or_pd(a, b); }
 INLINE unsigned d4_bits(D4 mask) { return (unsigned)_mm256_movemask_pd(mask); }
 
 INLINE Bytes bytes_load(const uint8_t *from) { return _mm256_loadu_si256((const void *)from); }
-INLINE Bytes bytes_all(int32_t value) { return _mm256_set1_epi8((char)value); }
+INLINE Bytes bytes_zero(void) { return _mm256_setzero_si256(); }
 INLINE Bytes bytes_excess(Bytes a, Bytes b) { return _mm256_subs_epu8(a, b); }
 INLINE Bytes bytes_or(Bytes a, Bytes b) { return _mm256_or_si256(a, b); }
 INLINE uint32_t bytes_zero_bits(Bytes a) { return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_setzero_si256())); }
@@ -107,6 +107,12 @@ INLINE D4 d4_store_whole(int32_t *to, D4 a)
     __m128i whole = _mm256_cvttpd_epi32(a);
     _mm_storeu_si128((void *)to, whole);
     return _mm256_cvtepi32_pd(whole);
+}
+
+INLINE Bytes bytes_of_lane(D4 a, size_t lane)
+{
+    __m256i whole = _mm256_broadcastsi128_si256(_mm256_cvttpd_epi32(a));
+    return _mm256_shuffle_epi8(whole, _mm256_set1_epi8((char)(4 * lane)));
 }
 
 INLINE void d4_store_floats(float *to, D4 a)

@@ -61,6 +61,18 @@ PAIRED D4 d4_store_whole(int32_t *to, D4 a)
     return d4(to[0], to[1], to[2], to[3]);
 }
 
+PAIRED Bytes bytes_zero(void)
+{
+    return bytes_all(0);
+}
+
+PAIRED Bytes bytes_of_lane(D4 a, size_t lane)
+{
+    double lanes[4];
+    d4_store(lanes, a);
+    return bytes_all((int32_t)lanes[lane]);
+}
+
 PAIRED void d4_store_floats(float *to, D4 a)
 {
     double lanes[4];

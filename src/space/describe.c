@@ -141,8 +141,7 @@ Vec describe_point(const Placed *placed, uint32_t piece, const Sweep *sweep, con
     Vec point;
     if (shape->kind == SHAPE_BOX && contact->plane != NO_PLANE)
         return box_point(placed, bounds_around(shape->center, shape->half), sweep, contact);
-    if (sweep->kind != MOVER_POINT && shape->model &&
-        model_point(placed, piece, sweep, contact, &point))
+    if (sweep->kind != MOVER_POINT && shape->model && model_point(placed, piece, sweep, contact, &point))
         return point;
     return any_point(placed, piece, sweep, contact);
 }

@@ -34,9 +34,9 @@ static NOINLINE void meet_beneath(Meeting *meeting, uint32_t node, uint32_t mask
               piece_visitors[sweep->kind], meeting);
 }
 
-INLINE void meet_lanes(Meeting *meeting, const Column *column, uint64_t lanes, uint32_t mask)
+INLINE void meet_lanes(Meeting *meeting, const Column *column, uint64_t lanes, uint32_t mask,
+                       TreeVisitor *visitor)
 {
-    TreeVisitor *visitor = piece_visitors[meeting->sweep->kind];
     for (; lanes; lanes &= lanes - 1) {
         size_t lane = (size_t)__builtin_ctzll(lanes);
         uint32_t child = column->children[lane];
@@ -66,10 +66,12 @@ static void kernel_sweep(const Placed *placed, const Sweep *sweep, Search *searc
         D4 half = d4_add(d4_of(sweep->half, 0), d4_all(sweep->skin));
         column = grid_column(&model->grid, d4_of(meeting.sweep->from, 0), meeting.wide.delta, half, &lanes);
     }
-    if (column)
-        meet_lanes(&meeting, column, lanes, mask);
-    else
+    if (!column)
         meet_beneath(&meeting, model->tree.root, mask);
+    else if (sweep->kind == MOVER_BOX)
+        meet_lanes(&meeting, column, lanes, mask, meet_with_box);
+    else
+        meet_lanes(&meeting, column, lanes, mask, piece_visitors[sweep->kind]);
 }
 
 #endif
