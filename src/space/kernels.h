@@ -49,6 +49,16 @@ INLINE void meet_lanes(Meeting *meeting, const Column *column, uint64_t lanes, u
     }
 }
 
+/* A column gives all that is in the box around a move. If that is more than this, and the move fills little of
+ * its box, the tree does better. */
+enum { FEW_LANES = 3 };
+
+INLINE bool runs_aslant(const WideSweep *wide)
+{
+    unsigned long_axes = d4_bits(d4_gt(wide->speed, d4_sub(wide->top, wide->bottom)));
+    return long_axes & (long_axes - 1);
+}
+
 static void kernel_sweep(const Placed *placed, const Sweep *sweep, Search *search)
 {
     const Model *model = placed->shape->model;
@@ -66,7 +76,7 @@ static void kernel_sweep(const Placed *placed, const Sweep *sweep, Search *searc
         D4 half = d4_add(d4_of(sweep->half, 0), d4_all(sweep->skin));
         column = grid_column(&model->grid, d4_of(meeting.sweep->from, 0), meeting.wide.delta, half, &lanes);
     }
-    if (!column)
+    if (!column || (UNLIKELY(__builtin_popcountll(lanes) > FEW_LANES) && runs_aslant(&meeting.wide)))
         meet_beneath(&meeting, model->tree.root, mask);
     else if (sweep->kind == MOVER_BOX)
         meet_lanes(&meeting, column, lanes, mask, meet_with_box);
