@@ -51,6 +51,15 @@ typedef struct {
     unsigned count;
 } Gathered;
 
+/* Appends the chosen children. The first is written once more by itself, which gets it there sooner: the next
+ * level of the tree is waiting for it. */
+INLINE size_t enqueue(uint32_t *end, const TreeNode *node, unsigned lanes)
+{
+    unsigned count = x8_pack(end, node->children, lanes);
+    *end = node->children[__builtin_ctz(lanes | 1U << (TREE_WIDTH - 1))];
+    return count;
+}
+
 INLINE F8 gap_along(const TreeNode *node, int axis, F8 low, F8 high)
 {
     return f8_max(f8_sub(f8_load(node->sides[0][axis]), high), f8_sub(low, f8_load(node->sides[1][axis])));
@@ -76,7 +85,7 @@ INLINE bool tree_gather(const TreeNode *nodes, uint32_t root, const WideBeam *be
                         gap_along(node, 2, low_z, high_z));
         unsigned lanes = f8_le_bits(gap, f8_all(0)) & u8_meet_bits(node->contents, mask);
         unsigned items = u8_top_bits(node->children);
-        queued += x8_pack(queue + queued, node->children, lanes & ~items);
+        queued += enqueue(queue + queued, node, lanes & ~items);
         count += x8_pack(gathered->items + count, node->children, lanes & items);
     }
     gathered->count = (unsigned)count;
@@ -219,7 +228,7 @@ INLINE bool tree_comb(const TreeNode *nodes, uint32_t root, const WideBeam *beam
         const TreeNode *node = &nodes[queue[next]];
         F8 enter;
         unsigned lanes = probe_node(&probe, node, mask, until, &enter), items = u8_top_bits(node->children);
-        queued += x8_pack(queue + queued, node->children, lanes & ~items);
+        queued += enqueue(queue + queued, node, lanes & ~items);
         x8_pack(times + count, &enter, lanes & items);
         count += x8_pack(found + count, node->children, lanes & items);
     }
