@@ -21,6 +21,7 @@ Convex convex_triangle(TriangleSolid *room, const Vec corners[3])
     Vec normal = vec_unit(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])));
     room->faces[0] = (Plane){normal, vec_dot(normal, corners[0])};
     room->faces[1] = (Plane){vec_negate(normal), -room->faces[0].offset};
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         Vec outward = vec_unit(vec_cross(vec_sub(corners[(i + 1) % 3], corners[i]), normal));
         room->vertices[i] = corners[i];

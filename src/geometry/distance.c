@@ -1,4 +1,5 @@
-/* The Gilbert-Johnson-Keerthi method: a simplex of points of (mover - piece) walks toward the origin. */
+/* The Gilbert-Johnson-Keerthi method: a simplex of points of (mover - piece) walks toward the origin. The
+ * commonest pairs have formulas instead. */
 #include "geometry/distance.h"
 
 /* On reaching the cap, the nearest point so far is the answer. Real pairs take under ten steps. */
@@ -95,6 +96,30 @@ INLINE Corner corner_toward(const Convex *mover, Vec shift, const Convex *piece,
     return (Corner){vec_sub(vec_add(convex_support(mover, vec_negate(normal)), shift), on_piece), on_piece};
 }
 
+static NOINLINE Proximity by_simplex(const Convex *mover, Vec shift, const Convex *piece, Vec guess)
+{
+    Simplex both[2], *now = &both[0], *next = &both[1];
+    now->corners[0] = now->nearest = corner_toward(mover, shift, piece, guess);
+    now->count = 1;
+    now->square = vec_dot(now->nearest.difference, now->nearest.difference);
+    for (int step = 0; step < STEP_LIMIT && now->square > 0; step++) {
+        Vec toward = now->nearest.difference;
+        Corner fresh = corner_toward(mover, shift, piece, toward);
+        double beyond = vec_dot(toward, fresh.difference);
+        if (now->square - beyond <= PROGRESS_SHARE * vec_dot(vec_abs(toward), vec_abs(fresh.difference)))
+            break;
+        if (now->count == 3 && beyond <= 0 && encloses_origin(now->corners, fresh.difference))
+            return (Proximity){0, vec_unit(toward), now->nearest.on_piece};
+        reduce(now, fresh, next);
+        if (!(next->square < now->square))
+            break;
+        Simplex *spare = now;
+        now = next;
+        next = spare;
+    }
+    return (Proximity){sqrt(now->square), vec_unit(now->nearest.difference), now->nearest.on_piece};
+}
+
 /* A point, or a segment along an axis, is itself an aligned box. */
 static Proximity between_boxes(Vec center, Vec half, const Convex *box)
 {
@@ -121,8 +146,9 @@ static Proximity from_triangle(Vec point, const Polytope *triangle)
     Vec away = vec_scale(triangle->faces[0].normal,
                          vec_dot(triangle->faces[0].normal, vec_sub(point, triangle->vertices[0])));
     double least = INFINITY;
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        Vec from = triangle->vertices[i], to = triangle->vertices[triangle_edges[i].to];
+        Vec from = triangle->vertices[i], to = triangle->vertices[(i + 1) % 3];
         if (vec_dot(triangle->faces[2 + i].normal, vec_sub(point, from)) <= 0)
             continue;
         Vec way = away_from_edge(point, from, to);
@@ -141,24 +167,5 @@ Proximity distance_between(const Convex *mover, Vec shift, const Convex *piece, 
     Vec half = mover->core->vertex_count == 1 ? vec_all(0) : vec_abs(mover->basis.x);
     if (piece->aligned && mover->core->vertex_count <= 2 && (half.x > 0) + (half.y > 0) + (half.z > 0) <= 1)
         return between_boxes(vec_add(mover->origin, shift), half, piece);
-    Simplex both[2], *now = &both[0], *next = &both[1];
-    now->corners[0] = now->nearest = corner_toward(mover, shift, piece, guess);
-    now->count = 1;
-    now->square = vec_dot(now->nearest.difference, now->nearest.difference);
-    for (int step = 0; step < STEP_LIMIT && now->square > 0; step++) {
-        Vec toward = now->nearest.difference;
-        Corner fresh = corner_toward(mover, shift, piece, toward);
-        double beyond = vec_dot(toward, fresh.difference);
-        if (now->square - beyond <= PROGRESS_SHARE * vec_dot(vec_abs(toward), vec_abs(fresh.difference)))
-            break;
-        if (now->count == 3 && beyond <= 0 && encloses_origin(now->corners, fresh.difference))
-            return (Proximity){0, vec_unit(toward), now->nearest.on_piece};
-        reduce(now, fresh, next);
-        if (!(next->square < now->square))
-            break;
-        Simplex *spare = now;
-        now = next;
-        next = spare;
-    }
-    return (Proximity){sqrt(now->square), vec_unit(now->nearest.difference), now->nearest.on_piece};
+    return by_simplex(mover, shift, piece, guess);
 }
