@@ -129,17 +129,6 @@ static Proximity between_boxes(Vec center, Vec half, const Convex *box)
                        vec_add(box->origin, vec_min(vec_max(apart, vec_negate(own)), own))};
 }
 
-/* From the nearest point of a segment to a point. */
-INLINE Vec away_from_edge(Vec point, Vec from, Vec to)
-{
-    Vec edge = vec_sub(to, from), away = vec_sub(point, from);
-    double along = vec_dot(away, edge), square = vec_dot(edge, edge);
-    if (along <= 0 || along >= square)
-        return along <= 0 ? away : vec_sub(point, to);
-    away = vec_along(away, edge, -along / square);
-    return vec_along(away, edge, -vec_dot(away, edge) / square);
-}
-
 /* The nearest point is on the face, or on an edge that the point lies beyond. */
 static Proximity from_triangle(Vec point, const Polytope *triangle)
 {

@@ -13,4 +13,15 @@ typedef struct {
 /* The mover is first moved by `shift`. `guess` is a likely normal, or zero; a good one saves steps. */
 Proximity distance_between(const Convex *mover, Vec shift, const Convex *piece, Vec guess);
 
+/* From the nearest point of a segment to a point. */
+INLINE Vec away_from_edge(Vec point, Vec from, Vec to)
+{
+    Vec edge = vec_sub(to, from), away = vec_sub(point, from);
+    double along = vec_dot(away, edge), square = vec_dot(edge, edge);
+    if (along <= 0 || along >= square)
+        return along <= 0 ? away : vec_sub(point, to);
+    away = vec_along(away, edge, -along / square);
+    return vec_along(away, edge, -vec_dot(away, edge) / square);
+}
+
 #endif

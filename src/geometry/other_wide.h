@@ -1,4 +1,4 @@
-/* Spheres, capsules, OBBs and hulls against brushes and triangles, four planes at a time. Two cases are
+/* Spheres, capsules, OBBs and hulls against brushes, four planes at a time. Two cases are
  * settled here, which are nearly all: a plane keeps the two apart, or the mover strikes well inside a face.
  */
 #ifndef CAROM_OTHER_WIDE_H
@@ -88,95 +88,6 @@ INLINE int other_brush(const Sweep *sweep, const WideSweep *wide, const Brush *b
         wide_clip(&clip, planes, BRUSH_BOX_PLANES + 4 * i);
     }
     return other_finish(sweep, &clip, brush, blocks, contact);
-}
-
-/* A triangle's three edges, and one of no length. */
-typedef struct {
-    Vec4 start, way;
-} Edges;
-
-INLINE Edges edges_of(const Vec corners[3])
-{
-    Vec a = corners[0], b = corners[1], c = corners[2];
-    Vec4 start = {d4(a.x, b.x, c.x, a.x), d4(a.y, b.y, c.y, a.y), d4(a.z, b.z, c.z, a.z)};
-    Vec4 end = {d4(b.x, c.x, a.x, a.x), d4(b.y, c.y, a.y, a.y), d4(b.z, c.z, a.z, a.z)};
-    return (Edges){start, vec4_sub(end, start)};
-}
-
-/* The planes through the edges that contain a direction, facing away from the third corner if the direction
- * faces as the triangle does. A lane whose edge runs along the direction is unused. */
-INLINE void edge_planes(const Edges *edges, Vec direction, PlaneBlock *block)
-{
-    Vec4 normal = vec4_cross(edges->way, vec4_all(direction));
-    D4 length = d4_sqrt(vec4_dot(normal, normal)), used = d4_gt(length, d4_all(0));
-    normal = vec4_scale(normal, d4_select(used, d4_div(d4_all(1), length), d4_all(0)));
-    d4_store(block->x, normal.x);
-    d4_store(block->y, normal.y);
-    d4_store(block->z, normal.z);
-    d4_store(block->offset, d4_select(used, vec4_dot(normal, edges->start), d4_all(PLANE_UNUSED)));
-}
-
-/* Whether the mover's whole line passes more than a skin to one side of the triangle. */
-INLINE bool other_passes_by(const Sweep *sweep, const Edges *edges, double facing)
-{
-    if (fabs(facing) <= sweep->noise)
-        return false;
-    PlaneBlock sides;
-    edge_planes(edges, vec_scale(sweep->delta, copysign(1, facing)), &sides);
-    return d4_bits(d4_ge(other_block(sweep, &sides).distance, d4_all(sweep->skin))) != 0;
-}
-
-/* A quotient held from 0 to 1. NaN gives 0. */
-INLINE D4 share_of(D4 part, D4 whole)
-{
-    return d4_min(d4_max(d4_div(part, whole), d4_all(0)), d4_all(1));
-}
-
-/* Whether the mover stays more than a skin from the triangle up to `limit`, as seen along the shortest way
- * from one of the edges to the path of its middle. That finds nearly every near miss of a sphere. */
-INLINE bool other_stays_clear(const Sweep *sweep, const Edges *edges, const Vec corners[3], double limit)
-{
-    Vec4 path = vec4_all(vec_scale(sweep->delta, limit)), way = edges->way;
-    Vec4 apart = vec4_sub(vec4_all(sweep->from), edges->start);
-    D4 paths = vec4_dot(path, path), ways = vec4_dot(way, way), both = vec4_dot(path, way);
-    D4 on_path = vec4_dot(path, apart), on_way = vec4_dot(way, apart);
-    D4 time = share_of(d4_sub(d4_mul(both, on_way), d4_mul(on_path, ways)),
-                       d4_sub(d4_mul(paths, ways), d4_mul(both, both)));
-    D4 place = share_of(d4_add(d4_mul(both, time), on_way), ways);
-    time = share_of(d4_sub(d4_mul(both, place), on_path), paths);
-    Vec4 normal = vec4_sub(apart, vec4_sub(vec4_scale(way, place), vec4_scale(path, time)));
-    normal = vec4_scale(normal, d4_div(d4_all(1), d4_sqrt(vec4_dot(normal, normal))));
-    D4 height = vec4_dot(normal, vec4_all(vec_sub(sweep->from, corners[0])));
-    for (int i = 1; i < 3; i++)
-        height = d4_min(height, vec4_dot(normal, vec4_all(vec_sub(sweep->from, corners[i]))));
-    D4 least = d4_add(height, d4_min(vec4_dot(normal, path), d4_all(0)));
-    D4 reach = other_reach(sweep->solid, normal.x, normal.y, normal.z);
-    return d4_bits(d4_ge(d4_sub(least, reach), d4_all(2 * sweep->skin))) != 0;
-}
-
-INLINE int other_triangle(const Sweep *sweep, const Vec corners[3], double limit, Contact *contact)
-{
-    Vec n = vec_unit(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])));
-    double height = vec_dot(n, vec_sub(sweep->from, corners[0])), side = copysign(1, height);
-    contact->normal = vec_add(vec_scale(n, side), vec_all(0));
-    double distance = fabs(height) - convex_reach(sweep->solid, vec_negate(contact->normal));
-    double rate = -vec_dot(contact->normal, sweep->delta), gap = distance + sweep->tolerance;
-    bool closes = sweep_closes(sweep, gap, rate);
-    if (closes ? distance - rate * limit >= sweep->skin : gap >= 0)
-        return CONTACT_NONE;
-    Edges edges = edges_of(corners);
-    PlaneBlock sides;
-    edge_planes(&edges, n, &sides);
-    if (d4_bits(wide_separates(sweep, other_block(sweep, &sides), limit)))
-        return CONTACT_NONE;
-    contact->enter = closes ? gap / rate : -1;
-    contact->plane = NO_PLANE;
-    if (contact->enter >= sweep->after && contact->enter <= sweep->end &&
-        !other_shallow(sweep, block_heights(&sides, other_tip(sweep, contact))))
-        return other_hit(sweep, contact);
-    bool misses = (sweep->solid->core != &polytope_point && other_passes_by(sweep, &edges, -side * rate)) ||
-                  other_stays_clear(sweep, &edges, corners, limit);
-    return misses ? CONTACT_NONE : CONTACT_UNSURE;
 }
 
 #endif

@@ -9,12 +9,6 @@
 /* A grazing approach halves its gap each step. On reaching the cap the mover counts as there. */
 enum { STEP_LIMIT = 64 };
 
-/* A normal this near a face's is that face's. */
-static const double FACE_COSINE = 1 - 1e-14;
-
-/* Newton's method stops within this share of the sweep's noise. */
-static const double PRECISION = 1.0 / 64;
-
 typedef struct {
     const Sweep *sweep;
     const Convex *mover, *piece;
@@ -44,7 +38,7 @@ static bool advance(Approach *a, double goal, double limit)
             return gap < 0 && step > 0;
         if (a->distance - a->rate * (limit - a->time) >= sweep->skin)
             return false;
-        if (gap <= sweep->noise * PRECISION)
+        if (gap <= sweep->noise * ROUND_PRECISION)
             break;
         measure(a, a->time + gap / a->rate);
     }
@@ -59,7 +53,7 @@ static double leave_time(Approach a)
         return INFINITY;
     for (int step = 0; step < STEP_LIMIT && a.rate < 0 && a.time > 0; step++) {
         double gap = a.distance + a.tolerance;
-        if (gap <= a.sweep->noise * PRECISION)
+        if (gap <= a.sweep->noise * ROUND_PRECISION)
             break;
         measure(&a, greater(a.time + gap / a.rate, 0));
     }

@@ -49,8 +49,8 @@ INLINE void meet_lanes(Meeting *meeting, const Column *column, uint64_t lanes, u
     }
 }
 
-/* A column gives all that is in the box around a move. If that is more than this, and the move fills little of
- * its box, the tree does better. */
+/* A column gives all that is in the box around a move. If that is more than this, and the move fills little
+ * of its box, the tree does better. */
 enum { FEW_LANES = 3 };
 
 INLINE bool runs_aslant(const WideSweep *wide)

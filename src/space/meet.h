@@ -2,7 +2,7 @@
 #ifndef CAROM_MEET_H
 #define CAROM_MEET_H
 
-#include "geometry/other_wide.h"
+#include "geometry/other_triangle.h"
 #include "geometry/ray.h"
 #include "geometry/sweep_wide.h"
 #include "space/search.h"
