@@ -217,8 +217,11 @@ local function load(path, options)
   options = checked_options(options)
   local kibibytes = collectgarbage("count")
   local draft, message = draft_from_file(path, options)
-  if collectgarbage("count") - kibibytes > LARGE_FILE_KIBIBYTES then
-    collectgarbage()
+  -- LuaJIT keeps the buffer that it read through, and halves it in each collection.
+  for _ = 1, 3 do
+    if collectgarbage("count") - kibibytes > LARGE_FILE_KIBIBYTES then
+      collectgarbage()
+    end
   end
   return map_from_draft(path, options, draft, message)
 end

@@ -31,8 +31,22 @@ static Header *header_of(void *block)
     return (Header *)block - 1;
 }
 
+/* A search jumps about in a large tree or array. With small pages, most of its time goes to finding them. */
+static void prefer_huge_pages(char *start, size_t bytes)
+{
+#if defined(MADV_HUGEPAGE)
+    const size_t page = (size_t)2 << 20, skipped = page - (uintptr_t)start % page;
+    if (bytes >= skipped + page)
+        (void)madvise(start + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+#else
+    (void)start;
+    (void)bytes;
+#endif
+}
+
 static void *hand_out(char *start, size_t offset, size_t bytes)
 {
+    prefer_huge_pages(start, bytes);
     *header_of(start + offset) = (Header){bytes, offset};
     atomic_fetch_add_explicit(&bytes_in_use, bytes, memory_order_relaxed);
     return start + offset;
@@ -61,25 +75,11 @@ void *memory_zeroed(size_t count, size_t size)
     return block ? memset(block, 0, count * size) : NULL;
 }
 
-/* A search jumps about in a large tree. With small pages, most of its time goes to finding them. */
-static void prefer_huge_pages(char *start, size_t bytes)
-{
-#if defined(MADV_HUGEPAGE)
-    const size_t page = (size_t)2 << 20, skipped = page - (uintptr_t)start % page;
-    if (bytes >= skipped + page)
-        (void)madvise(start + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
-#else
-    (void)start;
-    (void)bytes;
-#endif
-}
-
 void *memory_aligned(size_t count, size_t size)
 {
     char *start = allowed(count, size) ? malloc(sizeof(Header) + CACHE_LINE + count * size) : NULL;
     if (!start)
         return NULL;
-    prefer_huge_pages(start, count * size);
     size_t past_line = ((uintptr_t)start + sizeof(Header)) % CACHE_LINE;
     return hand_out(start, sizeof(Header) + CACHE_LINE - past_line, count * size);
 }
