@@ -26,4 +26,25 @@ describe("LuaJIT's compiler", function()
       io.write(("%d"):format(ball.position.x))]]
     assert.equal("1200", child_lua(program))
   end)
+
+  it("is not needed for a trace with `into` to allocate nothing", function()
+    local program = [[
+      local carom = require("carom")
+      local _ = jit and jit.off()
+      local world, shape = carom.world(), carom.sphere(1)
+      local from, to, near = carom.vec3(0, 0, 9), carom.vec3(0, 0, 0), world:add(shape, { position = { 0, 0, 5 } })
+      local filter = { ignore = near, rotation = carom.quat(0, 0, 0, 1), back_faces = false }
+      local trace = world:trace(from, to, shape, filter)
+      world:add(shape)
+      collectgarbage("stop")
+      local before
+      for _ = 1, 100 do
+        world:trace(from, to, nil, nil, trace)
+        world:trace(from, to, shape, "player", trace)
+        world:trace(from, to, shape, filter, trace)
+        before = before or collectgarbage("count")
+      end
+      io.write(("%d bytes, %s"):format((collectgarbage("count") - before) * 1024, tostring(trace.hit)))]]
+    assert.equal("0 bytes, true", child_lua(program))
+  end)
 end)

@@ -249,7 +249,12 @@ describe("a trace", function()
       return bytes
     end
     for _, filter in ipairs({ "shot", { mask = "shot", back_faces = true } }) do
-      assert.equal(0, math.min(lap(filter), lap(filter), lap(filter), lap(filter)))
+      -- LuaJIT's compiler allocates for itself, until it has finished.
+      local least = math.huge
+      for _ = 1, 40 do
+        least = math.min(least, lap(filter))
+      end
+      assert.equal(0, least)
     end
   end)
 

@@ -1,5 +1,7 @@
--- The seam through LuaJIT's FFI. A link points at a handle's own pointer, which is NULL once the object has
--- been collected. Vectors are structs with constant fields; a result is `{ carom_hit, tag }`.
+-- The seam through LuaJIT's FFI. Vectors are structs with constant fields; a result is `{ carom_hit, tag }`.
+--
+-- A link is `{ pointer, words }`. The words are the handle's own copy of the pointer, which is zeroed when the object
+-- is collected. Reading that as a pointer would allocate wherever the code has not been compiled.
 --
 -- Calls are returned in parentheses: LuaJIT counts tail calls against a limit, and bans a metamethod that ends in
 -- one from every trace.
@@ -123,26 +125,33 @@ function seam.results_from(world, records)
   return results_of(world, ffi.cast(HitPointer, records), #records / ffi.sizeof(Hit)), records
 end
 
+local LAST_WORD = ffi.abi("64bit") and 1 or 0
+
+local function link_to(handle, name)
+  return { ffi.cast(name .. " **", handle)[0], ffi.cast("const int32_t *", handle), handle = handle }
+end
+
 function seam.world_link(handle, tags)
-  tags[0] = {}
-  return { pointer = ffi.cast("carom_world **", handle), tags = tags, handle = handle }
+  local link = link_to(handle, "carom_world")
+  link.tags, tags[0] = tags, {}
+  return link
 end
 
 function seam.shape_link(handle)
-  return ffi.cast("carom_shape **", handle)
+  return (link_to(handle, "carom_shape"))
 end
 
 ---@return any
 local function alive(link, what)
-  local pointer = link[0]
-  if pointer == nil then
+  local words = link[2]
+  if words[0] == 0 and words[LAST_WORD] == 0 then
     check.fail("the %s has been collected", what)
   end
-  return pointer
+  return link[1]
 end
 
 local function world_of(link)
-  return (alive(link.pointer, "world"))
+  return (alive(link, "world"))
 end
 
 local function shape_of(link)
@@ -155,7 +164,8 @@ local function need(allocated)
   end
 end
 
-local filter_link = ffi.cast("carom_filter **", seam.filter_handle)
+local filter_link = link_to(seam.filter_handle, "carom_filter")
+local rotation = filter_link[1].rotation
 local ignore_room, ignored = 0, nil
 
 function seam.filter_set(front_only, step_height, at_tick, x, y, z, w)
@@ -165,14 +175,13 @@ function seam.filter_set(front_only, step_height, at_tick, x, y, z, w)
   filter.past, filter.at_tick = at_tick ~= nil, at_tick or 0
   filter.rotated = x ~= nil
   if x then
-    local rotation = filter.rotation
     rotation.x, rotation.y, rotation.z, rotation.w = x, y, z, w
   end
   return filter
 end
 
 function seam.filter_ignore(slot)
-  local filter = filter_link[0]
+  local filter = filter_link[1]
   local count = filter.ignore_count
   if count == ignore_room then
     ignore_room = 2 * count + 16
