@@ -31,11 +31,6 @@ INLINE D4 d4_of(Vec a, double last)
     return d4(a.x, a.y, a.z, last);
 }
 
-INLINE D4 d4_dot(D4 x, D4 y, D4 z, Vec with)
-{
-    return d4_add(d4_add(d4_mul(x, d4_all(with.x)), d4_mul(y, d4_all(with.y))), d4_mul(z, d4_all(with.z)));
-}
-
 /* Four vectors, component by component. */
 typedef struct {
     D4 x, y, z;
@@ -59,6 +54,11 @@ INLINE Vec4 vec4_scale(Vec4 a, D4 by)
 INLINE D4 vec4_dot(Vec4 a, Vec4 b)
 {
     return d4_add(d4_add(d4_mul(a.x, b.x), d4_mul(a.y, b.y)), d4_mul(a.z, b.z));
+}
+
+INLINE D4 d4_dot(D4 x, D4 y, D4 z, Vec with)
+{
+    return vec4_dot((Vec4){x, y, z}, vec4_all(with));
 }
 
 INLINE Vec4 vec4_cross(Vec4 a, Vec4 b)
