@@ -29,7 +29,7 @@ typedef struct {
 
 enum { UP_UNKNOWN = -1 };
 
-/* If `up` is unknown, it is the axis along which the items are least spread. A tree of very few or very many
+/* If `up` is unknown, it is y or z, whichever the items spread less along. A tree of very few or very many
  * items gets no grid. False when memory runs out. */
 bool grid_build(Grid *grid, const Tree *tree, int up);
 void grid_free(Grid *grid);
