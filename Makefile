@@ -25,7 +25,7 @@ lua_flags = $(shell .make/find-lua flags $1 '$(LUA_INCDIR)')
 interpreter = $(shell .make/find-lua interpreter $1)
 
 BINDING = $(wildcard src/binding/*.c)
-CORE = $(filter-out $(BINDING),$(wildcard src/*/*.c))
+CORE = $(filter-out $(BINDING),$(wildcard src/*/*.c src/*/*/*.c))
 COMPILE = $(CC) $(WARNINGS) $(POSIX) -Isrc $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 AGAIN = $(MAKE) --no-print-directory
 PROGRESS = $(if $(V),,@echo '  $1 $2';)
@@ -58,7 +58,7 @@ $(BUILD)/$1/$(MODULE): $(CORE:src/%.c=$(BUILD)/core/%.o) $(BINDING:src/%.c=$(BUI
 endef
 $(foreach lua,lua5.4 luajit,$(eval $(call module_rules,$(lua))))
 
--include $(wildcard $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
 
 # The launcher names the checkout, which may have moved since the last build.
 LAUNCHER = sed 's|@SOURCE@|$(CURDIR)|' .make/launcher
@@ -114,7 +114,7 @@ sanitize:
 	  sanitize-lua5.4 sanitize-luajit
 
 # Watching the scope of every inlined vector makes a kernel take minutes to compile.
-$(BUILD)/core/space/kernels_%.o: override CFLAGS += \
+$(BUILD)/core/broadphase/kernels_%.o: override CFLAGS += \
   $(if $(filter sanitize-%,$(MAKECMDGOALS)),-fno-sanitize-address-use-after-scope)
 
 sanitize-lua5.4 sanitize-luajit: sanitize-%: $(BUILD)/%/$(MODULE)

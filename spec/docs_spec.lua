@@ -1,7 +1,7 @@
 -- The manual: its examples run, its links lead somewhere, and the reference leaves no call out.
-local child_lua = require("spec.support.child_lua")
+local child_lua = require("spec.support.process.child_lua")
 local public = require("spec.support.public")
-local scratch = require("spec.support.scratch")
+local scratch = require("spec.support.files.scratch")
 
 local pages = {}
 for path in scratch.run("ls README.md docs/*.md 2>/dev/null"):gmatch("[^\n]+") do

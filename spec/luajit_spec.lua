@@ -1,5 +1,5 @@
 -- What LuaJIT's compiler needs of the library. Elsewhere these hold too, for want of a compiler.
-local child_lua = require("spec.support.child_lua")
+local child_lua = require("spec.support.process.child_lua")
 local core = require("carom.core")
 
 describe("LuaJIT's compiler", function()

@@ -1,10 +1,10 @@
--- Filters. A table is copied into the seam's one filter just before the query that uses it.
+-- Filters. A table is copied into the backend's one filter just before the query that uses it.
 local check = require("carom.check")
 local contents = require("carom.contents")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local quat = require("carom.quat")
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 local traverse = require("carom.traverse")
 
 local count_keys, pairs = traverse.count, traverse.pairs
@@ -30,7 +30,7 @@ local KNOWN = {
   step_height = true,
 }
 
-local read_mask, filter_set, filter_ignore = contents.read, seam.filter_set, seam.filter_ignore
+local read_mask, filter_set, filter_ignore = contents.read, backend.filter_set, backend.filter_ignore
 
 local function ignore_one(world, value)
   local state = entity.read(value, "filter.ignore", world)
@@ -93,7 +93,7 @@ local filter = {}
 ---@param given any
 ---@param default_mask integer
 ---@return integer mask
----@return any link For the seam; nil if a mask says it all.
+---@return any link For the backend; nil if a mask says it all.
 ---@return function? test
 function filter.read(world, given, default_mask)
   if given == nil then
@@ -128,7 +128,7 @@ end
 ---@param link any
 ---@return userdata?
 function filter.handle(link)
-  return link and seam.filter_handle
+  return link and backend.filter_handle
 end
 
 ---Asks `test` about each entity that the query could meet within a margin of a line, and ignores those it
@@ -141,7 +141,7 @@ end
 ---@param ... number The two ends of the line, and the margin.
 function filter.narrow(world, given, mover, shape, mask, ...)
   local slots =
-    core.candidates(world[1], mover and mover._slot, shape and shape[1], mask, seam.filter_handle, ...)
+    core.candidates(world[1], mover and mover._slot, shape and shape[1], mask, backend.filter_handle, ...)
   local refused = {}
   for _, slot in ipairs(slots) do
     local candidate = world._slots[slot + 1]

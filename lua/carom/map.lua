@@ -1,4 +1,4 @@
--- Maps: a file is read into a draft, which is finished into shapes. No reader calls Lua, so the `contents`
+-- Maps: a file is read into a builder, which is finished into shapes. No reader calls Lua, so the `contents`
 -- option is applied here, between the two steps.
 local check = require("carom.check")
 local contents = require("carom.contents")
@@ -34,7 +34,7 @@ local shape = require("carom.shape")
 ---@field _skin number The default skin, at 32 units a metre.
 ---@field _source { up: "z"|"y", meter: number } The file's own convention, which `entities` stays in.
 ---@field _omitted table<integer, true> The definitions that a compiler would have dropped.
----@field package _draft userdata
+---@field package _builder userdata
 ---@field package _surfaces string[]
 ---@field package _parts table<string, integer>
 ---@field package _models table<string, carom.Shape>
@@ -102,37 +102,37 @@ local function read_nothing()
   return nil, "carom.parse needs the `read` option to open other files"
 end
 
--- For each draft, a list of what it was made from. Snapshots name a map by the digest of that, which stays the
+-- For each builder, a list of what it was made from. Snapshots name a map by the digest of that, which stays the
 -- same when a later release reads the file into other pieces.
 local sources = setmetatable({}, { __mode = "k" })
 
 -- A text file is the same map whichever line ends it was checked out with.
-local function note_source(draft, bytes)
+local function note_source(builder, bytes)
   local is_crlf = bytes:find("\r\n", 1, true) and not bytes:find("\0", 1, true)
-  table.insert(sources[draft], core.digest({ is_crlf and bytes:gsub("\r\n", "\n") or bytes }))
+  table.insert(sources[builder], core.digest({ is_crlf and bytes:gsub("\r\n", "\n") or bytes }))
 end
 
-local function read(draft, bytes, options, read_file)
+local function read(builder, bytes, options, read_file)
   local family = family_of[options.format]
-  sources[draft] = { options.curves ~= false }
-  note_source(draft, bytes)
+  sources[builder] = { options.curves ~= false }
+  note_source(builder, bytes)
   if family == "gltf" or (not family and gltf.detect(bytes)) then
-    return gltf.read(draft, bytes, function(name)
+    return gltf.read(builder, bytes, function(name)
       local more, message = (options.read or read_file)(name)
-      note_source(draft, type(more) == "string" and more or "")
+      note_source(builder, type(more) == "string" and more or "")
       return more, message
     end)
   end
-  return core.draft_read(draft, bytes, family)
+  return core.builder_read(builder, bytes, family)
 end
 
-local function override(draft, surfaces, contents_of)
+local function override(builder, surfaces, contents_of)
   for surface, name in ipairs(contents_of and surfaces or {}) do
     local given = contents_of(name)
     if given ~= nil then
       local mask = given and contents.read(given, ('options.contents("%s")'):format(name)) or 0
-      table.insert(sources[draft], name .. " " .. table.concat(contents.names(mask), " "))
-      local done, message = core.draft_override(draft, surface, mask)
+      table.insert(sources[builder], name .. " " .. table.concat(contents.names(mask), " "))
+      local done, message = core.builder_override(builder, surface, mask)
       if not done then
         return nil, message
       end
@@ -146,62 +146,62 @@ local function wrap_model(map, handle, name)
   return shape.wrap(handle, "model", map._surfaces, { _origin = origin })
 end
 
-local function finish(draft, options)
-  local format, up, meter, skin, surfaces = core.draft_header(draft)
+local function finish(builder, options)
+  local format, up, meter, skin, surfaces = core.builder_header(builder)
   local public = { format = format, up = options.up or up, meter = options.meter or meter }
   local map = {
     _source = { up = up, meter = meter },
     _skin = skin,
-    _draft = draft,
+    _builder = builder,
     _surfaces = surfaces,
   }
-  local done, message = override(draft, surfaces, options.contents)
+  local done, message = override(builder, surfaces, options.contents)
   if done then
-    done, message = core.draft_finish(draft, public.up, public.meter)
+    done, message = core.builder_finish(builder, public.up, public.meter)
   end
   if not done then
     return nil, message
   end
-  public.entities, map._omitted, public.warnings, map._parts = core.draft_take(draft)
-  map._digest, map._models = core.digest(sources[draft]), {}
+  public.entities, map._omitted, public.warnings, map._parts = core.builder_take(builder)
+  map._digest, map._models = core.digest(sources[builder]), {}
   seal(map, public, meta)
-  rawset(map, "_shape", wrap_model(map, core.draft_model_shape(draft, 0), "*0"))
+  rawset(map, "_shape", wrap_model(map, core.builder_model_shape(builder, 0), "*0"))
   map._models["*0"] = map._shape
   return map
 end
 
----@return userdata? draft
+---@return userdata? builder
 ---@return string? message
-local function draft_from_bytes(bytes, options, read_file)
-  local draft, message = core.draft_new(options.curves ~= false)
-  if not draft then
+local function builder_from_bytes(bytes, options, read_file)
+  local builder, message = core.builder_new(options.curves ~= false)
+  if not builder then
     return nil, message
   end
-  local done, cause = read(draft, bytes, options, read_file)
+  local done, cause = read(builder, bytes, options, read_file)
   if not done then
-    core.draft_close(draft)
+    core.builder_close(builder)
     return nil, cause
   end
-  return draft
+  return builder
 end
 
----@return userdata? draft
+---@return userdata? builder
 ---@return string? message
-local function draft_from_file(path, options)
+local function builder_from_file(path, options)
   local bytes, read_file = files.open(path)
   if not bytes then
     return nil, read_file --[[@as string]]
   end
-  return draft_from_bytes(bytes, options, read_file)
+  return builder_from_bytes(bytes, options, read_file)
 end
 
-local function map_from_draft(name, options, draft, message)
-  if draft then
-    local map, cause = finish(draft, options)
+local function map_from_builder(name, options, builder, message)
+  if builder then
+    local map, cause = finish(builder, options)
     if map then
       return map
     end
-    core.draft_close(draft)
+    core.builder_close(builder)
     message = cause
   end
   return nil, ("%s: %s"):format(name, message)
@@ -216,14 +216,14 @@ local function load(path, options)
   check.string(path, "path")
   options = checked_options(options)
   local kibibytes = collectgarbage("count")
-  local draft, message = draft_from_file(path, options)
+  local builder, message = builder_from_file(path, options)
   -- LuaJIT keeps the buffer that it read through, and halves it in each collection.
   for _ = 1, 3 do
     if collectgarbage("count") - kibibytes > LARGE_FILE_KIBIBYTES then
       collectgarbage()
     end
   end
-  return map_from_draft(path, options, draft, message)
+  return map_from_builder(path, options, builder, message)
 end
 
 ---Reads a map from the bytes of a file.
@@ -237,7 +237,7 @@ local function parse(bytes, options)
     options = nil
   end
   local checked = checked_options(options)
-  return map_from_draft("map data", checked, draft_from_bytes(bytes, checked, read_nothing))
+  return map_from_builder("map data", checked, builder_from_bytes(bytes, checked, read_nothing))
 end
 
 ---The box around the world model.
@@ -251,7 +251,7 @@ end
 ---@return carom.MapStats
 function Map:stats()
   check.self(self, meta, "map")
-  return core.draft_stats(self._draft)
+  return core.builder_stats(self._builder)
 end
 
 ---The world model as a flat array, nine numbers a triangle, to draw or export.
@@ -268,8 +268,8 @@ end
 function Map:_find_model(name)
   if not self._models[name] then
     local part, number = self._parts[name], #name <= MODEL_NAME_LIMIT and name:match("^%*(%d+)$")
-    local handle = part and core.draft_part_shape(self._draft, part)
-      or number and core.draft_model_shape(self._draft, tonumber(number))
+    local handle = part and core.builder_part_shape(self._builder, part)
+      or number and core.builder_model_shape(self._builder, tonumber(number))
     self._models[name] = handle and wrap_model(self, handle, name) or nil
   end
   return self._models[name]

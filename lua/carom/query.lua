@@ -3,13 +3,13 @@ local contents = require("carom.contents")
 local core = require("carom.core")
 local filter = require("carom.filter")
 local result = require("carom.result")
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 local shape = require("carom.shape")
 local vec3 = require("carom.vec3")
 
 local read_vector, read_filter, read_convex, read_into =
   vec3.read, filter.read, shape.read_convex, result.read_into
-local trace, held_contents = seam.trace, seam.contents
+local trace, held_contents = backend.trace, backend.contents
 local SHOT = contents.bits.shot
 
 local query = {}

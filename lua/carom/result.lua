@@ -1,6 +1,6 @@
--- Trace results. What they are made of is up to the seam.
+-- Trace results. What they are made of is up to the backend.
 local check = require("carom.check")
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 
 ---@class carom.Trace
 ---@field hit boolean
@@ -35,7 +35,7 @@ function Trace:unpack()
   return fraction, x, y, z, nx, ny, nz
 end
 
-is, parts = seam.define_results(meta, Trace)
+is, parts = backend.define_results(meta, Trace)
 
 ---@param value any
 ---@return carom.Trace?

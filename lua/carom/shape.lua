@@ -4,7 +4,7 @@ local contents = require("carom.contents")
 local core = require("carom.core")
 local quat = require("carom.quat")
 local seal = require("carom.seal")
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 local vec3 = require("carom.vec3")
 
 ---A shape never changes, and any number of entities and worlds can share it.
@@ -34,7 +34,7 @@ function shape.wrap(handle, kind, surfaces, fields)
   local public = { kind = kind, contents = own_contents or contents.bits.solid }
   public.radius, public.height, self.radius, self.height = self.radius, self.height, nil, nil
   self[1], self._link, self._surfaces, self._convex =
-    handle, seam.shape_link(handle), surfaces, not own_contents
+    handle, backend.shape_link(handle), surfaces, not own_contents
   return (seal(self, public, meta))
 end
 

@@ -1,6 +1,6 @@
--- Vectors: values that never change. What they are made of is up to the seam.
+-- Vectors: values that never change. What they are made of is up to the backend.
 local check = require("carom.check")
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 
 ---@class carom.Vec3
 ---@field x number
@@ -194,7 +194,7 @@ function Vec3:reflect(normal)
   return (new(x - twice * nx, y - twice * ny, z - twice * nz))
 end
 
-new, parts = seam.define_vectors(meta, Vec3)
+new, parts = backend.define_vectors(meta, Vec3)
 
 local zero = new(0, 0, 0)
 
@@ -215,7 +215,7 @@ local function construct(x, y, z)
 end
 
 -- Without a JIT, C checks three numbers faster than Lua does.
-local quick_vector, checked = seam.quick_vector, construct
+local quick_vector, checked = backend.quick_vector, construct
 if quick_vector then
   construct = function(x, y, z)
     return quick_vector(x, y, z) or checked(x, y, z)

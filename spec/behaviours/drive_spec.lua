@@ -1,6 +1,6 @@
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
-local course = require("spec.support.course")
+local course = require("spec.support.scenes.course")
 
 local vec3, holds, within = carom.vec3, course.holds, course.within
 

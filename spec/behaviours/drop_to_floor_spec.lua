@@ -1,4 +1,4 @@
-local arena = require("spec.support.arena")
+local arena = require("spec.support.scenes.arena")
 local behaviours = require("carom.behaviours")
 
 for _, convention in ipairs(arena.CONVENTIONS) do

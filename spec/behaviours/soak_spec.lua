@@ -1,5 +1,5 @@
 local carom = require("carom")
-local soak = require("spec.support.soak")
+local soak = require("spec.support.scenes.soak")
 
 describe("players with random input", function()
   for _, units in ipairs({ { up = "z", meter = 32 }, { up = "y", meter = 1 } }) do

@@ -1,7 +1,7 @@
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
-local course = require("spec.support.course")
-local slide_scenes = require("spec.support.slide_scenes")
+local course = require("spec.support.scenes.course")
+local slide_scenes = require("spec.support.scenes.slide_scenes")
 
 local holds, near, within, SKIN = course.holds, course.near, course.within, course.SKIN
 

@@ -1,8 +1,8 @@
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
-local course = require("spec.support.course")
+local course = require("spec.support.scenes.course")
 local new_random = require("spec.support.random")
-local soak = require("spec.support.soak")
+local soak = require("spec.support.scenes.soak")
 
 local holds, near, within, SKIN = course.holds, course.near, course.within, course.SKIN
 local JUMP_HEIGHT = 270 * 270 / 1600

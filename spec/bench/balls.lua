@@ -1,7 +1,7 @@
 -- Worlds of bouncing projectiles. Each comes with the number of ticks that take about as long as a few frames.
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
-local shared = require("spec.support.shared")
+local shared = require("spec.support.corpus.shared")
 
 local SLEEPERS, SPEED, LIFE = 100000, 600, 3
 

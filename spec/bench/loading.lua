@@ -1,7 +1,7 @@
 -- From a path to a world that has answered its first trace.
-local child_lua = require("spec.support.child_lua")
+local child_lua = require("spec.support.process.child_lua")
 local files = require("carom.formats.files")
-local shared = require("spec.support.shared")
+local shared = require("spec.support.corpus.shared")
 
 -- Each load has a process of its own, so that its peak memory is its own. The best of a few is kept.
 local RUNS = 3

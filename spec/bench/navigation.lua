@@ -1,9 +1,9 @@
 -- Building the graph of a middling map, and finding paths between random places in it.
-local bots = require("spec.support.bots")
+local bots = require("spec.support.scenes.bots")
 local carom = require("carom")
 local nav = require("carom.nav")
 local new_random = require("spec.support.random")
-local shared = require("spec.support.shared")
+local shared = require("spec.support.corpus.shared")
 
 local MAP, PATHS = "ctf_gate1", 2000
 

@@ -5,7 +5,7 @@ local core = require("carom.core")
 local each_scene = require("spec.bench.scenes")
 local ffi = require("ffi")
 local new_dice = require("spec.support.dice")
-local scratch = require("spec.support.scratch")
+local scratch = require("spec.support.files.scratch")
 
 ffi.cdef([[
   void *peer_scene(const double *, size_t, size_t, int);

@@ -2,8 +2,8 @@
 -- Each has a `world`, its `triangles` (the first `solid_count` from brushes), and lines for `rays` and `sweeps`.
 local carom = require("carom")
 local new_dice = require("spec.support.dice")
-local shared = require("spec.support.shared")
-local workloads = require("spec.support.workloads")
+local shared = require("spec.support.corpus.shared")
+local workloads = require("spec.support.corpus.workloads")
 
 local MAPS =
   { "am_galmevish", "oa_dm1", "wrackdm17", "oa_spirit3", "islandctf", "oa_thor", "oa_shouse", "am_thornish" }

@@ -2,8 +2,8 @@
 local carom = require("carom")
 local core = require("carom.core")
 local seeded = require("spec.support.random")
-local shared = require("spec.support.shared")
-local workloads = require("spec.support.workloads")
+local shared = require("spec.support.corpus.shared")
+local workloads = require("spec.support.corpus.workloads")
 
 local PASSES, QUERIES = 7, 1000
 local MAPS = { "oa_dm1", "oa_dm4", "aggressor", "oasago2" }

@@ -1,7 +1,7 @@
 -- time_traces.lua MAP QUERIES: prints the nanoseconds of a `world:trace` for each kind of query in the file,
 -- as the best of several passes, in CPU time.
 local carom = require("carom")
-local workloads = require("spec.support.workloads")
+local workloads = require("spec.support.corpus.workloads")
 
 local PASSES, LAPS = 15, 2
 

@@ -2,10 +2,10 @@
 -- that of its collision code alone: the cost of calling it and of its entity search is taken off.
 local carom = require("carom")
 local child = require("spec.bench.child")
-local ioquake3 = require("spec.support.ioquake3")
-local scratch = require("spec.support.scratch")
-local shared = require("spec.support.shared")
-local workloads = require("spec.support.workloads")
+local ioquake3 = require("spec.support.corpus.ioquake3")
+local scratch = require("spec.support.files.scratch")
+local shared = require("spec.support.corpus.shared")
+local workloads = require("spec.support.corpus.workloads")
 
 local QUERIES, SEED, ROUNDS, FLOOR = 1000, 1, 3, 2.5
 local LUAS = { { "luajit", "5" }, { "lua5.4", "2" } }

@@ -2,7 +2,7 @@
 -- the other, and they take short turns, so that both see the same machine. The times are sums over many cycles of
 -- the collector.
 local child = require("spec.bench.child")
-local scratch = require("spec.support.scratch")
+local scratch = require("spec.support.files.scratch")
 
 local TURNS = 120
 

@@ -3,8 +3,8 @@ local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local count_aborts = require("spec.bench.aborts")
 local new_random = require("spec.support.random")
-local shared = require("spec.support.shared")
-local soak = require("spec.support.soak")
+local shared = require("spec.support.corpus.shared")
+local soak = require("spec.support.scenes.soak")
 
 local MAP, PLAYERS = "ctf_gate1", rawget(_G, "jit") and 2000 or 500
 local PASSES, TICKS = 8, 30

@@ -1,6 +1,6 @@
 local carom = require("carom")
-local command = require("spec.support.command")
-local shared = require("spec.support.shared")
+local command = require("spec.support.process.command")
+local shared = require("spec.support.corpus.shared")
 
 describe("carom run, with no script,", function()
   for _, name in ipairs({ "aggressor", "oa_dm1", "oa_dm4" }) do

@@ -1,7 +1,7 @@
 -- Other people's files load, and hold what an independent reader counted in them.
 local carom = require("carom")
-local facts = require("spec.support.map_facts")
-local shared = require("spec.support.shared")
+local facts = require("spec.support.files.map_facts")
+local shared = require("spec.support.corpus.shared")
 
 -- A Quake 1 or Half-Life model stores a box that is this much too small on every side.
 local STORED_BOX_SHRINK = { bsp29 = 1, bsp2 = 1, ["2psb"] = 1, bsp30 = 1 }

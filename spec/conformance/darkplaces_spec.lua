@@ -1,6 +1,6 @@
 -- Quake 1 maps against the recorded answers of DarkPlaces. docs/compiled-maps.md explains the differences.
 local carom = require("carom")
-local shared = require("spec.support.shared")
+local shared = require("spec.support.corpus.shared")
 
 local MAPS = { "lq_e0m8", "lqdm12" }
 local TOLERANCE, SHARE = 0.25, 0.99

@@ -1,8 +1,8 @@
 -- carom against ioquake3: its recorded answers on six maps, and its live ones on all of OpenArena.
 local carom = require("carom")
-local ioquake3 = require("spec.support.ioquake3")
-local shared = require("spec.support.shared")
-local workloads = require("spec.support.workloads")
+local ioquake3 = require("spec.support.corpus.ioquake3")
+local shared = require("spec.support.corpus.shared")
+local workloads = require("spec.support.corpus.workloads")
 
 local RECORDED = { "am_thornish", "islandctf", "oa_dm1", "oa_spirit3", "oa_thor", "wrackdm17" }
 local BRUSHES =

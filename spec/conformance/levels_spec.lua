@@ -1,7 +1,7 @@
 -- Other people's levels, played with the standard entities.
 local carom = require("carom")
 local quake = require("carom.quake")
-local shared = require("spec.support.shared")
+local shared = require("spec.support.corpus.shared")
 
 local vec3 = carom.vec3
 

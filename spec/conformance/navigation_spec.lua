@@ -1,9 +1,9 @@
 -- A bot that uses `walk` and `follow`, with one path and no second try, on real maps.
-local bots = require("spec.support.bots")
+local bots = require("spec.support.scenes.bots")
 local carom = require("carom")
 local nav = require("carom.nav")
 local new_random = require("spec.support.random")
-local shared = require("spec.support.shared")
+local shared = require("spec.support.corpus.shared")
 
 local PATHS = 60
 

@@ -1,7 +1,7 @@
 -- Each .map of the corpus against the BSP that was compiled from it. The two share no reader.
 local carom = require("carom")
 local seeded = require("spec.support.random")
-local shared = require("spec.support.shared")
+local shared = require("spec.support.corpus.shared")
 
 local PAIRS = {
   "quake1/lq_e0m7",

@@ -1,5 +1,5 @@
 -- A million traces against the slow reference: 60 pairs of kinds, 84 scenes each, 200 moves a scene.
-local sweeps = require("spec.support.reference_sweeps")
+local sweeps = require("spec.support.reference.sweeps")
 
 local SCENES, MOVES = 84, 200
 

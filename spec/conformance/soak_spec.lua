@@ -1,8 +1,8 @@
 -- Ten million player ticks of random input, over every OpenArena map and every level of the corpus, with the
 -- standard entities running. CAROM_SOAK_SEED chooses other input.
 local carom = require("carom")
-local shared = require("spec.support.shared")
-local soak = require("spec.support.soak")
+local shared = require("spec.support.corpus.shared")
+local soak = require("spec.support.scenes.soak")
 
 local PLAYER_TICKS, PLAYERS, SEED = 1e7, 24, tonumber(os.getenv("CAROM_SOAK_SEED") or 0)
 

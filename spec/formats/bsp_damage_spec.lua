@@ -1,6 +1,6 @@
-local bsp = require("spec.support.bsp")
+local bsp = require("spec.support.files.bsp")
 local carom = require("carom")
-local records = require("spec.support.records")
+local records = require("spec.support.files.records")
 local seeded = require("spec.support.random")
 
 local pack = records.pack

@@ -1,4 +1,4 @@
-local bsp = require("spec.support.bsp")
+local bsp = require("spec.support.files.bsp")
 local carom = require("carom")
 
 local PLAYER = carom.box({ -16, -16, -24 }, { 16, 16, 32 })

@@ -1,8 +1,8 @@
-local archives = require("spec.support.archives")
+local archives = require("spec.support.files.archives")
 local carom = require("carom")
-local gltf = require("spec.support.gltf")
-local records = require("spec.support.records")
-local scratch = require("spec.support.scratch")
+local gltf = require("spec.support.files.gltf")
+local records = require("spec.support.files.records")
+local scratch = require("spec.support.files.scratch")
 
 local TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 local OTHER = "v 0 0 0\nv 2 0 0\nv 0 2 0\nf 1 2 3\n"

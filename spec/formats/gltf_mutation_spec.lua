@@ -1,8 +1,8 @@
 -- Whatever is done to a glTF file, it loads to finite triangles or is refused with a message: nothing raises.
 local carom = require("carom")
 local dkjson = require("dkjson")
-local gltf = require("spec.support.gltf")
-local records = require("spec.support.records")
+local gltf = require("spec.support.files.gltf")
+local records = require("spec.support.files.records")
 local seeded = require("spec.support.random")
 
 local ROUNDS = tonumber(os.getenv("CAROM_MUTATIONS")) or 250

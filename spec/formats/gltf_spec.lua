@@ -1,8 +1,8 @@
 local carom = require("carom")
-local comma_locale = require("spec.support.comma_locale")
-local gltf = require("spec.support.gltf")
-local records = require("spec.support.records")
-local saved = require("spec.support.saved")
+local comma_locale = require("spec.support.process.comma_locale")
+local gltf = require("spec.support.files.gltf")
+local records = require("spec.support.files.records")
+local saved = require("spec.support.files.saved")
 
 local TRIANGLE = gltf.TRIANGLE
 local SQUARE = { 0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0 }

@@ -1,6 +1,6 @@
 local carom = require("carom")
-local facts = require("spec.support.map_facts")
-local text = require("spec.support.map_text")
+local facts = require("spec.support.files.map_facts")
+local text = require("spec.support.files.map_text")
 
 local function parse(...)
   return assert(carom.parse(table.concat({ ... })))

@@ -1,8 +1,8 @@
-local archives = require("spec.support.archives")
+local archives = require("spec.support.files.archives")
 local carom = require("carom")
 local core = require("carom.core")
-local gltf = require("spec.support.gltf")
-local scratch = require("spec.support.scratch")
+local gltf = require("spec.support.files.gltf")
+local scratch = require("spec.support.files.scratch")
 
 local CONCAVE = "o a\nusemtl b\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\nl 1 2\n"
 

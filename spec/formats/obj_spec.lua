@@ -1,6 +1,6 @@
 local carom = require("carom")
-local comma_locale = require("spec.support.comma_locale")
-local saved = require("spec.support.saved")
+local comma_locale = require("spec.support.process.comma_locale")
+local saved = require("spec.support.files.saved")
 local seeded = require("spec.support.random")
 
 local CORNERS = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"

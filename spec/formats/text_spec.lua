@@ -1,7 +1,7 @@
 local carom = require("carom")
-local comma_locale = require("spec.support.comma_locale")
-local facts = require("spec.support.map_facts")
-local text = require("spec.support.map_text")
+local comma_locale = require("spec.support.process.comma_locale")
+local facts = require("spec.support.files.map_facts")
+local text = require("spec.support.files.map_text")
 
 local file = assert(io.open("spec/fixtures/yard.map", "rb"))
 local YARD = file:read("*a")

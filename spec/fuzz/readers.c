@@ -1,9 +1,9 @@
 /* The libFuzzer harness for every C reader. CAROM_FUZZ_TARGET names the one to run. Besides what the
  * sanitizers catch, it stops at a refusal without a message and at memory that is still held afterwards. */
-#include "formats/archive.h"
-#include "formats/builder.h"
+#include "formats/io/archive.h"
+#include "formats/builder_state.h"
 #include "formats/load.h"
-#include "formats/primitive.h"
+#include "formats/mesh/primitive.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,27 +26,27 @@ static void require_message(bool succeeded, const carom_error *error)
 /* Odd lengths are also turned and scaled. */
 static void build(Span file, Reader *read)
 {
-    Draft *draft = draft_create(true);
-    if (!draft)
+    MapBuilder *builder = builder_create(true);
+    if (!builder)
         return;
     Convention convention = file.length % 2 ? (Convention){'y', 1} : (Convention){'z', 32};
-    require_message(read(draft, file) && draft_finish(draft, convention), draft_error(draft));
-    draft_free(draft);
+    require_message(read(builder, file) && builder_finish(builder, convention), builder_error(builder));
+    builder_free(builder);
 }
 
-static bool read_bsp(Draft *draft, Span file)
+static bool read_bsp(MapBuilder *builder, Span file)
 {
-    return load_file(draft, file, FAMILY_BSP);
+    return load_file(builder, file, FAMILY_BSP);
 }
 
-static bool read_map(Draft *draft, Span file)
+static bool read_map(MapBuilder *builder, Span file)
 {
-    return load_file(draft, file, FAMILY_MAP);
+    return load_file(builder, file, FAMILY_MAP);
 }
 
-static bool read_obj(Draft *draft, Span file)
+static bool read_obj(MapBuilder *builder, Span file)
 {
-    return load_file(draft, file, file.length % 4 < 2 ? FAMILY_OBJ : FAMILY_ANY);
+    return load_file(builder, file, file.length % 4 < 2 ? FAMILY_OBJ : FAMILY_ANY);
 }
 
 /* What the Lua side of the glTF reader would pass for one accessor: small numbers, so that most make sense.
@@ -83,7 +83,7 @@ static Accessor accessor_of(AccessorBytes given, Span buffer)
 }
 
 /* The input is a PrimitiveBytes and then the buffer. */
-static bool read_primitive(Draft *draft, Span file)
+static bool read_primitive(MapBuilder *builder, Span file)
 {
     PrimitiveBytes given = {0};
     memcpy(&given, file.bytes, file.length < sizeof given ? file.length : sizeof given);
@@ -98,8 +98,8 @@ static bool read_primitive(Draft *draft, Span file)
                            .material = SPAN("material"),
                            .matrix = {{given.scale, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     uint32_t flat = 0;
-    draft_describe(draft, "gltf", 'y', 1, 0.125);
-    return primitive_read(draft, &primitive, &flat);
+    builder_describe(builder, "gltf", 'y', 1, 0.125);
+    return primitive_read(builder, &primitive, &flat);
 }
 
 static bool read_span(void *source, uint64_t offset, void *into, size_t length)

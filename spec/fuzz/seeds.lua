@@ -1,8 +1,8 @@
 -- usage: lua spec/fuzz/seeds.lua TARGET FOLDER
 -- Writes a fuzz target's first inputs, made from the specs' fixtures.
-local archives = require("spec.support.archives")
-local bsp = require("spec.support.bsp")
-local pack = require("spec.support.records").pack
+local archives = require("spec.support.files.archives")
+local bsp = require("spec.support.files.bsp")
+local pack = require("spec.support.files.records").pack
 
 local function read_fixtures(pattern)
   local seeds, pipe = {}, assert(io.popen(("find spec/fixtures -size -64 -name '%s' | sort"):format(pattern)))

@@ -1,6 +1,6 @@
-local bots = require("spec.support.bots")
+local bots = require("spec.support.scenes.bots")
 local carom = require("carom")
-local map_text = require("spec.support.map_text")
+local map_text = require("spec.support.files.map_text")
 local nav = require("carom.nav")
 
 local box, entity = map_text.box, map_text.entity

@@ -1,7 +1,7 @@
 local behaviours = require("carom.behaviours")
-local bots = require("spec.support.bots")
+local bots = require("spec.support.scenes.bots")
 local carom = require("carom")
-local course = require("spec.support.course")
+local course = require("spec.support.scenes.course")
 local nav = require("carom.nav")
 
 local BOX = { shape = "box", solids = "brushes", up = "z", meter = 32 }

@@ -1,6 +1,6 @@
 local carom = require("carom")
-local course = require("spec.support.course")
-local map_text = require("spec.support.map_text")
+local course = require("spec.support.scenes.course")
+local map_text = require("spec.support.files.map_text")
 local nav = require("carom.nav")
 
 local BOX = { shape = "box", solids = "brushes", up = "z", meter = 32 }

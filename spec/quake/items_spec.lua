@@ -1,4 +1,4 @@
-require("spec.support.quake_level")(describe, "Quake's items and players", function(build)
+require("spec.support.scenes.quake_level")(describe, "Quake's items and players", function(build)
   it("drop, are picked up, fire their targets and respawn", function()
     local scene, shells, lamp = build({
       { "item_shells", origin = "100 -16 90", spawnflags = 1, target = "a" },

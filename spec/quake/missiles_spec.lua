@@ -1,4 +1,4 @@
-require("spec.support.quake_level")(describe, "Quake's missiles", function(build)
+require("spec.support.scenes.quake_level")(describe, "Quake's missiles", function(build)
   local function shoot(scene, classname, owner, x, y, z)
     return scene.world:spawn(
       classname,

@@ -1,6 +1,6 @@
 local carom = require("carom")
 
-require("spec.support.quake_level")(describe, "Quake's movers", function(build)
+require("spec.support.scenes.quake_level")(describe, "Quake's movers", function(build)
   local function pair(keys)
     local left = { "func_door", { 200, 0, 0, 208, 64, 128 }, angle = 90 }
     local right = { "func_door", { 200, -64, 0, 208, 0, 128 }, angle = 270 }

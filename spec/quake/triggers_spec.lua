@@ -1,4 +1,4 @@
-require("spec.support.quake_level")(describe, "Quake's triggers", function(build)
+require("spec.support.scenes.quake_level")(describe, "Quake's triggers", function(build)
   local HERE, LAMP = { -32, -32, 0, 32, 32, 64 }, { "lamp", targetname = "a" }
 
   it("fire once, or again after each wait, and only for players", function()

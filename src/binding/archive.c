@@ -5,7 +5,7 @@
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 #include "binding/binding.h"
-#include "formats/archive.h"
+#include "formats/io/archive.h"
 
 #include <errno.h>
 #include <limits.h>

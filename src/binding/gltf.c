@@ -1,8 +1,8 @@
 /* The calls through which Lua's glTF reader fills a draft. Accessors and primitives come as tables whose
  * fields are named as in the C structs; the strings in them stay put, because the tables are on the stack. */
 #include "binding/map.h"
-#include "formats/json.h"
-#include "formats/primitive.h"
+#include "formats/io/json.h"
+#include "formats/mesh/primitive.h"
 
 static const HandleType block_handle = {"block", memory_free};
 
@@ -105,7 +105,7 @@ static Vec transform_column(lua_State *L, int transform, int column)
 /* (draft, primitive, transform, morphs) -> the number of triangles without area | nil, message */
 static int gltf_primitive(lua_State *L)
 {
-    Draft *draft = handle_check(L, 1, &draft_handle);
+    MapBuilder *builder = handle_check(L, 1, &builder_handle);
     for (int i = 2; i <= 4; i++)
         luaL_checktype(L, i, LUA_TTABLE);
     Accessor indices;
@@ -118,8 +118,8 @@ static int gltf_primitive(lua_State *L)
     accessor_field(L, 2, "positions", &primitive.positions);
     read_morphs(L, 4, &primitive);
     uint32_t flat;
-    if (!primitive_read(draft, &primitive, &flat))
-        return binding_push_outcome(L, draft, false);
+    if (!primitive_read(builder, &primitive, &flat))
+        return binding_push_outcome(L, builder, false);
     lua_pushinteger(L, (lua_Integer)flat);
     return 1;
 }
@@ -127,11 +127,11 @@ static int gltf_primitive(lua_State *L)
 /* (draft, accessor) -> its components, in one array | nil, message */
 static int gltf_components(lua_State *L)
 {
-    Draft *draft = handle_check(L, 1, &draft_handle);
+    MapBuilder *builder = handle_check(L, 1, &builder_handle);
     luaL_checktype(L, 2, LUA_TTABLE);
     Accessor accessor = read_accessor(L, 2);
-    if (!accessor_check(&accessor, draft_error(draft)))
-        return binding_push_outcome(L, draft, false);
+    if (!accessor_check(&accessor, builder_error(builder)))
+        return binding_push_outcome(L, builder, false);
     lua_newtable(L);
     for (uint32_t element = 0; element < accessor.count; element++) {
         double components[ACCESSOR_WIDTH_LIMIT];
@@ -147,52 +147,53 @@ static int gltf_components(lua_State *L)
 /* (draft, is_binary, json) -> true | nil, message */
 static int gltf_begin(lua_State *L)
 {
-    Draft *draft = handle_check(L, 1, &draft_handle);
-    draft_describe(draft, lua_toboolean(L, 2) ? "glb" : "gltf", 'y', 1, 0.125);
-    return binding_push_outcome(L, draft, json_screen(binding_span(L, 3), draft_error(draft)));
+    MapBuilder *builder = handle_check(L, 1, &builder_handle);
+    builder_describe(builder, lua_toboolean(L, 2) ? "glb" : "gltf", 'y', 1, 0.125);
+    return binding_push_outcome(L, builder, json_screen(binding_span(L, 3), builder_error(builder)));
 }
 
 /* (draft, text) -> bytes | nil, message */
 static int gltf_base64(lua_State *L)
 {
-    Draft *draft = handle_check(L, 1, &draft_handle);
+    MapBuilder *builder = handle_check(L, 1, &builder_handle);
     Span text = binding_span(L, 2);
     Handle *block = handle_push(L, &block_handle);
     block->object = memory_allocate(text.length / 4 + 1, 3);
     if (!block->object)
-        return binding_push_outcome(L, draft, error_no_memory(draft_error(draft)));
+        return binding_push_outcome(L, builder, error_no_memory(builder_error(builder)));
     size_t length;
     bool decoded = base64_decode(text, block->object, &length);
     if (decoded)
         lua_pushlstring(L, block->object, length);
     handle_close(block);
     return decoded ? 1
-                   : binding_push_outcome(L, draft, error_set(draft_error(draft), "it is not valid base64"));
+                   : binding_push_outcome(L, builder,
+                                          error_set(builder_error(builder), "it is not valid base64"));
 }
 
 /* (draft, name), and so on for the rest: each gives true | nil, message */
 static int gltf_part(lua_State *L)
 {
-    Draft *draft = handle_check(L, 1, &draft_handle);
-    return binding_push_outcome(L, draft, draft_part(draft, binding_span(L, 2)));
+    MapBuilder *builder = handle_check(L, 1, &builder_handle);
+    return binding_push_outcome(L, builder, builder_part(builder, binding_span(L, 2)));
 }
 
 static int gltf_warn(lua_State *L)
 {
-    Draft *draft = handle_check(L, 1, &draft_handle);
-    return binding_push_outcome(L, draft, draft_warn(draft, "%s", luaL_checkstring(L, 2)));
+    MapBuilder *builder = handle_check(L, 1, &builder_handle);
+    return binding_push_outcome(L, builder, builder_warn(builder, "%s", luaL_checkstring(L, 2)));
 }
 
 static int gltf_entity(lua_State *L)
 {
-    Draft *draft = handle_check(L, 1, &draft_handle);
-    return binding_push_outcome(L, draft, draft_entity(draft));
+    MapBuilder *builder = handle_check(L, 1, &builder_handle);
+    return binding_push_outcome(L, builder, builder_entity(builder));
 }
 
 static int gltf_key(lua_State *L)
 {
-    Draft *draft = handle_check(L, 1, &draft_handle);
-    return binding_push_outcome(L, draft, draft_key(draft, binding_span(L, 2), binding_span(L, 3)));
+    MapBuilder *builder = handle_check(L, 1, &builder_handle);
+    return binding_push_outcome(L, builder, builder_key(builder, binding_span(L, 2), binding_span(L, 3)));
 }
 
 const luaL_Reg gltf_functions[] = {

@@ -1,15 +1,15 @@
 /* Reads a file into a draft, finishes it, and hands its contents to lua/carom/map.lua. */
 #include "binding/map.h"
 
-#include "formats/builder.h"
+#include "formats/builder_state.h"
 #include "formats/load.h"
 
-static void destroy_draft(void *draft)
+static void destroy_builder(void *builder)
 {
-    draft_free(draft);
+    builder_free(builder);
 }
 
-const HandleType draft_handle = {"draft", destroy_draft};
+const HandleType builder_handle = {"map builder", destroy_builder};
 
 Span binding_span(lua_State *L, int index)
 {
@@ -25,24 +25,24 @@ static int push_failure(lua_State *L, const char *message)
     return 2;
 }
 
-int binding_push_outcome(lua_State *L, Draft *draft, bool succeeded)
+int binding_push_outcome(lua_State *L, MapBuilder *builder, bool succeeded)
 {
     if (!succeeded)
-        return push_failure(L, draft_error(draft)->message);
+        return push_failure(L, builder_error(builder)->message);
     lua_pushboolean(L, true);
     return 1;
 }
 
-static Draft *check_draft(lua_State *L)
+static MapBuilder *check_builder(lua_State *L)
 {
-    return handle_check(L, 1, &draft_handle);
+    return handle_check(L, 1, &builder_handle);
 }
 
-static Draft *check_finished(lua_State *L)
+static MapBuilder *check_finished(lua_State *L)
 {
-    Draft *draft = check_draft(L);
-    luaL_argcheck(L, draft->models.items[draft->models.count - 1].shape, 1, "the draft is not finished");
-    return draft;
+    MapBuilder *builder = check_builder(L);
+    luaL_argcheck(L, builder->models.items[builder->models.count - 1].shape, 1, "the map is not finished");
+    return builder;
 }
 
 static void push_span(lua_State *L, Span span)
@@ -84,101 +84,102 @@ static int l_text_decode(lua_State *L)
 }
 
 /* (curves) -> draft | nil, message */
-static int l_draft_new(lua_State *L)
+static int l_builder_new(lua_State *L)
 {
     bool curves = lua_toboolean(L, 1);
-    Handle *handle = handle_push(L, &draft_handle);
-    handle->object = draft_create(curves);
+    Handle *handle = handle_push(L, &builder_handle);
+    handle->object = builder_create(curves);
     return handle->object ? 1 : push_failure(L, "out of memory");
 }
 
-static int l_draft_close(lua_State *L)
+static int l_builder_close(lua_State *L)
 {
-    check_draft(L);
+    check_builder(L);
     handle_close(lua_touserdata(L, 1));
     return 0;
 }
 
 /* (draft, bytes, family or nil) -> true | nil, message */
-static int l_draft_read(lua_State *L)
+static int l_builder_read(lua_State *L)
 {
     static const char *const families[] = {
         [FAMILY_ANY] = "any", [FAMILY_BSP] = "bsp", [FAMILY_MAP] = "map", [FAMILY_OBJ] = "obj", NULL};
-    Draft *draft = check_draft(L);
+    MapBuilder *builder = check_builder(L);
     Span bytes = binding_span(L, 2);
-    return binding_push_outcome(L, draft,
-                                load_file(draft, bytes, (Family)luaL_checkoption(L, 3, "any", families)));
+    return binding_push_outcome(L, builder,
+                                load_file(builder, bytes, (Family)luaL_checkoption(L, 3, "any", families)));
 }
 
 /* (draft) -> format, up, meter, skin, surface names */
-static int l_draft_header(lua_State *L)
+static int l_builder_header(lua_State *L)
 {
-    Draft *draft = check_draft(L);
-    lua_pushstring(L, draft->format);
-    lua_pushlstring(L, &draft->source.up, 1);
-    lua_pushinteger(L, (lua_Integer)draft->source.meter);
-    lua_pushnumber(L, draft->skin);
-    push_strings(L, &draft->surfaces.strings, 1);
+    MapBuilder *builder = check_builder(L);
+    lua_pushstring(L, builder->format);
+    lua_pushlstring(L, &builder->source.up, 1);
+    lua_pushinteger(L, (lua_Integer)builder->source.meter);
+    lua_pushnumber(L, builder->skin);
+    push_strings(L, &builder->surfaces.strings, 1);
     return 5;
 }
 
 /* (draft, surface, contents) -> true | nil, message */
-static int l_draft_override(lua_State *L)
+static int l_builder_override(lua_State *L)
 {
-    Draft *draft = check_draft(L);
+    MapBuilder *builder = check_builder(L);
     uint32_t surface = binding_unsigned(L, 2);
-    luaL_argcheck(L, surface < strings_count(&draft->surfaces.strings), 2, "no such surface");
-    return binding_push_outcome(L, draft, draft_override(draft, surface, binding_unsigned(L, 3)));
+    luaL_argcheck(L, surface < strings_count(&builder->surfaces.strings), 2, "no such surface");
+    return binding_push_outcome(L, builder, builder_override(builder, surface, binding_unsigned(L, 3)));
 }
 
 /* (draft, up, meter) -> true | nil, message */
-static int l_draft_finish(lua_State *L)
+static int l_builder_finish(lua_State *L)
 {
-    Draft *draft = check_draft(L);
+    MapBuilder *builder = check_builder(L);
     Convention convention = {luaL_checkstring(L, 2)[0], luaL_checknumber(L, 3)};
-    return binding_push_outcome(L, draft, draft_finish(draft, convention));
+    return binding_push_outcome(L, builder, builder_finish(builder, convention));
 }
 
-static void push_definition(lua_State *L, const Draft *draft, size_t index)
+static void push_definition(lua_State *L, const MapBuilder *builder, size_t index)
 {
-    const Definition *definition = &draft->definitions.items[index];
-    size_t end = index + 1 < draft->definitions.count ? definition[1].first_key : strings_count(&draft->keys);
+    const Definition *definition = &builder->definitions.items[index];
+    size_t end =
+        index + 1 < builder->definitions.count ? definition[1].first_key : strings_count(&builder->keys);
     lua_createtable(L, 0, (int)(end - definition->first_key));
     for (size_t key = definition->first_key; key < end; key++) {
-        push_span(L, strings_at(&draft->keys, key));
-        push_span(L, strings_at(&draft->values, key));
+        push_span(L, strings_at(&builder->keys, key));
+        push_span(L, strings_at(&builder->values, key));
         lua_rawset(L, -3);
     }
 }
 
-static void push_omitted(lua_State *L, const Draft *draft)
+static void push_omitted(lua_State *L, const MapBuilder *builder)
 {
     lua_newtable(L);
-    for (size_t i = 0; i < draft->definitions.count; i++) {
-        if (draft->definitions.items[i].omitted) {
+    for (size_t i = 0; i < builder->definitions.count; i++) {
+        if (builder->definitions.items[i].omitted) {
             lua_pushboolean(L, true);
             lua_rawseti(L, -2, (int)i + 1);
         }
     }
 }
 
-static void push_warnings(lua_State *L, const Draft *draft)
+static void push_warnings(lua_State *L, const MapBuilder *builder)
 {
-    push_strings(L, &draft->warnings, 0);
-    if (draft->warning_count > DRAFT_WARNING_LIMIT) {
-        lua_pushfstring(L, "and %d more warnings", (int)(draft->warning_count - DRAFT_WARNING_LIMIT));
-        lua_rawseti(L, -2, DRAFT_WARNING_LIMIT + 1);
+    push_strings(L, &builder->warnings, 0);
+    if (builder->warning_count > BUILDER_WARNING_LIMIT) {
+        lua_pushfstring(L, "and %d more warnings", (int)(builder->warning_count - BUILDER_WARNING_LIMIT));
+        lua_rawseti(L, -2, BUILDER_WARNING_LIMIT + 1);
     }
 }
 
 /* The names of the parts that have triangles, each with its number. */
-static void push_parts(lua_State *L, const Draft *draft)
+static void push_parts(lua_State *L, const MapBuilder *builder)
 {
     lua_newtable(L);
-    for (size_t i = 0; i < draft->runs.count; i++) {
-        PartRun run = draft->runs.items[i];
-        if (run.part != 0 && run.first_triangle < draft_run_end(draft, i)) {
-            push_span(L, strings_at(&draft->parts.strings, run.part));
+    for (size_t i = 0; i < builder->runs.count; i++) {
+        PartRun run = builder->runs.items[i];
+        if (run.part != 0 && run.first_triangle < builder_run_end(builder, i)) {
+            push_span(L, strings_at(&builder->parts.strings, run.part));
             lua_pushinteger(L, run.part);
             lua_rawset(L, -3);
         }
@@ -186,64 +187,70 @@ static void push_parts(lua_State *L, const Draft *draft)
 }
 
 /* (finished draft) -> entities, omitted, warnings, parts. The draft keeps no copy. */
-static int l_draft_take(lua_State *L)
+static int l_builder_take(lua_State *L)
 {
-    Draft *draft = check_finished(L);
-    lua_createtable(L, (int)draft->definitions.count, 0);
-    for (size_t i = 0; i < draft->definitions.count; i++) {
-        push_definition(L, draft, i);
+    MapBuilder *builder = check_finished(L);
+    lua_createtable(L, (int)builder->definitions.count, 0);
+    for (size_t i = 0; i < builder->definitions.count; i++) {
+        push_definition(L, builder, i);
         lua_rawseti(L, -2, (int)i + 1);
     }
-    push_omitted(L, draft);
-    push_warnings(L, draft);
-    push_parts(L, draft);
-    draft_trim(draft);
+    push_omitted(L, builder);
+    push_warnings(L, builder);
+    push_parts(L, builder);
+    builder_trim(builder);
     return 4;
 }
 
 /* (finished draft) -> stats */
-static int l_draft_stats(lua_State *L)
+static int l_builder_stats(lua_State *L)
 {
-    const Draft *draft = check_finished(L);
+    const MapBuilder *builder = check_finished(L);
     size_t bytes = 0;
-    for (size_t i = 0; i < draft->models.count; i++)
-        bytes += model_bytes(draft->models.items[i].shape->model);
+    for (size_t i = 0; i < builder->models.count; i++)
+        bytes += model_bytes(builder->models.items[i].shape->model);
     lua_createtable(L, 0, 4);
-    set_count(L, "brushes", draft->stored_brushes > 0 ? draft->stored_brushes : draft->derived_brushes);
-    set_count(L, "triangles", draft->triangle_count);
-    set_count(L, "models", draft->models.count - 1);
+    set_count(L, "brushes", builder->stored_brushes > 0 ? builder->stored_brushes : builder->derived_brushes);
+    set_count(L, "triangles", builder->triangle_count);
+    set_count(L, "models", builder->models.count - 1);
     set_count(L, "bytes", bytes);
     return 1;
 }
 
 /* (finished draft, model number) -> shape, or nothing if there is no such model */
-static int l_draft_model_shape(lua_State *L)
+static int l_builder_model_shape(lua_State *L)
 {
-    const Draft *draft = check_finished(L);
+    const MapBuilder *builder = check_finished(L);
     lua_Number model = luaL_checknumber(L, 2);
-    if (!(model >= 0 && model < (lua_Number)draft->models.count))
+    if (!(model >= 0 && model < (lua_Number)builder->models.count))
         return 0;
     Handle *handle = handle_push(L, &shape_handle);
-    handle->object = shape_retain(draft->models.items[(size_t)model].shape);
+    handle->object = shape_retain(builder->models.items[(size_t)model].shape);
     return 1;
 }
 
 /* (finished draft, part number) -> shape */
-static int l_draft_part_shape(lua_State *L)
+static int l_builder_part_shape(lua_State *L)
 {
-    const Draft *draft = check_finished(L);
+    const MapBuilder *builder = check_finished(L);
     uint32_t part = binding_unsigned(L, 2);
     Handle *handle = handle_push(L, &shape_handle);
-    handle->object = draft_part_shape(draft, part);
+    handle->object = builder_part_shape(builder, part);
     binding_need(L, handle->object != NULL);
     return 1;
 }
 
 const luaL_Reg map_functions[] = {
-    {"text_decode", l_text_decode},           {"draft_new", l_draft_new},
-    {"draft_close", l_draft_close},           {"draft_read", l_draft_read},
-    {"draft_header", l_draft_header},         {"draft_override", l_draft_override},
-    {"draft_finish", l_draft_finish},         {"draft_take", l_draft_take},
-    {"draft_stats", l_draft_stats},           {"draft_model_shape", l_draft_model_shape},
-    {"draft_part_shape", l_draft_part_shape}, {NULL, NULL},
+    {"text_decode", l_text_decode},
+    {"builder_new", l_builder_new},
+    {"builder_close", l_builder_close},
+    {"builder_read", l_builder_read},
+    {"builder_header", l_builder_header},
+    {"builder_override", l_builder_override},
+    {"builder_finish", l_builder_finish},
+    {"builder_take", l_builder_take},
+    {"builder_stats", l_builder_stats},
+    {"builder_model_shape", l_builder_model_shape},
+    {"builder_part_shape", l_builder_part_shape},
+    {NULL, NULL},
 };

@@ -4,7 +4,7 @@
 #ifndef CAROM_SERIAL_H
 #define CAROM_SERIAL_H
 
-#include "formats/wire.h"
+#include "base/wire.h"
 
 enum {
     SERIAL_FALSE = 1,

@@ -1,7 +1,7 @@
 /* Making shapes, and reading them back. */
 #include "binding/binding.h"
 
-#include "space/shape.h"
+#include "broadphase/shape.h"
 
 static void release(void *shape)
 {

@@ -1,8 +1,8 @@
 /* Convex hulls, and the separating-axis test of two boxes or OBBs. */
 #include "binding/binding.h"
-#include "geometry/hull.h"
-#include "geometry/obb.h"
-#include "space/shape.h"
+#include "collide/hull.h"
+#include "collide/obb.h"
+#include "broadphase/shape.h"
 
 /* Leaves on the stack the userdata that holds them. */
 static const Vec *read_points(lua_State *L, int list, size_t count)

@@ -6,7 +6,7 @@
 #include "world/past.h"
 
 /* The numbers in a row of each flat list. */
-enum { STAY_ROW = 3, CONTACT_ROW = 22, BODY_ROW = 14, MAKE_ROW = 6 };
+enum { OVERLAP_ROW = 3, CONTACT_ROW = 22, BODY_ROW = 14, MAKE_ROW = 6 };
 
 static carom_world *world_of(lua_State *L)
 {
@@ -95,11 +95,12 @@ static int get_contacts(lua_State *L)
     carom_body slot = binding_body(L, 2, world);
     int length = 0;
     lua_newtable(L);
-    for (size_t i = 0; i < world->stays.count; i++) {
-        const Stay *stay = &world->stays.items[i];
-        if (state_owns_stay(slot, stay))
-            append_row(L, (double[]){(double)stay->visitor.id, (double)stay->trigger.id, stay->touched},
-                       STAY_ROW, &length);
+    for (size_t i = 0; i < world->overlaps.count; i++) {
+        const TriggerOverlap *overlap = &world->overlaps.items[i];
+        if (state_owns_overlap(slot, overlap))
+            append_row(L,
+                       (double[]){(double)overlap->visitor.id, (double)overlap->trigger.id, overlap->touched},
+                       OVERLAP_ROW, &length);
     }
     length = 0;
     lua_newtable(L);
@@ -141,21 +142,21 @@ static int put_contacts(lua_State *L)
 {
     carom_world *world = world_of(L);
     carom_body slot = binding_body(L, 2, world);
-    StayList *stays = binding_push_array(L);
+    TriggerOverlaps *overlaps = binding_push_array(L);
     ContactList *contacts = binding_push_array(L);
     double row[CONTACT_ROW];
-    for (size_t at = 0, end = lua_rawlen(L, 3); at < end; at += STAY_ROW) {
-        read_row(L, 3, at, row, STAY_ROW);
-        Stay stay = {world_reference(world, living(L, world, row[0])),
-                     world_reference(world, living(L, world, row[1])), row[2] != 0};
-        binding_need(L, ARRAY_PUSH(*stays, stay));
+    for (size_t at = 0, end = lua_rawlen(L, 3); at < end; at += OVERLAP_ROW) {
+        read_row(L, 3, at, row, OVERLAP_ROW);
+        TriggerOverlap overlap = {world_reference(world, living(L, world, row[0])),
+                                  world_reference(world, living(L, world, row[1])), row[2] != 0};
+        binding_need(L, ARRAY_PUSH(*overlaps, overlap));
     }
     for (size_t at = 0, end = lua_rawlen(L, 4); at < end; at += CONTACT_ROW) {
         read_row(L, 4, at, row, CONTACT_ROW);
         carom_contact contact = contact_from(L, world, row);
         binding_need(L, ARRAY_PUSH(*contacts, contact));
     }
-    binding_need(L, state_put_contacts(world, slot, stays, contacts));
+    binding_need(L, state_put_contacts(world, slot, overlaps, contacts));
     return 0;
 }
 

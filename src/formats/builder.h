@@ -1,82 +1,92 @@
-/* The owner's side of a draft: make one, let a reader fill it, finish it, and take its shapes. Readers see
- * only draft.h.
+/* A draft is a map as a reader found it, in the file's own units: surfaces, entity definitions, and models
+ * made of planes and triangles. Every reader fills one through these calls and knows nothing else of the
+ * library. Finishing it converts the units, applies overrides and builds the shapes.
  *
- * Triangles go straight into the arrays of their Model, which finishing moves into a shape, so a large mesh
- * is never held twice. Brushes wait as planes, since their units and contents are not yet known. */
+ * Each call that gives false has written the reason to the draft's error: no memory, a limit passed, or a
+ * number that is not finite. The reader then gives false too, and the caller frees the draft. */
 #ifndef CAROM_BUILDER_H
 #define CAROM_BUILDER_H
 
-#include "formats/draft.h"
-#include "formats/names.h"
-#include "space/shape.h"
+#include "base/error.h"
+#include "base/vec.h"
+#include "formats/io/text.h"
 
-typedef struct {
-    char up;
-    double meter;
-} Convention;
+typedef struct MapBuilder MapBuilder;
 
-typedef struct {
-    uint32_t first_side, side_count, model, contents, line;
-    bool derived;
-} WaitingBrush;
+enum { BUILDER_WORLD = 0, BUILDER_NO_SURFACE = 0 };
 
-typedef struct {
-    Model geometry;
-    carom_shape *shape; /* once finished */
-} DraftModel;
+/* In place of a model: the brush is in the file and counts in the stats, but is part of nothing. */
+#define BUILDER_NO_MODEL UINT32_MAX
 
-/* Its keys run up to the next definition's first. */
-typedef struct {
-    uint32_t first_key;
-    bool omitted;
-} Definition;
-
-/* Triangles of the world model, up to the next run's first. */
-typedef struct {
-    uint32_t part, first_triangle;
-} PartRun;
-
-struct Draft {
-    carom_error error;
-    bool curves;
-    const char *format;
-    Convention source;
-    double skin;
-
-    Names surfaces, parts; /* number 0 of each is the empty name */
-    Strings keys, values, warnings;
-    ARRAY(Definition) definitions;
-    ARRAY(PartRun) runs;
-    ARRAY(DraftModel) models;
-
-    ARRAY(WaitingBrush) brushes;
-    ARRAY(Plane) planes;
-    ARRAY(uint32_t) side_surfaces;
-    Names materials;                  /* each the bytes of a model's number, a surface and contents */
-    ARRAY(uint32_t) material_indices; /* where each of those is in its model */
-    ARRAY(uint32_t) overrides;        /* by surface; empty if there is none */
-
-    size_t vertex_count, triangle_count, side_pairs, warning_count;
-    size_t stored_brushes, derived_brushes; /* the sound ones, once finished */
+/* What one map may hold, in all its models together. docs/maps.md lists these for users. */
+enum {
+    BUILDER_TRIANGLE_LIMIT = 1 << 24,
+    BUILDER_VERTEX_LIMIT = 1 << 24,
+    BUILDER_BRUSH_LIMIT = 1 << 20,
+    BUILDER_SIDE_LIMIT = 1 << 23,
+    BUILDER_SIDE_PAIR_LIMIT = 1 << 28, /* a brush takes time by the square of its sides: their sum */
+    BUILDER_MODEL_LIMIT = 1 << 16,
+    BUILDER_ENTITY_LIMIT = 1 << 18,
+    BUILDER_KEY_LIMIT = 1 << 21,
+    BUILDER_NAME_LIMIT = 1 << 20, /* of surfaces, and of parts */
+    BUILDER_TEXT_LIMIT = 1 << 26, /* bytes of names, keys and values */
+    BUILDER_WARNING_LIMIT = 1000  /* later ones are only counted */
 };
 
-/* NULL when memory runs out. */
-Draft *draft_create(bool curves);
-void draft_free(Draft *draft);
+/* What a reader is. */
+typedef bool Reader(MapBuilder *builder, Span file);
 
-/* Gives other contents to all that has this surface. Call it after reading and before finishing. */
-bool draft_override(Draft *draft, uint32_t surface, uint32_t contents);
+carom_error *builder_error(MapBuilder *builder);
 
-/* Converts the geometry to the convention and makes a shape of every model. Nothing can be added later. */
-bool draft_finish(Draft *draft, Convention convention);
+/* Whether curved patches are wanted. */
+bool builder_wants_curves(const MapBuilder *builder);
 
-/* Frees all that a finished draft does not need for its shapes and parts. */
-void draft_trim(Draft *draft);
+/* Names the format, with a string that lives for ever, and its conventions. `up` is 'z' or 'y'; `skin` is
+ * the default gap at 32 units a metre. */
+void builder_describe(MapBuilder *builder, const char *format, char up, double meter, double skin);
 
-/* The triangle after the last of a run, in a finished draft. */
-size_t draft_run_end(const Draft *draft, size_t run);
+bool builder_warn(MapBuilder *builder, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* A new shape of a finished draft's part. NULL when memory runs out. */
-carom_shape *draft_part_shape(const Draft *draft, uint32_t part);
+/* Fails unless `count` of `what`, a plural, is within the limit. */
+bool builder_within(MapBuilder *builder, size_t count, size_t limit, const char *what);
+
+/* The number of a surface name. Equal names get equal numbers, and the empty one is BUILDER_NO_SURFACE. */
+bool builder_surface(MapBuilder *builder, Span name, uint32_t *surface);
+
+/* Starts an entity definition, and adds a key to the latest. */
+bool builder_entity(MapBuilder *builder);
+bool builder_key(MapBuilder *builder, Span key, Span value);
+
+/* Marks the latest definition as one that a compiler would drop: it is listed, and never spawned. */
+void builder_omit_entity(MapBuilder *builder);
+
+/* Reads the `{ "key" "value" }` text of a compiled map into entity definitions. */
+bool builder_entity_text(MapBuilder *builder, Span text);
+
+/* Adds a brush model. They are numbered from 1, and model n is named "*n". BUILDER_WORLD always exists. */
+bool builder_model(MapBuilder *builder, uint32_t *model);
+
+typedef struct {
+    const Plane *planes; /* facing out; the normals need not have unit length */
+    const uint32_t *surfaces;
+    size_t count;
+    uint32_t contents; /* with none, it counts toward the bounds and is never hit */
+    uint32_t line;     /* for the warning if it is degenerate: its line in a text file, else 0 */
+    bool derived;      /* made by the reader, not stored in the file: if degenerate, dropped silently */
+} BuilderBrush;
+
+/* Copies the brush into a model. Models may be filled in any order. */
+bool builder_brush(MapBuilder *builder, uint32_t model, const BuilderBrush *brush);
+
+/* Adds a vertex to a model and gives its index there. */
+bool builder_vertex(MapBuilder *builder, uint32_t model, Vec position, uint32_t *index);
+
+/* The corners run anticlockwise seen from the front. */
+bool builder_triangle(MapBuilder *builder, uint32_t model, const uint32_t corners[3], uint32_t surface,
+                      uint32_t contents);
+
+/* The world model's triangles from here on belong to the named part: an OBJ object or a glTF node. A name
+ * may recur, and the empty name is no part. */
+bool builder_part(MapBuilder *builder, Span name);
 
 #endif

@@ -1,9 +1,9 @@
 #include "formats/load.h"
 
-#include "formats/bsp.h"
-#include "formats/map.h"
-#include "formats/map_text.h"
-#include "formats/obj.h"
+#include "formats/bsp/bsp.h"
+#include "formats/map/map.h"
+#include "formats/map/syntax.h"
+#include "formats/mesh/obj.h"
 
 /* Enough of a file to tell binary from text, which saves decoding all of a large foreign one. */
 enum { HEAD_BYTES = 1024 };
@@ -39,50 +39,50 @@ static bool is_blank(Span text)
     return true;
 }
 
-static bool refuse(Draft *draft, Span file)
+static bool refuse(MapBuilder *builder, Span file)
 {
     if (is_blank(file))
-        return error_set(draft_error(draft), "the file is empty");
+        return error_set(builder_error(builder), "the file is empty");
     for (size_t i = 0; i < COUNT_OF(foreign_files); i++) {
         if (span_starts(file, foreign_files[i].start))
-            return error_set(draft_error(draft), "%s", foreign_files[i].cause);
+            return error_set(builder_error(builder), "%s", foreign_files[i].cause);
     }
-    return error_set(draft_error(draft), "unknown format: it is not a BSP, .map, OBJ or glTF file");
+    return error_set(builder_error(builder), "unknown format: it is not a BSP, .map, OBJ or glTF file");
 }
 
-static bool check_is_text(Draft *draft, Span file)
+static bool check_is_text(MapBuilder *builder, Span file)
 {
     Text head;
     if (!text_decode((Span){file.bytes, file.length < HEAD_BYTES ? file.length : HEAD_BYTES}, &head))
-        return error_no_memory(draft_error(draft));
+        return error_no_memory(builder_error(builder));
     bool binary = memchr(head.span.bytes, 0, head.span.length) != NULL;
     text_free(&head);
-    return !binary || refuse(draft, file);
+    return !binary || refuse(builder, file);
 }
 
-static bool read_text(Draft *draft, Span text, Family family)
+static bool read_text(MapBuilder *builder, Span text, Family family)
 {
     if (family == FAMILY_MAP || (family == FAMILY_ANY && map_text_first(text) == '{'))
-        return map_read(draft, text);
+        return map_read(builder, text);
     if (family == FAMILY_OBJ || obj_detect(text))
-        return obj_read(draft, text);
+        return obj_read(builder, text);
     if (!is_blank(text) && map_text_first(text) == MAP_TEXT_END)
-        return error_set(draft_error(draft), "it holds only comments: is it cut off?");
-    return refuse(draft, text);
+        return error_set(builder_error(builder), "it holds only comments: is it cut off?");
+    return refuse(builder, text);
 }
 
-bool load_file(Draft *draft, Span file, Family family)
+bool load_file(MapBuilder *builder, Span file, Family family)
 {
     if ((family == FAMILY_ANY || family == FAMILY_BSP) && bsp_detect(file))
-        return bsp_read(draft, file);
+        return bsp_read(builder, file);
     if (family == FAMILY_BSP)
-        return error_set(draft_error(draft), "it is not a BSP file");
-    if (family == FAMILY_ANY && !check_is_text(draft, file))
+        return error_set(builder_error(builder), "it is not a BSP file");
+    if (family == FAMILY_ANY && !check_is_text(builder, file))
         return false;
     Text text;
     if (!text_decode(file, &text))
-        return error_no_memory(draft_error(draft));
-    bool read = read_text(draft, text.span, family);
+        return error_no_memory(builder_error(builder));
+    bool read = read_text(builder, text.span, family);
     text_free(&text);
     return read;
 }

@@ -175,14 +175,14 @@ static size_t find_twin(const Grid *grid, size_t at)
     return at;
 }
 
-static bool add_vertices(Draft *draft, uint32_t model, const Grid *grid, uint32_t *indices)
+static bool add_vertices(MapBuilder *builder, uint32_t model, const Grid *grid, uint32_t *indices)
 {
     for (size_t at = 0; at < grid->lines * grid->length; at++) {
         size_t twin = find_twin(grid, at);
         if (twin != at) {
             grid->points[at] = grid->points[twin];
             indices[at] = indices[twin];
-        } else if (!draft_vertex(draft, model, grid->points[at], &indices[at])) {
+        } else if (!builder_vertex(builder, model, grid->points[at], &indices[at])) {
             return false;
         }
     }
@@ -194,7 +194,7 @@ static bool has_area(Vec a, Vec b, Vec c)
     return !vec_equal(vec_cross(vec_sub(b, a), vec_sub(c, a)), vec_all(0));
 }
 
-static bool add_triangles(Draft *draft, uint32_t model, const Grid *grid, const uint32_t *indices,
+static bool add_triangles(MapBuilder *builder, uint32_t model, const Grid *grid, const uint32_t *indices,
                           uint32_t surface, uint32_t contents)
 {
     for (size_t row = 0; row + 1 < grid->lines; row++) {
@@ -204,7 +204,7 @@ static bool add_triangles(Draft *draft, uint32_t model, const Grid *grid, const 
             for (int half = 0; half < 2; half++) {
                 uint32_t corners[] = {indices[at], indices[fan[half]], indices[fan[half + 1]]};
                 if (has_area(grid->points[at], grid->points[fan[half]], grid->points[fan[half + 1]]) &&
-                    !draft_triangle(draft, model, corners, surface, contents))
+                    !builder_triangle(builder, model, corners, surface, contents))
                     return false;
             }
         }
@@ -242,10 +242,10 @@ static bool side_is_valid(size_t side)
     return side >= 3 && side <= PATCH_SIDE_LIMIT && side % 2 == 1;
 }
 
-bool patch_tessellate(Draft *draft, uint32_t model, const Vec *controls, size_t width, size_t height,
+bool patch_tessellate(MapBuilder *builder, uint32_t model, const Vec *controls, size_t width, size_t height,
                       uint32_t surface, uint32_t contents)
 {
-    carom_error *error = draft_error(draft);
+    carom_error *error = builder_error(builder);
     if (!side_is_valid(width) || !side_is_valid(height))
         return error_set(error, "a patch has %lu by %lu points: each must be odd, from 3 to %d",
                          (unsigned long)width, (unsigned long)height, PATCH_SIDE_LIMIT);
@@ -261,8 +261,8 @@ bool patch_tessellate(Draft *draft, uint32_t model, const Vec *controls, size_t 
     if (!scratch)
         return error_no_memory(error);
     Grid grid = refine(controls, width, height, scratch->first, scratch->second);
-    bool added = add_vertices(draft, model, &grid, scratch->indices) &&
-                 add_triangles(draft, model, &grid, scratch->indices, surface, contents);
+    bool added = add_vertices(builder, model, &grid, scratch->indices) &&
+                 add_triangles(builder, model, &grid, scratch->indices, surface, contents);
     memory_free(scratch);
     return added;
 }

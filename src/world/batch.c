@@ -1,6 +1,6 @@
 #include "world/batch.h"
 
-#include "geometry/obb.h"
+#include "collide/obb.h"
 
 /* The items that a thread takes at a time: some tens of microseconds of work, which is what waking it costs.
  */

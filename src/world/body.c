@@ -1,6 +1,6 @@
 #include "world/body.h"
 
-#include "world/history.h"
+#include "world/pose_history.h"
 #include "world/triggers.h"
 
 /* A body that moves gets a loose box, so that most moves leave the tree alone: wider by a share of its
@@ -35,19 +35,19 @@ static Layer layer_for(const Body *body)
     return contents & CAROM_TRIGGER && !mixed ? LAYER_TRIGGERS : LAYER_SOLIDS;
 }
 
-void body_place(const carom_world *world, carom_body slot, const Pose *pose, Placed *placed)
+void body_place(const carom_world *world, carom_body slot, const Pose *pose, Instance *instance)
 {
     const Body *body = world_body(world, slot);
-    placed->shape = body->shape;
-    placed->position = pose->position;
-    placed->shifted = !vec_equal(pose->position, vec_all(0));
-    placed->id = body->id;
-    placed->body = slot;
-    placed->contents = keeps_own_contents(body) ? 0 : body->contents;
-    placed->up = world->up;
-    placed->turned = shape_basis(body->shape, &pose->rotation, &body->scale, &placed->basis);
-    if (placed->turned)
-        placed->normals = matrix_for_normals(&placed->basis);
+    instance->shape = body->shape;
+    instance->position = pose->position;
+    instance->shifted = !vec_equal(pose->position, vec_all(0));
+    instance->id = body->id;
+    instance->body = slot;
+    instance->contents = keeps_own_contents(body) ? 0 : body->contents;
+    instance->up = world->up;
+    instance->turned = shape_basis(body->shape, &pose->rotation, &body->scale, &instance->basis);
+    if (instance->turned)
+        instance->normals = matrix_for_normals(&instance->basis);
 }
 
 Bounds body_bounds(const carom_world *world, const Body *body, const Pose *pose)
@@ -71,18 +71,18 @@ static Bounds loosen(Bounds bounds, Vec moved)
 static bool refile(carom_world *world, carom_body slot, const Vec *moved)
 {
     const Body *body = world_body(world, slot);
-    Index *index = &world->layers[body->layer];
+    DynamicTree *index = &world->layers[body->layer];
     uint32_t contents = body->layer == LAYER_GHOSTS ? GHOST_MARK : body_contents(body);
     Bounds bounds =
-        body->trail ? trail_reach(world, body, &body->pose) : body_bounds(world, body, &body->pose);
-    if (moved && !trail_has_turned_over(world, body) &&
-        index_covers(index, (uint32_t)slot, float_box(bounds), contents))
+        body->poses ? pose_history_reach(world, body, &body->pose) : body_bounds(world, body, &body->pose);
+    if (moved && !pose_history_has_turned_over(world, body) &&
+        dynamic_tree_covers(index, (uint32_t)slot, float_box(bounds), contents))
         return true;
     if (moved)
         bounds = loosen(bounds, *moved);
-    if (body->trail)
-        bounds = bounds_join(bounds, trail_bounds(world, body));
-    return index_put(index, (uint32_t)slot, float_box(bounds), contents);
+    if (body->poses)
+        bounds = bounds_join(bounds, pose_history_bounds(world, body));
+    return dynamic_tree_put(index, (uint32_t)slot, float_box(bounds), contents);
 }
 
 static bool follow(carom_world *world, carom_body slot, const Vec *moved)
@@ -101,7 +101,7 @@ void body_unlink(carom_world *world, carom_body slot)
 {
     Body *body = world_body(world, slot);
     if (body->layer != LAYER_NONE)
-        index_remove(&world->layers[body->layer], (uint32_t)slot);
+        dynamic_tree_remove(&world->layers[body->layer], (uint32_t)slot);
     if (world->terrain.body == slot)
         world->terrain.body = NO_BODY;
     body->layer = LAYER_NONE;
@@ -118,7 +118,7 @@ bool body_link(carom_world *world, carom_body slot)
 bool body_relocate(carom_world *world, carom_body slot, Pose pose)
 {
     Body *body = world_body(world, slot);
-    if (world->history && !trail_record(world, body))
+    if (world->history && !pose_history_record(world, body))
         return false;
     Vec moved = vec_sub(pose.position, body->pose.position);
     body->pose = pose;
@@ -151,11 +151,11 @@ static void gather(void *context, uint32_t slot)
 bool bodies_near(carom_world *world, Bounds region, unsigned layers, BodyList *list)
 {
     Gathering gathering = {list, !(layers & 1U << LAYER_GHOSTS) || refile_ghosts(world)};
-    Beam beam = {bounds_center(region), vec_all(0), vec_add(bounds_half(region), vec_all(world->skin))};
+    SweptAabb swept = {bounds_center(region), vec_all(0), vec_add(bounds_half(region), vec_all(world->skin))};
     const double limit = 1;
     for (int layer = 0; layer < LAYER_NONE; layer++)
         if (layers & 1U << layer && world->layers[layer].tree.contents)
-            world->kernels->visit(&world->layers[layer].tree, &beam, CAROM_ALL, &limit, gather, &gathering);
+            world->kernels->visit(&world->layers[layer].tree, &swept, CAROM_ALL, &limit, gather, &gathering);
     return gathering.complete;
 }
 

@@ -26,7 +26,7 @@ INLINE bool bodies_related(const Body *a, const Body *b)
 }
 
 /* The body must have a shape. */
-void body_place(const carom_world *world, carom_body slot, const Pose *pose, Placed *placed);
+void body_place(const carom_world *world, carom_body slot, const Pose *pose, Instance *instance);
 
 Bounds body_bounds(const carom_world *world, const Body *body, const Pose *pose);
 

@@ -7,8 +7,8 @@
  * surface where the candidate lies. */
 #include "world/depenetrate.h"
 
-#include "geometry/axes.h"
-#include "geometry/distance.h"
+#include "collide/sat.h"
+#include "collide/distance.h"
 
 /* The search gives up after this many tries, or when it holds this many candidates. */
 enum { TRY_LIMIT = 4096, CANDIDATE_LIMIT = 1 << 17 };
@@ -95,12 +95,12 @@ typedef struct {
 
 static void load_pair(const Escape *escape, const Exit *exit, Pair *pair)
 {
-    Placed placed;
-    query_place(escape->query, exit->body, &placed);
+    Instance instance;
+    query_place(escape->query, exit->body, &instance);
     Sweep sweep = escape->query->sweep;
-    sweep.from = vec_sub(vec_add(escape->start, escape->query->offset), placed.position);
+    sweep.from = vec_sub(vec_add(escape->start, escape->query->offset), instance.position);
     pair->mover = sweep_mover(&sweep, 0);
-    pair->piece = placed_piece(&placed, exit->piece, &pair->room);
+    pair->piece = instance_piece(&instance, exit->piece, &pair->room);
 }
 
 /* Solids are closed for a point, so it must go a little farther than touching. */
@@ -114,7 +114,7 @@ static void turn_exit(const Escape *escape, Exit *exit, Vec shift)
     Pair pair;
     load_pair(escape, exit, &pair);
     exit->normal = distance_between(&pair.mover, shift, &pair.piece, exit->normal).normal;
-    exit->depth = depth_of(escape, axes_gap(&pair.mover, &pair.piece, exit->normal));
+    exit->depth = depth_of(escape, sat_gap(&pair.mover, &pair.piece, exit->normal));
 }
 
 /* A turned exit still has the candidate beyond it, so each round can only shorten the shift. */
@@ -184,7 +184,7 @@ static void branch_toward(Escape *escape, const Pair *pair, Vec direction)
 {
     Vec normal = vec_unit(direction);
     if (escape->complete && vec_dot(normal, normal) > 0)
-        branch(escape, normal, axes_gap(&pair->mover, &pair->piece, normal));
+        branch(escape, normal, sat_gap(&pair->mover, &pair->piece, normal));
 }
 
 /* A curved surface is started on from where it is nearest, from all round, and where segments cross. */
@@ -200,13 +200,13 @@ static void branch_around(Escape *escape, const Pair *pair)
     }
 }
 
-static void expand(Escape *escape, const Found *holder)
+static void expand(Escape *escape, const Hit *holder)
 {
     Pair pair;
     escape->exit = (Exit){.body = holder->body, .piece = holder->piece};
     load_pair(escape, &escape->exit, &pair);
     escape->exit.curved = pair.mover.radius + pair.piece.radius > 0;
-    if (axes_of_pair(&pair.mover, &pair.piece, branch, escape) && escape->exit.curved)
+    if (sat_all_axes(&pair.mover, &pair.piece, branch, escape) && escape->exit.curved)
         branch_around(escape, &pair);
 }
 
@@ -237,12 +237,12 @@ static bool was_tried(const Escape *escape, const Candidate *candidate)
     return false;
 }
 
-static EscapeStatus search(Escape *escape, Vec *position)
+static EscapeStatus collector(Escape *escape, Vec *position)
 {
     while (query_contents(escape->query, vec_add(escape->start, escape->parent.shift))) {
         if (escape->tried.count == TRY_LIMIT || escape->waiting.count >= CANDIDATE_LIMIT)
             return ESCAPE_NONE;
-        expand(escape, &escape->query->search.holder);
+        expand(escape, &escape->query->collector.holder);
         if (!escape->complete || !ARRAY_PUSH(escape->tried, escape->parent))
             return ESCAPE_NO_MEMORY;
         do {
@@ -258,7 +258,7 @@ static EscapeStatus search(Escape *escape, Vec *position)
 EscapeStatus depenetrate(Query *query, Vec *position)
 {
     Escape escape = {.query = query, .start = *position, .complete = true};
-    EscapeStatus status = search(&escape, position);
+    EscapeStatus status = collector(&escape, position);
     ARRAY_FREE(escape.waiting);
     ARRAY_FREE(escape.tried);
     return status;

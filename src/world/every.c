@@ -53,13 +53,13 @@ static bool list_stretches(Query *query, HitList *hits)
 static void list_hits(void *context, uint32_t slot)
 {
     Listing *listing = context;
-    Placed placed;
-    if (!query_place(&listing->query, (carom_body)slot, &placed))
+    Instance instance;
+    if (!query_place(&listing->query, (carom_body)slot, &instance))
         return;
-    uint32_t kinds = listing->query.mask & body_contents(world_body(listing->query.world, placed.body));
+    uint32_t kinds = listing->query.mask & body_contents(world_body(listing->query.world, instance.body));
     for (; kinds; kinds &= kinds - 1) {
         Query alone = listing->query;
-        alone.only = &placed;
+        alone.only = &instance;
         alone.mask = kinds & (0 - kinds);
         listing->complete &= list_stretches(&alone, listing->hits);
     }
@@ -69,25 +69,25 @@ static void list_overlap(void *context, uint32_t slot)
 {
     Listing *listing = context;
     Query *query = &listing->query;
-    Placed placed;
-    if (!query_place(query, (carom_body)slot, &placed))
+    Instance instance;
+    if (!query_place(query, (carom_body)slot, &instance))
         return;
-    query->only = &placed;
-    query_search(query);
+    query->only = &instance;
+    query_collect(query);
     query->only = NULL;
-    if (query->search.held_contents)
-        listing->complete &= ARRAY_PUSH(*listing->bodies, placed.body);
+    if (query->collector.held_contents)
+        listing->complete &= ARRAY_PUSH(*listing->bodies, instance.body);
 }
 
 static void list_candidate(void *context, uint32_t slot)
 {
     Listing *listing = context;
-    Placed placed;
-    if (query_place(&listing->query, (carom_body)slot, &placed))
-        listing->complete &= ARRAY_PUSH(*listing->bodies, placed.body);
+    Instance instance;
+    if (query_place(&listing->query, (carom_body)slot, &instance))
+        listing->complete &= ARRAY_PUSH(*listing->bodies, instance.body);
 }
 
-static bool list(Listing *listing, Vec from, Vec to, TreeVisitor *visitor)
+static bool list(Listing *listing, Vec from, Vec to, BvhVisitor *visitor)
 {
     const double limit = 1;
     query_aim(&listing->query, from, to);

@@ -1,7 +1,7 @@
 #include "world/past.h"
 
 #include "world/body.h"
-#include "world/history.h"
+#include "world/pose_history.h"
 
 /* Which parts of a pose differ from the one after it, and so are stored. */
 enum { MOVED = 1, TURNED = 2, POSE_BYTES = 1 + 7 * 8 };
@@ -32,14 +32,14 @@ static void put_pose(Wire *wire, const Pose *pose, const Pose *later)
     }
 }
 
-static void put_trail(const carom_world *world, const Body *body, Wire *wire)
+static void put_pose_history(const carom_world *world, const Body *body, Wire *wire)
 {
-    int64_t last = body->trail->last, first = world->tick - world->history;
+    int64_t last = body->poses->last, first = world->tick - world->history;
     wire_put_count(wire, (uint64_t)(world->tick - last) + 1);
     wire_put_count(wire, last < first ? 0 : (uint64_t)(last - first) + 1);
     const Pose *later = &body->pose;
     for (int64_t tick = last; tick >= first; tick--) {
-        const Pose *pose = trail_place(world, body->trail, tick);
+        const Pose *pose = pose_history_place(world, body->poses, tick);
         put_pose(wire, pose, later);
         later = pose;
     }
@@ -52,7 +52,7 @@ bool past_write(const carom_world *world, const BodyList *bodies, Wire *wire)
     int64_t born = 0;
     for (size_t i = 0; i < bodies->count; i++) {
         const Body *body = world_body(world, bodies->items[i]);
-        if (body->born == born && !body->trail) {
+        if (body->born == born && !body->poses) {
             skipped++;
             continue;
         }
@@ -62,8 +62,8 @@ bool past_write(const carom_world *world, const BodyList *bodies, Wire *wire)
         wire_put_count(wire, skipped);
         wire_put_count(wire, (uint64_t)born);
         skipped = 0;
-        if (body->trail)
-            put_trail(world, body, wire);
+        if (body->poses)
+            put_pose_history(world, body, wire);
         else
             wire_put_count(wire, 0);
     }
@@ -92,22 +92,22 @@ static void read_pose(WireReader *reader, Pose *pose)
 }
 
 /* Ticks that are kept but were not stored get the oldest pose that was. False when memory runs out. */
-static bool read_trail(carom_world *world, carom_body slot, int64_t last, WireReader *reader)
+static bool read_pose_history(carom_world *world, carom_body slot, int64_t last, WireReader *reader)
 {
     Body *body = world_body(world, slot);
     uint64_t stored = wire_count(reader), kept = world->history ? (uint64_t)world->history + 1 : 0;
     if (kept) {
-        body->trail = trail_create(world);
-        if (!body->trail)
+        body->poses = pose_history_create(world);
+        if (!body->poses)
             return false;
-        body->trail->last = last;
+        body->poses->last = last;
     }
     Pose pose = body->pose;
     for (uint64_t age = 0; (age < stored || age < kept) && !reader->broken; age++) {
         if (age < stored)
             read_pose(reader, &pose);
         if (age < kept)
-            *trail_place(world, body->trail, last - (int64_t)age) = pose;
+            *pose_history_place(world, body->poses, last - (int64_t)age) = pose;
     }
     return reader->broken || !kept || body_link(world, slot);
 }
@@ -123,12 +123,12 @@ PastStatus past_read(carom_world *world, const BodyList *bodies, WireReader *rea
         for (; skipped; skipped--)
             world_body(world, bodies->items[next++])->born = (int64_t)born;
         born = wire_count(reader);
-        uint64_t trail = wire_count(reader);
-        if (born > now || trail > now + 1)
+        uint64_t history = wire_count(reader);
+        if (born > now || history > now + 1)
             return PAST_DAMAGED;
         carom_body slot = bodies->items[next++];
         world_body(world, slot)->born = (int64_t)born;
-        if (trail && !read_trail(world, slot, (int64_t)(now + 1 - trail), reader))
+        if (history && !read_pose_history(world, slot, (int64_t)(now + 1 - history), reader))
             return PAST_NO_MEMORY;
     }
     while (next < bodies->count)

@@ -3,7 +3,7 @@
 #ifndef CAROM_PAST_H
 #define CAROM_PAST_H
 
-#include "formats/wire.h"
+#include "base/wire.h"
 #include "world/world.h"
 
 bool past_write(const carom_world *world, const BodyList *bodies, Wire *wire);

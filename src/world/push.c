@@ -319,12 +319,12 @@ static bool back_out(Query *query, Vec *position, Vec forward, double distance)
 static bool was_inside(const Job *job, const Pushed *shover, carom_body slot, const Pose *start)
 {
     const Body *body = world_body(job->world, slot);
-    Placed placed;
+    Instance instance;
     Query query;
     carom_filter filter = {.rotated = true, .rotation = start->rotation};
-    body_place(job->world, shover->body, &shover->start, &placed);
+    body_place(job->world, shover->body, &shover->start, &instance);
     query_begin(&query, job->world, slot, body->shape, body->mask, &filter);
-    query.only = &placed;
+    query.only = &instance;
     return query_contents(&query, start->position) != 0;
 }
 
@@ -333,10 +333,10 @@ static bool strikes(Query *query, Vec from, Vec to, double skin, carom_hit *hit)
 {
     query->sweep.skin = skin;
     query_aim(query, from, to);
-    query_search(query);
-    if (query->search.kind < CONTACT_GAP)
+    query_collect(query);
+    if (query->collector.kind < CONTACT_GAP)
         return false;
-    query_report(query, &query->search.first, 0, hit);
+    query_report(query, &query->collector.first, 0, hit);
     return true;
 }
 
@@ -350,11 +350,11 @@ static bool clashes(const Job *job, size_t place, carom_body slot, carom_hit *es
     const Pose *start = entry ? &job->pushed->items[entry->place].start : &body->pose;
     const Pose *now = &body_at(job, place)->pose;
     Vec from = carried(start->position, &shover->start, now), to = body->pose.position;
-    Placed placed;
+    Instance instance;
     Query query;
-    body_place(job->world, shover->body, now, &placed);
+    body_place(job->world, shover->body, now, &instance);
     query_begin(&query, job->world, slot, body->shape, body->mask, NULL);
-    query.only = &placed;
+    query.only = &instance;
     if (query_contents(&query, from)) {
         Quat turn = turn_between(&shover->start, now);
         double swing = 4 * vec_length(vec(turn.x, turn.y, turn.z)) *

@@ -1,8 +1,8 @@
 #include "world/query.h"
 
-#include "space/describe.h"
-#include "world/corner.h"
-#include "world/history.h"
+#include "broadphase/describe.h"
+#include "world/internal_edge.h"
+#include "world/pose_history.h"
 
 /* A sphere or capsule that is neither turned nor scaled is already about its middle. */
 static void set_round(Query *query, const carom_shape *shape)
@@ -34,7 +34,7 @@ void query_set_solid(Query *query, const carom_shape *shape)
     else
         set_any(query, shape, turned ? &basis : NULL);
     query->sweep.solid = &query->solid;
-    query->sweep.kind = shape->kind == SHAPE_BOX ? MOVER_BOX : MOVER_OTHER;
+    query->sweep.kind = shape->kind == SHAPE_BOX ? MOVER_BOX : MOVER_CONVEX;
 }
 
 static bool admits(const Query *query, carom_body slot)
@@ -50,27 +50,27 @@ INLINE bool looks_back(const Query *query)
     return query->filter && query->filter->past;
 }
 
-bool query_place(const Query *query, carom_body slot, Placed *placed)
+bool query_place(const Query *query, carom_body slot, Instance *instance)
 {
     const Body *body = world_body(query->world, slot);
     Pose then;
     const carom_filter *filter = query->filter;
     bool past = filter && filter->past;
-    if (!admits(query, slot) || (past && !trail_pose(query->world, body, filter->at_tick, &then)))
+    if (!admits(query, slot) || (past && !pose_history_pose(query->world, body, filter->at_tick, &then)))
         return false;
-    body_place(query->world, slot, past ? &then : &body->pose, placed);
+    body_place(query->world, slot, past ? &then : &body->pose, instance);
     return true;
 }
 
-static void visit_layer(const Query *query, Layer layer, const double *limit, TreeVisitor *visitor,
+static void visit_layer(const Query *query, Layer layer, const double *limit, BvhVisitor *visitor,
                         void *context)
 {
-    Beam beam = sweep_beam(&query->sweep);
-    query->world->kernels->visit(&query->world->layers[layer].tree, &beam, query->mask, limit, visitor,
+    SweptAabb swept = sweep_aabb(&query->sweep);
+    query->world->kernels->visit(&query->world->layers[layer].tree, &swept, query->mask, limit, visitor,
                                  context);
 }
 
-void query_visit(const Query *query, const double *limit, TreeVisitor *visitor, void *context)
+void query_visit(const Query *query, const double *limit, BvhVisitor *visitor, void *context)
 {
     if (query->world->terrain.body != NO_BODY)
         visitor(context, (uint32_t)query->world->terrain.body);
@@ -82,43 +82,43 @@ static void meet_body(void *context, uint32_t slot)
 {
     Query *query = context;
     if (query_place(query, (carom_body)slot, &query->met))
-        query->world->kernels->sweep(&query->met, &query->sweep, &query->search);
+        query->world->kernels->sweep(&query->met, &query->sweep, &query->collector);
 }
 
 /* A lone body, such as a level that is one mesh, needs no tree. */
-INLINE void search_layer(Query *query, Layer layer)
+INLINE void collect_layer(Query *query, Layer layer)
 {
-    const Index *index = &query->world->layers[layer];
+    const DynamicTree *index = &query->world->layers[layer];
     if (!(index->tree.contents & query->mask))
         return;
     if (index->count == 1)
         meet_body(query, index->item_sum);
     else
-        visit_layer(query, layer, &query->search.limit, meet_body, query);
+        visit_layer(query, layer, &query->collector.limit, meet_body, query);
 }
 
-INLINE void search_world(Query *query)
+INLINE void collect_world(Query *query)
 {
     const carom_world *world = query->world;
-    search_begin(&query->search, &query->sweep, query->mask);
+    collector_begin(&query->collector, &query->sweep, query->mask);
     if (world->terrain.body != NO_BODY) {
         if (UNLIKELY(looks_back(query)))
             meet_body(query, (uint32_t)world->terrain.body);
         else if ((!query->filter && !query->mover) || admits(query, world->terrain.body))
-            world->kernels->sweep(&world->terrain, &query->sweep, &query->search);
+            world->kernels->sweep(&world->terrain, &query->sweep, &query->collector);
     }
-    search_layer(query, LAYER_SOLIDS);
-    search_layer(query, LAYER_TRIGGERS);
+    collect_layer(query, LAYER_SOLIDS);
+    collect_layer(query, LAYER_TRIGGERS);
 }
 
-void query_search(Query *query)
+void query_collect(Query *query)
 {
     if (!query->only) {
-        search_world(query);
+        collect_world(query);
         return;
     }
-    search_begin(&query->search, &query->sweep, query->mask);
-    query->world->kernels->sweep(query->only, &query->sweep, &query->search);
+    collector_begin(&query->collector, &query->sweep, query->mask);
+    query->world->kernels->sweep(query->only, &query->sweep, &query->collector);
 }
 
 /* Searches on from a time inside, until the mover is clear of every piece. Gives the time of that, and leaves
@@ -128,10 +128,10 @@ static double pass_through(Query *query, double inside)
     Sweep *sweep = &query->sweep;
     while (inside <= sweep->end) {
         sweep->after = inside + SEAM_INSTANTS * sweep->instant;
-        query_search(query);
-        if (!query->search.held_contents)
+        query_collect(query);
+        if (!query->collector.held_contents)
             return inside;
-        inside = query->search.held_until;
+        inside = query->collector.held_until;
     }
     sweep->after = INFINITY;
     return INFINITY;
@@ -139,16 +139,16 @@ static double pass_through(Query *query, double inside)
 
 bool query_next_stretch(Query *query, bool gaps, Stretch *stretch)
 {
-    const Search *search = &query->search;
+    const HitCollector *collector = &query->collector;
     if (query->sweep.after == INFINITY)
         return false;
     if (query->sweep.after == 0)
-        query_search(query);
-    if (!search->held_contents && search->kind < (gaps ? CONTACT_GAP : CONTACT_HIT))
+        query_collect(query);
+    if (!collector->held_contents && collector->kind < (gaps ? CONTACT_GAP : CONTACT_HIT))
         return false;
-    stretch->first = search->held_contents ? search->holder : search->first;
+    stretch->first = collector->held_contents ? collector->holder : collector->first;
     stretch->enter = stretch->first.contact.enter;
-    stretch->leave = pass_through(query, search->held_contents ? search->held_until : stretch->enter);
+    stretch->leave = pass_through(query, collector->held_contents ? collector->held_until : stretch->enter);
     return true;
 }
 
@@ -166,48 +166,48 @@ INLINE void report_at(const Query *query, double fraction, carom_hit *hit)
     hit->hit = hit->start_solid = hit->all_solid = hit->moved = false;
 }
 
-INLINE void report(const Query *query, const Found *found, double earliest, carom_hit *hit)
+INLINE void report(const Query *query, const Hit *found, double earliest, carom_hit *hit)
 {
-    const Placed *placed = &query->world->terrain;
-    Placed other;
+    const Instance *instance = &query->world->terrain;
+    Instance other;
     if (found->body == query->met.body) {
-        placed = &query->met;
-    } else if (found->body != placed->body || looks_back(query)) {
+        instance = &query->met;
+    } else if (found->body != instance->body || looks_back(query)) {
         /* The search met the body, so the filter admits it. */
-        placed = query_place(query, found->body, &other) ? &other : placed;
+        instance = query_place(query, found->body, &other) ? &other : instance;
     }
     bool inside = found->contact.enter < 0;
     report_at(query, UNLIKELY(inside) ? 0 : greater(found->contact.stop, earliest), hit);
     hit->hit = true;
     hit->start_solid = hit->all_solid = inside;
     hit->body = found->body;
-    hit->contents = placed_contents(placed, found->piece);
+    hit->contents = instance_contents(instance, found->piece);
     if (UNLIKELY(inside))
         return;
     hit->normal = found->contact.normal;
-    describe_contact(placed, found->piece, &query->sweep, &found->contact, hit);
+    describe_contact(instance, found->piece, &query->sweep, &found->contact, hit);
 }
 
-void query_report(const Query *query, const Found *found, double earliest, carom_hit *hit)
+void query_report(const Query *query, const Hit *found, double earliest, carom_hit *hit)
 {
     report(query, found, earliest, hit);
 }
 
 INLINE void report_first(Query *query, double earliest, carom_hit *hit)
 {
-    const Search *search = &query->search;
-    if (search->kind != CONTACT_NONE &&
-        UNLIKELY(search->rival < search->first.contact.stop || contact_near_edge(&search->first.contact)))
-        corner_settle(query, earliest);
-    if (search->kind == CONTACT_NONE)
+    const HitCollector *collector = &query->collector;
+    if (collector->kind != CONTACT_NONE && UNLIKELY(collector->rival < collector->first.contact.stop ||
+                                                    contact_near_edge(&collector->first.contact)))
+        internal_edge_settle(query, earliest);
+    if (collector->kind == CONTACT_NONE)
         report_at(query, 1, hit);
     else
-        report(query, &search->first, earliest, hit);
+        report(query, &collector->first, earliest, hit);
 }
 
 /* Pieces that adjoin are left as one, but other contents still stop the mover: a shot from under water does
  * not pass through the bottom. */
-static NOINLINE void trace_from_inside(Query *query, Found holder, uint32_t contents, double until,
+static NOINLINE void trace_from_inside(Query *query, Hit holder, uint32_t contents, double until,
                                        carom_hit *hit)
 {
     Query others = *query;
@@ -217,8 +217,8 @@ static NOINLINE void trace_from_inside(Query *query, Found holder, uint32_t cont
     }
     report_first(query, lesser(query->sweep.after, 1), hit);
     others.mask &= ~contents;
-    search_world(&others);
-    if (others.search.kind == CONTACT_HIT && others.search.first.contact.enter < query->sweep.after)
+    collect_world(&others);
+    if (others.collector.kind == CONTACT_HIT && others.collector.first.contact.enter < query->sweep.after)
         report_first(&others, 0, hit);
     hit->start_solid = true;
 }
@@ -227,7 +227,7 @@ static NOINLINE void trace_from_inside(Query *query, Found holder, uint32_t cont
 static NOINLINE void trace_from_surface(Query *query, carom_hit *hit)
 {
     Query behind = *query;
-    Found struck = query->search.first;
+    Hit struck = query->collector.first;
     uint32_t contents =
         query_contents(&behind, vec_along(query->from, struck.contact.normal, 4 * query->sweep.noise));
     struck.contact.enter = -1;
@@ -239,12 +239,12 @@ static NOINLINE void trace_from_surface(Query *query, carom_hit *hit)
 
 INLINE void trace(Query *query, Vec from, Vec to, carom_hit *hit)
 {
-    const Search *search = &query->search;
+    const HitCollector *collector = &query->collector;
     query_aim(query, from, to);
-    search_world(query);
-    if (UNLIKELY(search->held_contents))
-        trace_from_inside(query, search->holder, search->held_contents, search->held_until, hit);
-    else if (UNLIKELY(search->limit <= CORNER_DELAY * query->sweep.instant) &&
+    collect_world(query);
+    if (UNLIKELY(collector->held_contents))
+        trace_from_inside(query, collector->holder, collector->held_contents, collector->held_until, hit);
+    else if (UNLIKELY(collector->limit <= CORNER_DELAY * query->sweep.instant) &&
              query->sweep.kind == MOVER_POINT)
         trace_from_surface(query, hit);
     else
@@ -259,8 +259,8 @@ void query_trace(Query *query, Vec from, Vec to, carom_hit *hit)
 uint32_t query_contents(Query *query, Vec position)
 {
     query_aim(query, position, position);
-    query_search(query);
-    return query->search.held_contents;
+    query_collect(query);
+    return query->collector.held_contents;
 }
 
 void carom_world_trace(const carom_world *world, carom_body mover, const carom_shape *shape, uint32_t mask,

@@ -9,21 +9,21 @@ typedef struct {
     const carom_world *world;
     const Body *mover;
     const carom_filter *filter;
-    const Placed *only; /* if set, query_search and all but query_trace meet nothing else */
+    const Instance *only; /* if set, query_collect and all but query_trace meet nothing else */
     uint32_t mask;
     Vec offset;   /* from the shape's origin to the middle of its bounds */
     Vec from, to; /* of the shape's origin */
     Sweep sweep;
     Convex solid;
-    Search search;
-    Placed met; /* the last body met since the query was aimed, which is often the one to report */
+    HitCollector collector;
+    Instance met; /* the last body met since the query was aimed, which is often the one to report */
 } Query;
 
 /* A stretch of the move that the shape spends inside pieces, taken together. */
 typedef struct {
     double enter; /* negative if it starts inside */
     double leave; /* past 1 if it ends inside */
-    Found first;
+    Hit first;
 } Stretch;
 
 /* Pieces that follow each other within this many instants are one solid. */
@@ -78,13 +78,13 @@ INLINE void query_aim(Query *query, Vec from, Vec to)
 }
 
 /* Where the query meets a body. False if the filter hides it. */
-bool query_place(const Query *query, carom_body body, Placed *placed);
+bool query_place(const Query *query, carom_body body, Instance *instance);
 
 /* Visits at least the bodies that the aimed query can meet before `*limit`, filtered or not. */
-void query_visit(const Query *query, const double *limit, TreeVisitor *visitor, void *context);
+void query_visit(const Query *query, const double *limit, BvhVisitor *visitor, void *context);
 
 /* One pass; the outcome is in `query->search`. */
-void query_search(Query *query);
+void query_collect(Query *query);
 
 void query_trace(Query *query, Vec from, Vec to, carom_hit *hit);
 
@@ -96,6 +96,6 @@ bool query_next_stretch(Query *query, bool gaps, Stretch *stretch);
 
 /* Fills in a hit from a contact, which stops the mover no sooner than `earliest`. A contact that starts
  * inside makes it all solid. */
-void query_report(const Query *query, const Found *found, double earliest, carom_hit *hit);
+void query_report(const Query *query, const Hit *found, double earliest, carom_hit *hit);
 
 #endif

@@ -124,7 +124,7 @@ static bool is_floor(const Slider *s, Vec normal)
 static bool is_ramp(const Slider *s, const carom_hit *hit)
 {
     return is_floor(s, hit->normal) &&
-           (s->query.sweep.kind != MOVER_OTHER || vec_dot(tread(s, hit), hit->normal) > SAME_COSINE);
+           (s->query.sweep.kind != MOVER_CONVEX || vec_dot(tread(s, hit), hit->normal) > SAME_COSINE);
 }
 
 static bool bears(const Slider *s, const carom_hit *landing, double top)

@@ -9,14 +9,14 @@
                            ((to).count = (from).count,        \
                             memcpy((to).items, (from).items, (from).count * sizeof *(from).items), true)))
 
-static bool copy_index(Index *copy, const Index *index)
+static bool copy_index(DynamicTree *copy, const DynamicTree *index)
 {
     size_t nodes = index->tree.count;
-    if (!tree_reserve(&copy->tree, nodes) || !ARRAY_RESERVE(copy->node_places, nodes) ||
+    if (!bvh_reserve(&copy->tree, nodes) || !ARRAY_RESERVE(copy->node_places, nodes) ||
         !ARRAY_COPY(copy->item_places, index->item_places))
         return false;
     if (nodes) {
-        memcpy(copy->tree.nodes, index->tree.nodes, nodes * sizeof(TreeNode));
+        memcpy(copy->tree.nodes, index->tree.nodes, nodes * sizeof(BvhNode));
         memcpy(copy->node_places.items, index->node_places.items, nodes * sizeof(uint32_t));
     }
     copy->tree.count = index->tree.count;
@@ -37,7 +37,7 @@ static bool copy_bodies(carom_world *copy, const carom_world *world)
         Body *body = &copy->bodies.items[i];
         if (body->id) {
             shape_retain(body->shape);
-            body->trail = NULL;
+            body->poses = NULL;
             body->timer = body->visits = body->visitors = 0;
             body->listed = false;
         }
@@ -93,9 +93,9 @@ bool state_put_body(carom_world *world, carom_body slot, const Body *wanted)
     return body_link(world, slot);
 }
 
-bool state_owns_stay(carom_body slot, const Stay *stay)
+bool state_owns_overlap(carom_body slot, const TriggerOverlap *overlap)
 {
-    return slot == NO_BODY || stay->visitor.body == slot || stay->trigger.body == slot;
+    return slot == NO_BODY || overlap->visitor.body == slot || overlap->trigger.body == slot;
 }
 
 /* An impact is the mover's. */
@@ -107,44 +107,44 @@ bool state_owns_contact(const carom_world *world, carom_body slot, const carom_c
     return contact->ids[0] == id || (contact->kind != CAROM_IMPACT && contact->ids[1] == id);
 }
 
-static int compare_stays(const void *first, const void *second)
+static int compare_overlaps(const void *first, const void *second)
 {
-    const Stay *a = first, *b = second;
+    const TriggerOverlap *a = first, *b = second;
     if (a->visitor.id != b->visitor.id)
         return a->visitor.id < b->visitor.id ? -1 : 1;
     return (a->trigger.id > b->trigger.id) - (a->trigger.id < b->trigger.id);
 }
 
-static void put_stays(carom_world *world, carom_body slot, const StayList *stays)
+static void put_overlaps(carom_world *world, carom_body slot, const TriggerOverlaps *overlaps)
 {
     size_t count = 0;
-    for (size_t i = 0; i < world->stays.count; i++) {
-        Stay stay = world->stays.items[i];
-        if (state_owns_stay(slot, &stay)) {
-            world_body(world, stay.visitor.body)->visits--;
-            world_body(world, stay.trigger.body)->visitors--;
+    for (size_t i = 0; i < world->overlaps.count; i++) {
+        TriggerOverlap overlap = world->overlaps.items[i];
+        if (state_owns_overlap(slot, &overlap)) {
+            world_body(world, overlap.visitor.body)->visits--;
+            world_body(world, overlap.trigger.body)->visitors--;
         } else {
-            world->stays.items[count++] = stay;
+            world->overlaps.items[count++] = overlap;
         }
     }
-    for (size_t i = 0; i < stays->count; i++) {
-        world->stays.items[count++] = stays->items[i];
-        world_body(world, stays->items[i].visitor.body)->visits++;
-        world_body(world, stays->items[i].trigger.body)->visitors++;
+    for (size_t i = 0; i < overlaps->count; i++) {
+        world->overlaps.items[count++] = overlaps->items[i];
+        world_body(world, overlaps->items[i].visitor.body)->visits++;
+        world_body(world, overlaps->items[i].trigger.body)->visitors++;
     }
-    world->stays.count = count;
-    if (stays->count)
-        qsort(world->stays.items, count, sizeof(Stay), compare_stays);
+    world->overlaps.count = count;
+    if (overlaps->count)
+        qsort(world->overlaps.items, count, sizeof(TriggerOverlap), compare_overlaps);
 }
 
-bool state_put_contacts(carom_world *world, carom_body slot, const StayList *stays,
+bool state_put_contacts(carom_world *world, carom_body slot, const TriggerOverlaps *overlaps,
                         const ContactList *contacts)
 {
     ContactList *waiting = &world->waiting;
-    if (!ARRAY_RESERVE(world->stays, world->stays.count + stays->count) ||
+    if (!ARRAY_RESERVE(world->overlaps, world->overlaps.count + overlaps->count) ||
         !ARRAY_RESERVE(*waiting, waiting->count + contacts->count))
         return false;
-    put_stays(world, slot, stays);
+    put_overlaps(world, slot, overlaps);
     size_t count = 0;
     for (size_t i = 0; i < waiting->count; i++)
         if (!state_owns_contact(world, slot, &waiting->items[i]))

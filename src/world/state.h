@@ -13,14 +13,14 @@ carom_world *state_copy(const carom_world *world, int64_t tick);
 bool state_put_body(carom_world *world, carom_body slot, const Body *wanted);
 
 /* Whether a stay or a waiting contact belongs to a body's own state. All belong to NO_BODY. */
-bool state_owns_stay(carom_body slot, const Stay *stay);
+bool state_owns_overlap(carom_body slot, const TriggerOverlap *overlap);
 bool state_owns_contact(const carom_world *world, carom_body slot, const carom_contact *contact);
 
-typedef ARRAY(Stay) StayList;
+typedef ARRAY(TriggerOverlap) TriggerOverlaps;
 
 /* Replaces the stays and waiting contacts that the body owns, or all, with these, of which no two stays are
  * the same. When memory runs out it changes nothing. */
-bool state_put_contacts(carom_world *world, carom_body slot, const StayList *stays,
+bool state_put_contacts(carom_world *world, carom_body slot, const TriggerOverlaps *overlaps,
                         const ContactList *contacts);
 
 #endif

@@ -11,7 +11,7 @@ static bool is_visitor(const Body *body)
            !(body->shape && body->shape->model);
 }
 
-static int compare_stays(const Stay *a, const Stay *b)
+static int compare_overlaps(const TriggerOverlap *a, const TriggerOverlap *b)
 {
     if (a->visitor.id != b->visitor.id)
         return a->visitor.id < b->visitor.id ? -1 : 1;
@@ -19,12 +19,12 @@ static int compare_stays(const Stay *a, const Stay *b)
 }
 
 /* Where the stay is in the list, or would go. */
-static size_t place_of(const carom_world *world, const Stay *stay)
+static size_t place_of(const carom_world *world, const TriggerOverlap *overlap)
 {
-    size_t low = 0, high = world->stays.count;
+    size_t low = 0, high = world->overlaps.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (compare_stays(&world->stays.items[middle], stay) < 0)
+        if (compare_overlaps(&world->overlaps.items[middle], overlap) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -32,52 +32,55 @@ static size_t place_of(const carom_world *world, const Stay *stay)
     return low;
 }
 
-static bool is_staying(const carom_world *world, const Stay *stay)
+static bool is_overlapping(const carom_world *world, const TriggerOverlap *overlap)
 {
-    size_t place = world_body(world, stay->visitor.body)->visits ? place_of(world, stay) : SIZE_MAX;
-    return place < world->stays.count && compare_stays(&world->stays.items[place], stay) == 0;
+    size_t place = world_body(world, overlap->visitor.body)->visits ? place_of(world, overlap) : SIZE_MAX;
+    return place < world->overlaps.count && compare_overlaps(&world->overlaps.items[place], overlap) == 0;
 }
 
 static size_t first_visit(const carom_world *world, carom_body visitor)
 {
-    return place_of(world, &(Stay){.visitor = world_reference(world, visitor)});
+    return place_of(world, &(TriggerOverlap){.visitor = world_reference(world, visitor)});
 }
 
-static bool announce(carom_world *world, int kind, const Stay *stay, double fraction)
+static bool announce(carom_world *world, int kind, const TriggerOverlap *overlap, double fraction)
 {
-    return schedule_contact(world, kind, stay->trigger, stay->visitor, &(carom_hit){.fraction = fraction});
+    return schedule_contact(world, kind, overlap->trigger, overlap->visitor,
+                            &(carom_hit){.fraction = fraction});
 }
 
-static bool begin_stay(carom_world *world, Stay stay, double fraction)
+static bool begin_overlap(carom_world *world, TriggerOverlap overlap, double fraction)
 {
-    size_t place = place_of(world, &stay);
-    if (!ARRAY_RESERVE(world->stays, world->stays.count + 1) ||
-        !announce(world, CAROM_ENTER, &stay, fraction) || !announce(world, CAROM_TOUCH, &stay, fraction))
+    size_t place = place_of(world, &overlap);
+    if (!ARRAY_RESERVE(world->overlaps, world->overlaps.count + 1) ||
+        !announce(world, CAROM_ENTER, &overlap, fraction) ||
+        !announce(world, CAROM_TOUCH, &overlap, fraction))
         return false;
-    Stay *stays = world->stays.items;
-    memmove(stays + place + 1, stays + place, (world->stays.count++ - place) * sizeof *stays);
-    stay.touched = true;
-    stays[place] = stay;
-    world_body(world, stay.visitor.body)->visits++;
-    world_body(world, stay.trigger.body)->visitors++;
+    TriggerOverlap *overlaps = world->overlaps.items;
+    memmove(overlaps + place + 1, overlaps + place, (world->overlaps.count++ - place) * sizeof *overlaps);
+    overlap.touched = true;
+    overlaps[place] = overlap;
+    world_body(world, overlap.visitor.body)->visits++;
+    world_body(world, overlap.trigger.body)->visitors++;
     return true;
 }
 
 /* A visitor that sweeps out has been in the trigger this tick, so it is touched first. */
-static bool end_stay(carom_world *world, size_t place, double fraction, bool swept)
+static bool end_overlap(carom_world *world, size_t place, double fraction, bool swept)
 {
-    Stay *stays = world->stays.items, stay = stays[place];
-    memmove(stays + place, stays + place + 1, (--world->stays.count - place) * sizeof *stays);
-    world_body(world, stay.visitor.body)->visits--;
-    world_body(world, stay.trigger.body)->visitors--;
-    return (stay.touched || !swept || announce(world, CAROM_TOUCH, &stay, fraction)) &&
-           announce(world, CAROM_LEAVE, &stay, fraction);
+    TriggerOverlap *overlaps = world->overlaps.items, overlap = overlaps[place];
+    memmove(overlaps + place, overlaps + place + 1, (--world->overlaps.count - place) * sizeof *overlaps);
+    world_body(world, overlap.visitor.body)->visits--;
+    world_body(world, overlap.trigger.body)->visitors--;
+    return (overlap.touched || !swept || announce(world, CAROM_TOUCH, &overlap, fraction)) &&
+           announce(world, CAROM_LEAVE, &overlap, fraction);
 }
 
-static bool note_crossing(carom_world *world, const Stay *stay, const Leg *leg, double time, bool entering)
+static bool note_crossing(carom_world *world, const TriggerOverlap *overlap, const Leg *leg, double time,
+                          bool entering)
 {
     double fraction = leg->first + (leg->last - leg->first) * clamp(time, 0, 1);
-    return ARRAY_PUSH(world->crossings, (Crossing){*stay, fraction, world->crossings.count, entering});
+    return ARRAY_PUSH(world->crossings, (Crossing){*overlap, fraction, world->crossings.count, entering});
 }
 
 /* The tolerance decides whether a visitor is inside, but must not show in the times. */
@@ -91,7 +94,8 @@ static Stretch sharpen(Query exact, Stretch stretch)
     return stretch;
 }
 
-static bool note_stretches(carom_world *world, Query *query, const Stay *stay, const Leg *leg, bool inside)
+static bool note_stretches(carom_world *world, Query *query, const TriggerOverlap *overlap, const Leg *leg,
+                           bool inside)
 {
     bool noted = true;
     double clear = 0;
@@ -99,16 +103,16 @@ static bool note_stretches(carom_world *world, Query *query, const Stay *stay, c
         bool enters = stretch.enter >= 0, leaves = stretch.leave <= 1;
         Stretch exact = enters || leaves ? sharpen(*query, stretch) : stretch;
         if (inside && enters)
-            noted &= note_crossing(world, stay, leg, 0, false);
+            noted &= note_crossing(world, overlap, leg, 0, false);
         if (!inside || enters)
-            noted &= note_crossing(world, stay, leg, greater(exact.enter, clear), true);
+            noted &= note_crossing(world, overlap, leg, greater(exact.enter, clear), true);
         if (!leaves)
             return noted;
         clear = exact.leave;
-        noted &= note_crossing(world, stay, leg, clear, false);
+        noted &= note_crossing(world, overlap, leg, clear, false);
         inside = false;
     }
-    return noted && (!inside || note_crossing(world, stay, leg, 0, false));
+    return noted && (!inside || note_crossing(world, overlap, leg, 0, false));
 }
 
 /* A moving trigger is held at the end of its leg while the visitor sweeps the other way. */
@@ -116,21 +120,21 @@ static bool note_pair(carom_world *world, carom_body trigger, carom_body visitor
                       bool trigger_moved)
 {
     const Body *host = world_body(world, trigger), *guest = world_body(world, visitor);
-    Stay stay = {world_reference(world, visitor), world_reference(world, trigger), false};
-    bool inside = is_staying(world, &stay);
+    TriggerOverlap overlap = {world_reference(world, visitor), world_reference(world, trigger), false};
+    bool inside = is_overlapping(world, &overlap);
     if (host->layer != LAYER_TRIGGERS || !is_visitor(guest) || bodies_related(host, guest))
-        return !inside || note_crossing(world, &stay, leg, 0, false);
-    Placed placed;
+        return !inside || note_crossing(world, &overlap, leg, 0, false);
+    Instance instance;
     body_place(world, trigger, &(Pose){trigger_moved ? leg->to : host->pose.position, host->pose.rotation},
-               &placed);
+               &instance);
     Query query;
     query_begin(&query, world, visitor, guest->shape, CAROM_ALL, NULL);
-    query.only = &placed;
+    query.only = &instance;
     if (trigger_moved)
         query_aim(&query, vec_add(guest->pose.position, vec_sub(leg->to, leg->from)), guest->pose.position);
     else
         query_aim(&query, leg->from, leg->to);
-    return note_stretches(world, &query, &stay, leg, inside);
+    return note_stretches(world, &query, &overlap, leg, inside);
 }
 
 static int compare_bodies(const void *a, const void *b)
@@ -153,9 +157,9 @@ static bool note_role(carom_world *world, carom_body slot, const Leg *leg, bool 
     }
     uint32_t left = as_trigger ? body->visitors : body->visits;
     for (size_t i = as_trigger || !left ? 0 : first_visit(world, slot); left; i++) {
-        const Stay *stay = &world->stays.items[i];
-        if (!as_trigger || stay->trigger.body == slot) {
-            noted &= ARRAY_PUSH(*partners, as_trigger ? stay->visitor.body : stay->trigger.body);
+        const TriggerOverlap *overlap = &world->overlaps.items[i];
+        if (!as_trigger || overlap->trigger.body == slot) {
+            noted &= ARRAY_PUSH(*partners, as_trigger ? overlap->visitor.body : overlap->trigger.body);
             left--;
         }
     }
@@ -174,8 +178,8 @@ static int compare_crossings(const void *first, const void *second)
     const Crossing *a = first, *b = second;
     if (a->fraction != b->fraction)
         return a->fraction < b->fraction ? -1 : 1;
-    int by_stay = compare_stays(&a->stay, &b->stay);
-    return by_stay ? by_stay : (a->order > b->order) - (a->order < b->order);
+    int by_overlap = compare_overlaps(&a->overlap, &b->overlap);
+    return by_overlap ? by_overlap : (a->order > b->order) - (a->order < b->order);
 }
 
 static bool follow(carom_world *world, carom_body slot, const Leg *leg, bool swept)
@@ -191,8 +195,8 @@ static bool follow(carom_world *world, carom_body slot, const Leg *leg, bool swe
     for (size_t i = 0; i < world->crossings.count; i++) {
         const Crossing *crossing = &world->crossings.items[i];
         if (crossing->entering
-                ? !begin_stay(world, crossing->stay, crossing->fraction)
-                : !end_stay(world, place_of(world, &crossing->stay), crossing->fraction, swept))
+                ? !begin_overlap(world, crossing->overlap, crossing->fraction)
+                : !end_overlap(world, place_of(world, &crossing->overlap), crossing->fraction, swept))
             return false;
     }
     return true;
@@ -214,23 +218,23 @@ bool triggers_forget(carom_world *world, carom_body slot)
     const Body *body = world_body(world, slot);
     bool announced = true;
     while (body->visits)
-        announced &= end_stay(world, first_visit(world, slot), 1, false);
-    for (size_t i = world->stays.count; body->visitors;)
-        if (world->stays.items[--i].trigger.body == slot)
-            announced &= end_stay(world, i, 1, false);
+        announced &= end_overlap(world, first_visit(world, slot), 1, false);
+    for (size_t i = world->overlaps.count; body->visitors;)
+        if (world->overlaps.items[--i].trigger.body == slot)
+            announced &= end_overlap(world, i, 1, false);
     return announced;
 }
 
 bool triggers_touch(carom_world *world, carom_body visitor)
 {
     size_t first = visitor == NO_BODY ? 0 : first_visit(world, visitor);
-    size_t count = visitor == NO_BODY ? world->stays.count : world_body(world, visitor)->visits;
+    size_t count = visitor == NO_BODY ? world->overlaps.count : world_body(world, visitor)->visits;
     for (size_t i = first; i < first + count; i++) {
-        Stay *stay = &world->stays.items[i];
-        if (!stay->touched && world_body(world, stay->trigger.body)->flags & CAROM_TOUCHES &&
-            !announce(world, CAROM_TOUCH, stay, 1))
+        TriggerOverlap *overlap = &world->overlaps.items[i];
+        if (!overlap->touched && world_body(world, overlap->trigger.body)->flags & CAROM_TOUCHES &&
+            !announce(world, CAROM_TOUCH, overlap, 1))
             return false;
-        stay->touched = false;
+        overlap->touched = false;
     }
     return true;
 }

@@ -2,8 +2,8 @@
  * it overlaps. */
 #include "world/voxels.h"
 
-#include "geometry/axes.h"
-#include "geometry/distance.h"
+#include "collide/sat.h"
+#include "collide/distance.h"
 
 enum { WORD_BITS = 64 };
 
@@ -15,7 +15,7 @@ typedef void PieceVisitor(void *context, const Convex *piece);
 typedef struct {
     Query *query;
     Bounds region;
-    Placed placed;
+    Instance instance;
     PieceVisitor *visit;
     void *context;
 } Tour;
@@ -24,16 +24,16 @@ static void tour_piece(void *context, uint32_t index)
 {
     Tour *tour = context;
     TriangleSolid room;
-    Convex piece = placed_piece(&tour->placed, index, &room);
-    piece.origin = vec_add(piece.origin, tour->placed.position);
+    Convex piece = instance_piece(&tour->instance, index, &room);
+    piece.origin = vec_add(piece.origin, tour->instance.position);
     tour->visit(tour->context, &piece);
 }
 
 static void tour_body(void *context, uint32_t slot)
 {
     Tour *tour = context;
-    if (query_place(tour->query, (carom_body)slot, &tour->placed))
-        kernels_visit_pieces(tour->query->world->kernels, &tour->placed, tour->region, tour->query->mask,
+    if (query_place(tour->query, (carom_body)slot, &tour->instance))
+        kernels_visit_pieces(tour->query->world->kernels, &tour->instance, tour->region, tour->query->mask,
                              tour_piece, tour);
 }
 
@@ -142,7 +142,7 @@ static void draw_piece(void *context, const Convex *piece)
     drawing->piece = piece;
     drawing->cube = convex_box(center, vec_all(voxels->cell / 2));
     drawing->planes.count = 0;
-    if (!axes_of_pair(&drawing->cube, piece, keep_plane, drawing))
+    if (!sat_all_axes(&drawing->cube, piece, keep_plane, drawing))
         return;
     double first[3], last[3];
     for (int axis = 0; axis < 3; axis++) {

@@ -29,16 +29,16 @@ void carom_world_destroy(carom_world *world)
 {
     for (size_t i = 0; i < world->bodies.count; i++) {
         carom_shape_release(world->bodies.items[i].shape);
-        memory_free(world->bodies.items[i].trail);
+        memory_free(world->bodies.items[i].poses);
     }
     for (int layer = 0; layer < LAYER_NONE; layer++)
-        index_free(&world->layers[layer]);
+        dynamic_tree_free(&world->layers[layer]);
     ARRAY_FREE(world->bodies);
     ARRAY_FREE(world->stale_ghosts);
     ARRAY_FREE(world->timers);
     ARRAY_FREE(world->runners);
     ARRAY_FREE(world->woken);
-    ARRAY_FREE(world->stays);
+    ARRAY_FREE(world->overlaps);
     ARRAY_FREE(world->waiting);
     ARRAY_FREE(world->delivering);
     ARRAY_FREE(world->partners);
@@ -73,7 +73,7 @@ bool carom_body_remove(carom_world *world, carom_body slot)
     body_unlink(world, slot);
     Body *body = world_body(world, slot);
     carom_shape_release(body->shape);
-    memory_free(body->trail);
+    memory_free(body->poses);
     *body = (Body){.timer = world->first_free, .layer = LAYER_NONE, .stale = body->stale};
     world->first_free = (uint32_t)slot + 1;
     return announced;

@@ -3,8 +3,8 @@
 #ifndef CAROM_WORLD_H
 #define CAROM_WORLD_H
 
-#include "space/index.h"
-#include "space/search.h"
+#include "broadphase/dynamic_tree.h"
+#include "broadphase/query.h"
 
 enum { NO_BODY = -1 };
 
@@ -17,8 +17,8 @@ typedef struct {
  * one under way. The pose of tick t is at t modulo the world's `history + 1`. */
 typedef struct {
     int64_t last;
-    Pose poses[];
-} Trail;
+    Pose ring[];
+} PoseHistory;
 
 /* Which tree holds a body. Ghosts have no contents: only triggers and pushers look for them. */
 typedef enum { LAYER_SOLIDS, LAYER_TRIGGERS, LAYER_GHOSTS, LAYER_NONE } Layer;
@@ -30,7 +30,7 @@ typedef struct {
     Vec scale;
     int64_t owner, ground; /* ids, or zero */
     int64_t born;          /* the tick */
-    Trail *trail;
+    PoseHistory *poses;
     uint32_t contents, mask;
     uint32_t timer;            /* its place in the heap, plus 1; in a free slot, the next free one, plus 1 */
     uint32_t visits, visitors; /* how often it stands in the list of stays, in each role */
@@ -54,11 +54,11 @@ typedef struct {
 typedef struct {
     Reference visitor, trigger;
     bool touched;
-} Stay;
+} TriggerOverlap;
 
 /* A stay that begins or ends during one move. */
 typedef struct {
-    Stay stay;
+    TriggerOverlap overlap;
     double fraction;
     size_t order;
     bool entering;
@@ -76,15 +76,15 @@ struct carom_world {
 
     ARRAY(Body) bodies;
     uint32_t first_free; /* plus 1 */
-    Placed terrain;      /* its `body` is NO_BODY if there is none */
-    Index layers[LAYER_NONE];
+    Instance terrain;    /* its `body` is NO_BODY if there is none */
+    DynamicTree layers[LAYER_NONE];
     BodyList stale_ghosts; /* moved since their tree was last needed */
 
     ARRAY(Timer) timers;             /* a heap, by tick, time and id */
     ARRAY(Reference) runners, woken; /* the first is sorted by id; the second joins it before the updates */
     size_t next_runner;
 
-    ARRAY(Stay) stays; /* sorted by the visitor's id, then the trigger's */
+    ARRAY(TriggerOverlap) overlaps; /* sorted by the visitor's id, then the trigger's */
     ContactList waiting, delivering;
     size_t next_contact;
 

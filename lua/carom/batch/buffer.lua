@@ -1,7 +1,7 @@
 -- Flat buffers of doubles. A "view" is what the functions here read and write: the buffer itself, or on LuaJIT
 -- a pointer into it, which the caller must not keep longer than the buffer. Offsets count from 0.
 local core = require("carom.core")
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 
 local buffer = { get = core.buffer_get, set_six = core.buffer_set, set_four = core.buffer_set }
 
@@ -11,10 +11,10 @@ local buffer = { get = core.buffer_get, set_six = core.buffer_set, set_four = co
 ---@return any view
 function buffer.new(count, old)
   local numbers = core.buffer_new(count, old)
-  return numbers, seam.name == "ffi" and require("ffi").cast("double *", numbers) or numbers
+  return numbers, backend.name == "ffi" and require("ffi").cast("double *", numbers) or numbers
 end
 
-if seam.name == "ffi" then
+if backend.name == "ffi" then
   function buffer.get(view, at, count)
     if count == 1 then
       return view[at]

@@ -2,7 +2,7 @@
 local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 local pairs = require("carom.traverse").pairs
 
 local body = {}
@@ -16,7 +16,7 @@ function body.flags(state)
     + (state.touch and entity.TOUCHES or 0)
 end
 
-local set_flags = seam.set_flags
+local set_flags = backend.set_flags
 
 ---@param state carom.EntityState
 function body.send_flags(state)

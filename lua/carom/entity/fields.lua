@@ -5,7 +5,7 @@ local contents = require("carom.contents")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local quat = require("carom.quat")
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 local shape = require("carom.shape")
 local vec3 = require("carom.vec3")
 
@@ -69,7 +69,7 @@ function fields.read_scale(value, placed)
 end
 
 local set_position, set_rotation, set_ground, set_think =
-  seam.set_position, seam.set_rotation, seam.set_ground, seam.set_think
+  backend.set_position, backend.set_rotation, backend.set_ground, backend.set_think
 local parts = vec3.parts
 
 ---Each stores a checked value, and passes it on.

@@ -6,7 +6,7 @@ local core = require("carom.core")
 local entity = require("carom.entity.class")
 local filters = require("carom.filter")
 local query = require("carom.query")
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 local shapes = require("carom.shape")
 local vec3 = require("carom.vec3")
 
@@ -15,7 +15,7 @@ local Entity = entity.methods
 
 local living, will_move, new, parts, read = entity.living, body.will_move, vec3.new, vec3.parts, vec3.read
 local read_into = require("carom.result").read_into
-local abs, body_move, body_slide = math.abs, seam.body_move, seam.body_slide
+local abs, body_move, body_slide = math.abs, backend.body_move, backend.body_slide
 
 -- One branch, not three: LuaJIT compiles all that follows once for each way.
 local function is_at(state, to_x, to_y, to_z)

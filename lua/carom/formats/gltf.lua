@@ -85,9 +85,9 @@ local function is_understood(extension)
 end
 
 ---Most required extensions concern looks alone, so one that is unknown gets a warning, not a refusal.
----@param draft userdata
+---@param builder userdata
 ---@param root carom.gltf.Item
-local function check_extensions(draft, root)
+local function check_extensions(builder, root)
   for item in root:get("extensionsRequired"):each() do
     local name = item:string()
     if COMPRESSIONS[name] then
@@ -97,35 +97,35 @@ local function check_extensions(draft, root)
         name
       )
     elseif not is_understood(name) then
-      json.need(core.gltf_warn(draft, "ignored the required extension " .. name))
+      json.need(core.gltf_warn(builder, "ignored the required extension " .. name))
     end
   end
 end
 
 ---A file with meshes and no node to place them would otherwise load as nothing, without a word.
----@param draft userdata
+---@param builder userdata
 ---@param root carom.gltf.Item
 ---@param nodes carom.gltf.Node[]
-local function warn_if_empty(draft, root, nodes)
+local function warn_if_empty(builder, root, nodes)
   if #nodes == 0 and root:get("meshes"):count() > 0 then
-    json.need(core.gltf_warn(draft, "skipped every mesh: the scene has no nodes"))
+    json.need(core.gltf_warn(builder, "skipped every mesh: the scene has no nodes"))
   end
 end
 
-local function read(draft, bytes, read_file)
+local function read(builder, bytes, read_file)
   local text, binary = bytes, nil
   if is_glb(bytes) then
     text, binary = split_glb(bytes)
   end
   text = core.text_decode(text)
-  json.need(core.gltf_begin(draft, is_glb(bytes), text))
+  json.need(core.gltf_begin(builder, is_glb(bytes), text))
   local root = json.parse(text)
   check_version(root)
-  check_extensions(draft, root)
+  check_extensions(builder, root)
   local nodes = place_nodes(root)
-  warn_if_empty(draft, root, nodes)
-  add_meshes(draft, new_buffers(draft, binary, read_file), nodes)
-  add_entities(draft, root, nodes)
+  warn_if_empty(builder, root, nodes)
+  add_meshes(builder, new_buffers(builder, binary, read_file), nodes)
+  add_entities(builder, root, nodes)
 end
 
 ---An editor's .map also starts with a brace and a quoted key, but no colon follows the key there. JSON
@@ -140,13 +140,13 @@ function gltf.detect(bytes)
   return start:find('^%s*{%s*"[^"]*"%s*:') ~= nil
 end
 
----@param draft userdata
+---@param builder userdata
 ---@param bytes string
 ---@param read_file? carom.ReadFile
 ---@return true? succeeded
 ---@return string? message
-function gltf.read(draft, bytes, read_file)
-  return json.attempt(read, draft, bytes, read_file)
+function gltf.read(builder, bytes, read_file)
+  return json.attempt(read, builder, bytes, read_file)
 end
 
 return gltf

@@ -4,7 +4,7 @@ local check = require("carom.check")
 local core = require("carom.core")
 local maps = require("carom.map")
 local seal = require("carom.seal")
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 local shape = require("carom.shape")
 local spawning = require("carom.world.spawning")
 local units = require("carom.units")
@@ -118,7 +118,7 @@ local function create(map, options)
   self._last_id, self._lingering, self._leftover, self._open_tick, self._ticking = 0, 0, 0.0, 1, false
   self[1] =
     core.world_create(self._tags, self.tick_rate, self.skin, shape.AXES[self.up], self.history, self.simd)
-  self._link = seam.world_link(self[1], self._tags)
+  self._link = backend.world_link(self[1], self._tags)
   self.worldspawn = spawning.make_worldspawn(self)
   return self
 end

@@ -3,13 +3,13 @@ local contents = require("carom.contents")
 local core = require("carom.core")
 local filters = require("carom.filter")
 local query = require("carom.query")
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 local vec3 = require("carom.vec3")
 
 ---@class carom.World
 local World = require("carom.world.class")
 
-local check_self, trace, quick_trace = World._check, query.trace, seam.quick_trace
+local check_self, trace, quick_trace = World._check, query.trace, backend.quick_trace
 
 ---The first hit of a ray or a swept shape.
 ---@param from carom.Vector
@@ -53,7 +53,7 @@ function World:trace_all(from, to, shape, filter)
   local mask, link = query.prepare(self, nil, shape, filter, ax, ay, az, bx, by, bz)
   local records =
     core.trace_all(self[1], nil, shape and shape[1], mask, filters.handle(link), ax, ay, az, bx, by, bz)
-  return (seam.results_from(self._link, records))
+  return (backend.results_from(self._link, records))
 end
 
 ---Whether the shape is inside anything. Touching is not being inside.
@@ -98,6 +98,7 @@ function World:slide(from, displacement, shape, filter)
   local ax, ay, az = vec3.read(from, "from")
   local dx, dy, dz = vec3.read(displacement, "displacement")
   local mask, link = query.prepare_slide(self, nil, shape, filter, ax, ay, az, dx, dy, dz)
-  local hits, x, y, z = seam.slide(self._link, -1, shape and shape._link, mask, link, ax, ay, az, dx, dy, dz)
+  local hits, x, y, z =
+    backend.slide(self._link, -1, shape and shape._link, mask, link, ax, ay, az, dx, dy, dz)
   return vec3.new(x, y, z), hits
 end

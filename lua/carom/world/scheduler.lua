@@ -4,14 +4,14 @@ local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local next = require("carom.traverse").next
-local seam = require("carom.seam")
+local backend = require("carom.backend")
 
 ---@class carom.World
 local World = require("carom.world.class")
 ---@class carom.Entity
 local Entity = entity.methods
 
-local next_think, next_update, next_contact = seam.next_think, seam.next_update, seam.next_contact
+local next_think, next_update, next_contact = backend.next_think, backend.next_update, backend.next_contact
 
 -- The kinds of contact in carom.h.
 local IMPACT, ENTER, TOUCH = 1, 2, 3
@@ -143,11 +143,11 @@ end
 local function run_tick(world)
   local tick = world.tick + 1
   world.tick, world.time, world._ticking = tick, tick / world.tick_rate, true
-  run_phase(world, seam.begin_tick, run_thinks)
-  run_phase(world, seam.begin_updates, run_updates)
-  run_phase(world, seam.begin_contacts, run_contacts)
+  run_phase(world, backend.begin_tick, run_thinks)
+  run_phase(world, backend.begin_updates, run_updates)
+  run_phase(world, backend.begin_contacts, run_contacts)
   world._ticking, world._open_tick, world._current = false, tick + 1, nil
-  seam.end_tick(world._link)
+  backend.end_tick(world._link)
   if next(world._departed) or next(world._departed_before) then
     world._departed, world._departed_before = {}, world._departed
   end

@@ -13,7 +13,7 @@ local files = require("carom.formats.files")
 ---@field elements? carom.gltf.Slice
 
 ---@class carom.gltf.Buffers
----@field package draft userdata
+---@field package builder userdata
 ---@field package read_file? carom.ReadFile
 ---@field package chunk? carom.gltf.Slice the binary chunk of a GLB
 ---@field package fetched table<integer, carom.gltf.Slice>
@@ -44,7 +44,7 @@ function Buffers:decode_data(uri)
   end
   local data = unescape(uri:sub(comma + 1))
   if uri:sub(1, comma):find(";[Bb][Aa][Ss][Ee]64,$") then
-    return core.gltf_base64(self.draft, data)
+    return core.gltf_base64(self.builder, data)
   end
   return data
 end
@@ -164,13 +164,13 @@ function Buffers:accessor(index, kind)
   return accessor
 end
 
----@param draft userdata
+---@param builder userdata
 ---@param chunk? carom.gltf.Slice
 ---@param read_file? carom.ReadFile
 ---@return carom.gltf.Buffers
-return function(draft, chunk, read_file)
+return function(builder, chunk, read_file)
   return setmetatable(
-    { draft = draft, chunk = chunk, read_file = read_file, fetched = {}, named = {}, total = 0 },
+    { builder = builder, chunk = chunk, read_file = read_file, fetched = {}, named = {}, total = 0 },
     Buffers
   )
 end

@@ -78,14 +78,14 @@ local function numbers_text(numbers)
 end
 
 ---Of two equal keys the later holds: extras replace the names, and the transform replaces extras.
----@param draft userdata
+---@param builder userdata
 ---@param node carom.gltf.Node
-local function define(draft, node)
+local function define(builder, node)
   local function add(key, value)
-    json.need(core.gltf_key(draft, key, value))
+    json.need(core.gltf_key(builder, key, value))
   end
   local to_world, rotation = node.transform, transform.rotation(node.transform)
-  json.need(core.gltf_entity(draft))
+  json.need(core.gltf_entity(builder))
   if node.name ~= "" then
     add("classname", node.name:match("^(.+)%.%d%d%d+$") or node.name)
     add("name", node.name)
@@ -121,15 +121,15 @@ local function has_classname(item)
   return extras:is_object() and type(extras:get("classname").value) == "string"
 end
 
----@param draft userdata
+---@param builder userdata
 ---@param root carom.gltf.Item
 ---@param nodes carom.gltf.Node[]
-return function(draft, root, nodes)
+return function(builder, root, nodes)
   local joints = find_joints(root)
   for _, node in ipairs(nodes) do
     local item = node.item
     if has_classname(item) or (node.name ~= "" and is_empty(item) and not joints[item.key]) then
-      define(draft, node)
+      define(builder, node)
     end
   end
 end

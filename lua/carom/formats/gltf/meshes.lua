@@ -10,7 +10,7 @@ local transform = require("carom.formats.gltf.transform")
 ---@field warned? boolean
 
 ---@class carom.gltf.Reader
----@field draft userdata
+---@field builder userdata
 ---@field buffers carom.gltf.Buffers
 ---@field meshes table<integer, carom.gltf.Primitive[]>
 ---@field load number
@@ -31,7 +31,7 @@ local INSTANCE_PARTS = {
 ---@param item carom.gltf.Item
 ---@param what string
 local function warn(reader, item, what)
-  json.need(core.gltf_warn(reader.draft, item:path() .. ": " .. what))
+  json.need(core.gltf_warn(reader.builder, item:path() .. ": " .. what))
 end
 
 ---@param reader carom.gltf.Reader
@@ -161,7 +161,7 @@ end
 ---@param to_world number[]
 local function place_once(reader, plan, to_world)
   for index, primitive in ipairs(plan.primitives) do
-    local flat, message = core.gltf_primitive(reader.draft, primitive, to_world, plan.morphs[index])
+    local flat, message = core.gltf_primitive(reader.builder, primitive, to_world, plan.morphs[index])
     if not flat then
       json.refuse("%s: %s", primitive.item:path(), message)
     elseif flat > 0 and not primitive.warned then
@@ -192,7 +192,7 @@ local function place_instances(reader, plan)
   local components, parts = {}, {}
   for index = 1, #INSTANCE_PARTS do
     local accessor = plan.instances[index]
-    components[index] = accessor and json.need(core.gltf_components(reader.draft, accessor))
+    components[index] = accessor and json.need(core.gltf_components(reader.builder, accessor))
   end
   for copy = 0, plan.copies - 1 do
     for index, part in ipairs(INSTANCE_PARTS) do
@@ -203,11 +203,11 @@ local function place_instances(reader, plan)
   end
 end
 
----@param draft userdata
+---@param builder userdata
 ---@param buffers carom.gltf.Buffers
 ---@param nodes carom.gltf.Node[]
-return function(draft, buffers, nodes)
-  local reader = { draft = draft, buffers = buffers, meshes = {}, load = 0, placements = 0 }
+return function(builder, buffers, nodes)
+  local reader = { builder = builder, buffers = buffers, meshes = {}, load = 0, placements = 0 }
   local plans = {}
   for _, node in ipairs(nodes) do
     if node.item:get("mesh"):exists() then
@@ -215,7 +215,7 @@ return function(draft, buffers, nodes)
     end
   end
   for _, plan in ipairs(plans) do
-    json.need(core.gltf_part(draft, plan.node.part))
+    json.need(core.gltf_part(builder, plan.node.part))
     if plan.copies then
       place_instances(reader, plan)
     else

@@ -1,0 +1,311 @@
+-- The backend through LuaJIT's FFI. Vectors are structs with constant fields; a result is `{ carom_hit, tag }`.
+--
+-- A link is `{ pointer, words }`. The words are the handle's own copy of the pointer, which is zeroed when the object
+-- is collected. Reading that as a pointer would allocate wherever the code has not been compiled.
+--
+-- Calls are returned in parentheses: LuaJIT counts tail calls against a limit, and bans a metamethod that ends in
+-- one from every trace.
+local check = require("carom.check")
+local core = require("carom.core")
+local ffi = require("ffi")
+
+-- Each function of the header is declared as a type of pointer, and the module hands over its address.
+local function bind()
+  local declarations, addresses = core.ffi_interface()
+  if not pcall(ffi.typeof, "carom_contact") then
+    ffi.cdef((declarations:gsub("([%w_]+ %*?)(carom_[%w_]+)%(", "typedef %1(*%2)(")))
+  end
+  local functions = {}
+  for name, address in pairs(addresses) do
+    functions[name] = ffi.cast(name .. " *", address)[0]
+  end
+  return functions
+end
+
+local C = bind()
+---@type any
+local Hit = ffi.typeof("carom_hit")
+local HitPointer = ffi.typeof("const carom_hit *")
+local IMPACT = 1
+
+local backend = { name = "ffi", filter_handle = core.filter_new() }
+
+local Vector
+
+function backend.define_vectors(metatable, methods)
+  metatable.__index = function(_, key)
+    return methods[key]
+  end
+  Vector = ffi.metatype(ffi.typeof("struct { const double x, y, z; }"), metatable)
+  local istype = ffi.istype
+  return Vector,
+    function(value)
+      if istype(Vector, value) then
+        return value.x, value.y, value.z
+      end
+    end
+end
+
+local function vector(from)
+  return (Vector(from.x, from.y, from.z))
+end
+
+local readers = {}
+
+for _, name in ipairs({ "fraction", "contents" }) do
+  readers[name] = function(hit)
+    return hit[name]
+  end
+end
+
+-- A comparison branches here. A `bool` field would branch from back inside the query, where too many numbers are
+-- alive for LuaJIT to compile the other way.
+for _, name in ipairs({ "hit", "start_solid", "all_solid" }) do
+  readers[name] = function(hit)
+    return hit[name] ~= 0
+  end
+end
+
+for _, name in ipairs({ "position", "normal", "point" }) do
+  readers[name] = function(hit)
+    return (vector(hit[name]))
+  end
+end
+
+function readers.velocity(hit)
+  return hit.moved ~= 0 and vector(hit.velocity) or nil
+end
+
+function readers.entity(_, tag)
+  return tag and tag[1] or nil
+end
+
+function readers.surface(hit, tag)
+  return tag and tag[2] and tag[2][hit.surface] or nil
+end
+
+local Result
+
+function backend.define_results(metatable, methods)
+  Result = metatable
+  function metatable.__index(result, key)
+    local reader = readers[key]
+    if reader then
+      return (reader(result[1], result[2]))
+    end
+    return methods[key]
+  end
+  local function is(value)
+    return getmetatable(value) == metatable
+  end
+  return is,
+    function(value)
+      if is(value) then
+        local hit = value[1]
+        local position, normal = hit.position, hit.normal
+        return hit.fraction, position.x, position.y, position.z, normal.x, normal.y, normal.z
+      end
+    end
+end
+
+-- `tags[0]` is an empty tag: a hit on nothing picks it without a branch, and stays on the same compiled trace.
+local function result_of(world, hit)
+  return (setmetatable({ hit, world.tags[hit.body + 1] }, Result))
+end
+
+local function results_of(world, hits, count)
+  local results = {}
+  for i = 1, count do
+    results[i] = result_of(world, Hit(hits[i - 1]))
+  end
+  return results
+end
+
+function backend.results_from(world, records)
+  return results_of(world, ffi.cast(HitPointer, records), #records / ffi.sizeof(Hit)), records
+end
+
+local LAST_WORD = ffi.abi("64bit") and 1 or 0
+
+local function link_to(handle, name)
+  return { ffi.cast(name .. " **", handle)[0], ffi.cast("const int32_t *", handle), handle = handle }
+end
+
+function backend.world_link(handle, tags)
+  local link = link_to(handle, "carom_world")
+  link.tags, tags[0] = tags, {}
+  return link
+end
+
+function backend.shape_link(handle)
+  return (link_to(handle, "carom_shape"))
+end
+
+---@return any
+local function alive(link, what)
+  local words = link[2]
+  if words[0] == 0 and words[LAST_WORD] == 0 then
+    check.fail("the %s has been collected", what)
+  end
+  return link[1]
+end
+
+local function world_of(link)
+  return (alive(link, "world"))
+end
+
+local function shape_of(link)
+  return link and alive(link, "shape")
+end
+
+local function need(allocated)
+  if allocated == 0 then
+    check.fail("out of memory")
+  end
+end
+
+local filter_link = link_to(backend.filter_handle, "carom_filter")
+local rotation = filter_link[1].rotation
+local ignore_room, ignored = 0, nil
+
+function backend.filter_set(front_only, step_height, at_tick, x, y, z, w)
+  local filter = alive(filter_link, "filter")
+  filter.ignore_count = 0
+  filter.front_faces_only, filter.step_height = front_only, step_height
+  filter.past, filter.at_tick = at_tick ~= nil, at_tick or 0
+  filter.rotated = x ~= nil
+  if x then
+    rotation.x, rotation.y, rotation.z, rotation.w = x, y, z, w
+  end
+  return filter
+end
+
+function backend.filter_ignore(slot)
+  local filter = filter_link[1]
+  local count = filter.ignore_count
+  if count == ignore_room then
+    ignore_room = 2 * count + 16
+    local larger = ffi.new("carom_body[?]", ignore_room)
+    ffi.copy(larger, ignored or larger, count * ffi.sizeof("carom_body"))
+    ignored = larger
+    filter.ignore = ignored
+  end
+  ---@cast ignored -nil
+  ignored[count] = slot
+  filter.ignore_count = count + 1
+end
+
+local world_trace, world_contents, world_slide =
+  C.carom_world_trace, C.carom_world_contents, C.carom_world_slide
+local body_move, body_slide = C.carom_body_move, C.carom_body_slide
+
+local function refilled(world, hit, into)
+  if not into then
+    return (result_of(world, hit))
+  end
+  into[2] = world.tags[hit.body + 1]
+  return into
+end
+
+function backend.trace(world, mover, shape, mask, filter, into, ax, ay, az, bx, by, bz)
+  local hit = into and into[1] or Hit()
+  world_trace(world_of(world), mover, shape_of(shape), mask, filter, hit, ax, ay, az, bx, by, bz)
+  return (refilled(world, hit, into))
+end
+
+function backend.contents(world, mover, shape, mask, filter, x, y, z)
+  return (world_contents(world_of(world), mover, shape_of(shape), mask, filter, x, y, z))
+end
+
+---@type any
+local slide = ffi.new("carom_slide")
+
+-- The usual counts go without a loop, which would end the caller's compiled trace.
+local function slide_outcome(world)
+  local count, hits, position = slide.count, slide.hits, slide.position
+  local results
+  if count == 0 then
+    results = {}
+  elseif count == 1 then
+    results = { result_of(world, Hit(hits[0])) }
+  elseif count == 2 then
+    results = { result_of(world, Hit(hits[0])), result_of(world, Hit(hits[1])) }
+  else
+    results = results_of(world, hits, count)
+  end
+  return results, position.x, position.y, position.z
+end
+
+function backend.slide(world, mover, shape, mask, filter, ax, ay, az, dx, dy, dz)
+  world_slide(world_of(world), mover, shape_of(shape), mask, filter, slide, ax, ay, az, dx, dy, dz)
+  local results, x, y, z = slide_outcome(world)
+  return results, x, y, z
+end
+
+function backend.body_move(world, body, mask, filter, into, dx, dy, dz, vx, vy, vz)
+  local hit = into and into[1] or Hit()
+  need(body_move(world_of(world), body, mask, filter, hit, dx, dy, dz, vx, vy, vz))
+  local position = hit.position
+  return refilled(world, hit, into), position.x, position.y, position.z
+end
+
+function backend.body_slide(world, body, mask, filter, dx, dy, dz, vx, vy, vz)
+  need(body_slide(world_of(world), body, mask, filter, slide, dx, dy, dz, vx, vy, vz))
+  local results, x, y, z = slide_outcome(world)
+  return results, x, y, z
+end
+
+function backend.set_position(world, body, x, y, z)
+  need(C.carom_body_set_position(world_of(world), body, x, y, z))
+end
+
+function backend.set_rotation(world, body, x, y, z, w)
+  need(C.carom_body_set_rotation(world_of(world), body, x, y, z, w))
+end
+
+function backend.set_flags(world, body, flags)
+  need(C.carom_body_set_flags(world_of(world), body, flags))
+end
+
+function backend.set_ground(world, body, ground)
+  C.carom_body_set_ground(world_of(world), body, ground)
+end
+
+function backend.set_think(world, body, time)
+  need(C.carom_body_set_think(world_of(world), body, time))
+end
+
+function backend.begin_tick(world)
+  C.carom_world_begin_tick(world_of(world))
+end
+
+function backend.next_think(world)
+  return (C.carom_world_next_think(world_of(world)))
+end
+
+function backend.begin_updates(world)
+  need(C.carom_world_begin_updates(world_of(world)))
+end
+
+function backend.next_update(world)
+  return (C.carom_world_next_update(world_of(world)))
+end
+
+function backend.begin_contacts(world)
+  need(C.carom_world_begin_contacts(world_of(world)))
+end
+
+function backend.next_contact(world)
+  local contact = C.carom_world_next_contact(world_of(world))
+  if contact == nil then
+    return nil
+  end
+  local kind, ids = contact.kind, contact.ids
+  return kind, ids[0], ids[1], kind == IMPACT and result_of(world, Hit(contact.hit)) or contact.hit.fraction
+end
+
+function backend.end_tick(world)
+  C.carom_world_end_tick(world_of(world))
+end
+
+return backend

@@ -1,0 +1,51 @@
+/* The surface and the point of a contact. Only the contact that a query reports needs them. */
+#ifndef CAROM_BROADPHASE_DESCRIBE_H
+#define CAROM_BROADPHASE_DESCRIBE_H
+
+#include "broadphase/instance.h"
+
+/* The middle of the stopped mover's bounds, from the shape's position. */
+INLINE Vec stopped_center(const Instance *instance, const Sweep *sweep, const Contact *contact)
+{
+    return vec_along(vec_sub(sweep->from, instance->position), sweep->delta, greater(contact->stop, 0));
+}
+
+/* For a box that has struck a side of a box. */
+INLINE Vec box_point(const Instance *instance, Bounds struck, const Sweep *sweep, const Contact *contact)
+{
+    Vec lowest = vec_sub(stopped_center(instance, sweep, contact), vec_mul(contact->normal, sweep->half));
+    return vec_min(vec_max(lowest, struck.low), struck.high);
+}
+
+/* A ray's point is where it would arrive; if it ends short, the point beneath its end. */
+INLINE Vec ray_point(const Sweep *sweep, const Contact *contact)
+{
+    double rate = -vec_dot(contact->normal, sweep->delta),
+           time = lesser(contact->stop + sweep->skin / rate, 1);
+    return vec_along(vec_along(sweep->from, sweep->delta, time), contact->normal,
+                     (time - contact->stop) * rate - sweep->skin);
+}
+
+uint32_t describe_surface(const Instance *instance, uint32_t piece, const Contact *contact);
+Vec describe_point(const Instance *instance, uint32_t piece, const Sweep *sweep, const Contact *contact);
+
+/* Sets the hit's surface and point. The sweep is the world's. */
+INLINE void describe_contact(const Instance *instance, uint32_t piece, const Sweep *sweep,
+                             const Contact *contact, carom_hit *hit)
+{
+    const Model *model = instance->shape->model;
+    const Brush *brush = NULL;
+    if (model && piece < model->brushes.list.count && contact->plane != NO_PLANE)
+        brush = &model->brushes.list.items[piece];
+    hit->surface = brush ? model->brushes.surfaces.items[brush->first_surface + (uint32_t)contact->plane]
+                         : describe_surface(instance, piece, contact);
+    if (sweep->kind == MOVER_POINT && instance->shape->radius == 0) {
+        hit->point = ray_point(sweep, contact);
+    } else if (brush && brush->blocks == 0 && sweep->kind == MOVER_BOX) {
+        hit->point = vec_add(box_point(instance, brush->box, sweep, contact), instance->position);
+    } else {
+        hit->point = vec_add(describe_point(instance, piece, sweep, contact), instance->position);
+    }
+}
+
+#endif

@@ -1,0 +1,249 @@
+#include "broadphase/dynamic_tree.h"
+
+#include "base/simd.h"
+
+enum { OVERFULL = BVH_WIDTH + 1, LEAST_AFTER_SPLIT = 3 };
+
+static uint32_t place_of(const DynamicTree *index, uint32_t item)
+{
+    return item < index->item_places.count ? index->item_places.items[item] : 0;
+}
+
+static BvhEntry entry_at(const DynamicTree *index, uint32_t place)
+{
+    return node_entry(&index->tree.nodes[place / BVH_WIDTH], place % BVH_WIDTH);
+}
+
+static void set_entry(DynamicTree *index, uint32_t place, BvhEntry entry)
+{
+    node_set(&index->tree.nodes[place / BVH_WIDTH], place % BVH_WIDTH, entry);
+    if (entry.child & BVH_ITEM)
+        index->item_places.items[entry.child & ~BVH_ITEM] = place + 1;
+    else if (entry.contents)
+        index->node_places.items[entry.child] = place;
+}
+
+static void fill_node(DynamicTree *index, uint32_t node, const BvhEntry *entries, unsigned count)
+{
+    for (unsigned lane = 0; lane < BVH_WIDTH; lane++)
+        set_entry(index, node * BVH_WIDTH + lane, lane < count ? entries[lane] : BVH_ENTRY_UNUSED);
+}
+
+static uint32_t new_node(DynamicTree *index, const BvhEntry *entries, unsigned count)
+{
+    uint32_t node = index->first_free ? index->first_free - 1 : index->tree.count++;
+    if (index->first_free)
+        index->first_free = index->node_places.items[node];
+    fill_node(index, node, entries, count);
+    return node;
+}
+
+static void free_node(DynamicTree *index, uint32_t node)
+{
+    index->node_places.items[node] = index->first_free;
+    index->first_free = node + 1;
+}
+
+/* Brings the boxes above a changed node up to date, and frees nodes that are left empty. */
+static void refit(DynamicTree *index, uint32_t node)
+{
+    for (;;) {
+        BvhEntry summary = bvh_summary(&index->tree, node);
+        bool is_root = node == index->tree.root;
+        uint32_t place = is_root ? 0 : index->node_places.items[node];
+        if (!summary.contents)
+            free_node(index, node);
+        if (is_root) {
+            index->tree.contents = summary.contents;
+            index->height = summary.contents ? index->height : 0;
+            return;
+        }
+        BvhEntry before = entry_at(index, place);
+        if (before.contents == summary.contents && float_box_holds(before.box, summary.box) &&
+            float_box_holds(summary.box, before.box))
+            return;
+        set_entry(index, place, summary.contents ? summary : BVH_ENTRY_UNUSED);
+        node = place / BVH_WIDTH;
+    }
+}
+
+static void sort_along(BvhEntry *entries, int axis)
+{
+    for (int i = 1; i < OVERFULL; i++) {
+        BvhEntry entry = entries[i];
+        float middle = entry.box.low[axis] + entry.box.high[axis];
+        int j = i;
+        for (; j > 0 && entries[j - 1].box.low[axis] + entries[j - 1].box.high[axis] > middle; j--)
+            entries[j] = entries[j - 1];
+        entries[j] = entry;
+    }
+}
+
+/* The square of the girth favours cubes. Area would let a flat or thin world grow long strips. */
+static float bulk(FloatBox box)
+{
+    float girth = (box.high[0] - box.low[0]) + (box.high[1] - box.low[1]) + (box.high[2] - box.low[2]);
+    return girth * girth;
+}
+
+static float bulk_of(const BvhEntry *entries, unsigned count)
+{
+    FloatBox box = entries[0].box;
+    for (unsigned i = 1; i < count; i++)
+        box = float_box_join(box, entries[i].box);
+    return bulk(box);
+}
+
+/* Orders the entries, and gives how many of them stay. */
+static unsigned choose_halves(BvhEntry *entries)
+{
+    int best_axis = 0;
+    unsigned best_count = OVERFULL / 2;
+    float least = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        sort_along(entries, axis);
+        for (unsigned count = LEAST_AFTER_SPLIT; count <= OVERFULL - LEAST_AFTER_SPLIT; count++) {
+            float cost = bulk_of(entries, count) + bulk_of(entries + count, OVERFULL - count);
+            if (cost < least) {
+                least = cost;
+                best_axis = axis;
+                best_count = count;
+            }
+        }
+    }
+    sort_along(entries, best_axis);
+    return best_count;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): once a level, up to BVH_DEPTH_LIMIT */
+static void add_to_node(DynamicTree *index, uint32_t node, BvhEntry entry)
+{
+    BvhEntry entries[OVERFULL];
+    for (unsigned lane = 0; lane < BVH_WIDTH; lane++) {
+        entries[lane] = node_entry(&index->tree.nodes[node], lane);
+        if (!entries[lane].contents) {
+            set_entry(index, node * BVH_WIDTH + lane, entry);
+            refit(index, node);
+            return;
+        }
+    }
+    entries[BVH_WIDTH] = entry;
+    unsigned staying = choose_halves(entries);
+    fill_node(index, node, entries, staying);
+    uint32_t sibling = new_node(index, entries + staying, OVERFULL - staying);
+    BvhEntry halves[] = {bvh_summary(&index->tree, node), bvh_summary(&index->tree, sibling)};
+    if (node == index->tree.root) {
+        index->tree.root = new_node(index, halves, 2);
+        index->height++;
+        refit(index, index->tree.root);
+        return;
+    }
+    uint32_t place = index->node_places.items[node];
+    set_entry(index, place, halves[0]);
+    add_to_node(index, place / BVH_WIDTH, halves[1]);
+}
+
+/* The child that grows least in bulk; of those that need not grow, the smallest. */
+static uint32_t best_child(const BvhNode *node, FloatBox box)
+{
+    F8 girth = f8_all(0), grown = f8_all(0); /* both negated */
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        F8 low = f8_load(node->sides[0][axis]), high = f8_load(node->sides[1][axis]);
+        girth = f8_sub(girth, f8_sub(high, low));
+        grown =
+            f8_sub(grown, f8_sub(f8_max(high, f8_all(box.high[axis])), f8_min(low, f8_all(box.low[axis]))));
+    }
+    float costs[BVH_WIDTH], least = INFINITY;
+    f8_store(costs, f8_sub(f8_mul(grown, grown), f8_mul(f8_mul(girth, girth), f8_all(0.99F))));
+    uint32_t best = 0;
+    for (unsigned lane = 0; lane < BVH_WIDTH; lane++) {
+        float cost = node->contents[lane] ? costs[lane] : INFINITY;
+        best = cost < least ? node->children[lane] : best;
+        least = cost < least ? cost : least;
+    }
+    return best;
+}
+
+static bool make_room(DynamicTree *index, uint32_t item)
+{
+    size_t nodes = (size_t)index->tree.count + index->height + 1, items = (size_t)item + 1;
+    if (index->height + 1 >= BVH_DEPTH_LIMIT || !bvh_reserve(&index->tree, nodes) ||
+        !ARRAY_RESERVE(index->node_places, nodes) || !ARRAY_RESERVE(index->item_places, items))
+        return false;
+    while (index->item_places.count < items)
+        index->item_places.items[index->item_places.count++] = 0;
+    return true;
+}
+
+bool dynamic_tree_put(DynamicTree *index, uint32_t item, FloatBox box, uint32_t contents)
+{
+    if (!make_room(index, item))
+        return false;
+    BvhEntry entry = {box, BVH_ITEM | item, contents};
+    uint32_t place = place_of(index, item), node = (place - 1) / BVH_WIDTH;
+    if (place &&
+        (index->height == 1 || float_box_holds(entry_at(index, index->node_places.items[node]).box, box))) {
+        set_entry(index, place - 1, entry);
+        refit(index, node);
+        return true;
+    }
+    dynamic_tree_remove(index, item);
+    if (index->height == 0) {
+        index->tree.root = new_node(index, NULL, 0);
+        index->height = 1;
+    }
+    node = index->tree.root;
+    for (uint32_t level = 1; level < index->height; level++)
+        node = best_child(&index->tree.nodes[node], box);
+    add_to_node(index, node, entry);
+    index->count++;
+    index->item_sum += item;
+    return true;
+}
+
+static void drop_lone_roots(DynamicTree *index)
+{
+    while (index->height > 1) {
+        const BvhNode *root = &index->tree.nodes[index->tree.root];
+        uint32_t used = 0, child = 0;
+        for (unsigned lane = 0; lane < BVH_WIDTH; lane++) {
+            used += root->contents[lane] != 0;
+            child |= root->children[lane];
+        }
+        if (used > 1)
+            return;
+        free_node(index, index->tree.root);
+        index->tree.root = child;
+        index->height--;
+    }
+}
+
+void dynamic_tree_remove(DynamicTree *index, uint32_t item)
+{
+    uint32_t place = place_of(index, item);
+    if (!place)
+        return;
+    index->item_places.items[item] = 0;
+    index->count--;
+    index->item_sum -= item;
+    set_entry(index, place - 1, BVH_ENTRY_UNUSED);
+    refit(index, (place - 1) / BVH_WIDTH);
+    drop_lone_roots(index);
+}
+
+bool dynamic_tree_covers(const DynamicTree *index, uint32_t item, FloatBox box, uint32_t contents)
+{
+    uint32_t place = place_of(index, item);
+    if (!place)
+        return false;
+    BvhEntry entry = entry_at(index, place - 1);
+    return entry.contents == contents && float_box_holds(entry.box, box);
+}
+
+void dynamic_tree_free(DynamicTree *index)
+{
+    bvh_free(&index->tree);
+    ARRAY_FREE(index->node_places);
+    ARRAY_FREE(index->item_places);
+}

@@ -1,0 +1,56 @@
+/* A shape where it stands in a world, as a search meets it. */
+#ifndef CAROM_BROADPHASE_INSTANCE_H
+#define CAROM_BROADPHASE_INSTANCE_H
+
+#include "collide/sweep.h"
+#include "broadphase/shape.h"
+
+typedef struct {
+    const carom_shape *shape;
+    Vec position;
+    int64_t id;        /* breaks ties */
+    int32_t body;      /* handed back with a hit */
+    uint32_t contents; /* of every piece; zero if a model's pieces keep their own */
+    int up;
+    bool shifted; /* the position is not zero */
+    bool turned;  /* rotated or scaled; otherwise the matrices are not set */
+    Matrix basis, normals;
+} Instance;
+
+/* A piece's place in space is given from the shape's position, along the world's axes. A shape that is not
+ * a model is one piece, number 0. The result may point into `room`. */
+Convex instance_piece(const Instance *instance, uint32_t piece, TriangleSolid *room);
+
+/* A model's triangle, anticlockwise from the front even if the placement mirrors it. */
+INLINE void instance_corners(const Instance *instance, uint32_t piece, Vec corners[3])
+{
+    const Model *model = instance->shape->model;
+    model_corners(model, piece - model->brushes.list.count, corners);
+    if (!UNLIKELY(instance->turned))
+        return;
+    bool mirrored = matrix_determinant(&instance->basis) < 0;
+    Vec second = mirrored ? corners[2] : corners[1], third = mirrored ? corners[1] : corners[2];
+    corners[0] = matrix_apply(&instance->basis, corners[0]);
+    corners[1] = matrix_apply(&instance->basis, second);
+    corners[2] = matrix_apply(&instance->basis, third);
+}
+
+INLINE uint32_t instance_contents(const Instance *instance, uint32_t piece)
+{
+    if (instance->contents)
+        return instance->contents;
+    const Model *model = instance->shape->model;
+    size_t brush_count = model->brushes.list.count;
+    return piece < brush_count ? model->brushes.list.items[piece].contents
+                               : model_material(model, piece - brush_count).contents;
+}
+
+/* The sweep as seen from the shape's position. */
+INLINE Sweep instance_sweep(const Instance *instance, const Sweep *sweep)
+{
+    Sweep local = *sweep;
+    local.from = vec_sub(sweep->from, instance->position);
+    return local;
+}
+
+#endif

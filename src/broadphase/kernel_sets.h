@@ -1,0 +1,15 @@
+/* The kernel sets that this target has. Each is kernels.h, compiled by a file of its own. */
+#ifndef CAROM_BROADPHASE_KERNEL_SETS_H
+#define CAROM_BROADPHASE_KERNEL_SETS_H
+
+#include "broadphase/query.h"
+
+#if defined(__x86_64__)
+#define KERNELS_X86
+#elif defined(__aarch64__)
+#define KERNELS_NEON
+#endif
+
+extern const Kernels kernels_avx2, kernels_sse2, kernels_neon, kernels_scalar, kernels_brute;
+
+#endif

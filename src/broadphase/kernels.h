@@ -1,0 +1,88 @@
+/* The two entry points of a kernel set. Only the kernels_*.c files include this. */
+#ifndef CAROM_BROADPHASE_KERNELS_H
+#define CAROM_BROADPHASE_KERNELS_H
+
+#include "broadphase/column.h"
+#include "broadphase/narrowphase.h"
+#include "broadphase/traversal.h"
+
+static void kernel_visit(const Bvh *tree, const SweptAabb *swept, uint32_t mask, const double *limit,
+                         BvhVisitor *visitor, void *context)
+{
+    if (tree->contents & mask)
+        bvh_traverse(tree, tree->root, wide_swept_aabb_of(swept), mask, limit, visitor, context);
+}
+
+/* A box needs its skin only on the sides that lead: a piece that lies off any other side is never met. That
+ * spares a walker the floor beneath it. */
+INLINE WideSweptAabb sweep_wide_aabb(const Sweep *sweep, const WideSweep *wide)
+{
+    D4 half = d4_of(sweep->half, 0), skin = d4_all(sweep->skin), zero = d4_all(0);
+    D4 least = d4_all(sweep->kind == MOVER_BOX ? 0 : sweep->skin);
+    return wide_swept_aabb(d4_of(sweep->from, 0), wide->delta,
+                           d4_add(half, d4_select(wide->backward, skin, least)),
+                           d4_add(half, d4_select(d4_gt(wide->delta, zero), skin, least)));
+}
+
+/* Meets what lies under a node of the model's tree. */
+static NOINLINE void collect_subtree(Narrowphase *narrow, uint32_t node, uint32_t mask)
+{
+    const Sweep *sweep = narrow->sweep;
+    SweptAabb turned = instance_swept_aabb(narrow->instance, sweep_aabb(sweep));
+    WideSweptAabb swept = UNLIKELY(narrow->instance->turned) ? wide_swept_aabb_of(&turned)
+                                                             : sweep_wide_aabb(sweep, &narrow->wide);
+    bvh_traverse(&narrow->instance->shape->model->tree, node, swept, mask, &narrow->collector->limit,
+                 piece_visitors[sweep->kind], narrow);
+}
+
+INLINE void collect_lanes(Narrowphase *narrow, const Column *column, uint64_t lanes, uint32_t mask,
+                          BvhVisitor *visitor)
+{
+    for (; lanes; lanes &= lanes - 1) {
+        size_t lane = (size_t)__builtin_ctzll(lanes);
+        uint32_t child = column->children[lane];
+        if (!(column->contents[lane] & mask))
+            continue;
+        if (UNLIKELY(!(child & BVH_ITEM)))
+            collect_subtree(narrow, child, mask);
+        else
+            visitor(narrow, child & ~BVH_ITEM);
+    }
+}
+
+/* A column gives all that is in the box around a move. If that is more than this, and the move fills little
+ * of its box, the tree does better. */
+enum { FEW_LANES = 3 };
+
+INLINE bool runs_aslant(const WideSweep *wide)
+{
+    unsigned long_axes = d4_bits(d4_gt(wide->speed, d4_sub(wide->top, wide->bottom)));
+    return long_axes & (long_axes - 1);
+}
+
+static void kernel_sweep(const Instance *instance, const Sweep *sweep, HitCollector *collector)
+{
+    const Model *model = instance->shape->model;
+    uint32_t mask = instance_mask(instance, collector->mask);
+    Narrowphase narrow;
+    narrowphase_begin(&narrow, instance, sweep, collector);
+    if (!model || !(model->contents & mask)) {
+        if (!model && mask)
+            narrowphase_shape(&narrow);
+        return;
+    }
+    const Column *column = NULL;
+    uint64_t lanes;
+    if (!instance->turned && grid_may_fit(&model->grid, narrow.wide.speed)) {
+        D4 half = d4_add(d4_of(sweep->half, 0), d4_all(sweep->skin));
+        column = grid_column(&model->grid, d4_of(narrow.sweep->from, 0), narrow.wide.delta, half, &lanes);
+    }
+    if (!column || (UNLIKELY(__builtin_popcountll(lanes) > FEW_LANES) && runs_aslant(&narrow.wide)))
+        collect_subtree(&narrow, model->tree.root, mask);
+    else if (sweep->kind == MOVER_BOX)
+        collect_lanes(&narrow, column, lanes, mask, narrowphase_box);
+    else
+        collect_lanes(&narrow, column, lanes, mask, piece_visitors[sweep->kind]);
+}
+
+#endif

@@ -1,0 +1,6 @@
+#include "broadphase/kernel_sets.h"
+
+#define SIMD_SCALAR
+#include "broadphase/kernels.h"
+
+const Kernels kernels_scalar = {"scalar", kernel_sweep, kernel_visit};

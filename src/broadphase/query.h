@@ -1,0 +1,86 @@
+/* One pass of a sweep over placed shapes. What it keeps does not depend on the order in which pieces are met:
+ * ties go to the lower id, then to the lower piece. */
+#ifndef CAROM_BROADPHASE_QUERY_H
+#define CAROM_BROADPHASE_QUERY_H
+
+#include "broadphase/instance.h"
+
+typedef struct {
+    Contact contact;
+    int64_t id;
+    int32_t body;
+    uint32_t piece;
+} Hit;
+
+typedef struct {
+    uint32_t mask;
+    double limit; /* nothing after this time can matter */
+    ContactKind kind;
+    Hit first;    /* the first CONTACT_HIT; failing that, the CONTACT_GAP that stops the mover soonest */
+    double rival; /* the soonest stop among all other contacts */
+
+    /* The pieces that hold the mover at the sweep's `after`, taken together. */
+    uint32_t held_contents;
+    double held_until;
+    Hit holder;
+} HitCollector;
+
+INLINE void collector_begin(HitCollector *collector, const Sweep *sweep, uint32_t mask)
+{
+    collector->mask = mask;
+    collector->limit = sweep->end;
+    collector->kind = CONTACT_NONE;
+    collector->rival = collector->first.contact.stop = INFINITY;
+    collector->held_contents = 0;
+    collector->held_until = 0;
+}
+
+/* A box that moves along a line, for culling. */
+typedef struct {
+    Vec from, delta, half;
+} SweptAabb;
+
+INLINE SweptAabb sweep_aabb(const Sweep *sweep)
+{
+    return (SweptAabb){sweep->from, sweep->delta, vec_add(sweep->half, vec_all(sweep->skin))};
+}
+
+typedef void BvhVisitor(void *context, uint32_t item);
+
+/* The search code, compiled once for each instruction set. */
+typedef struct {
+    const char *name;
+    /* Adds one shape's contacts to a search. */
+    void (*sweep)(const Instance *instance, const Sweep *sweep, HitCollector *collector);
+    /* Visits, roughly nearest first, at least the items that the beam meets before `*limit`, which the
+     * visitor may lower. */
+    void (*visit)(const Bvh *tree, const SweptAabb *swept, uint32_t mask, const double *limit,
+                  BvhVisitor *visitor, void *context);
+} Kernels;
+
+/* The named set: "avx2", "sse2", "neon" or "scalar", or "brute", the scalar kernels on every piece without
+ * any culling. NULL if this machine cannot run it. A NULL name gives the fastest. */
+const Kernels *kernels_named(const char *name);
+
+/* Visits at least the pieces of a placed shape that have contents in the mask and meet a box in the world. */
+void kernels_visit_pieces(const Kernels *kernels, const Instance *instance, Bounds region, uint32_t mask,
+                          BvhVisitor *visitor, void *context);
+
+/* A beam given from the shape's position, in the model's own coordinates. */
+INLINE SweptAabb instance_swept_aabb(const Instance *instance, SweptAabb swept)
+{
+    if (!instance->turned)
+        return swept;
+    Matrix spread = matrix_abs(&instance->normals);
+    return (SweptAabb){matrix_apply_transposed(&instance->normals, swept.from),
+                       matrix_apply_transposed(&instance->normals, swept.delta),
+                       matrix_apply_transposed(&spread, swept.half)};
+}
+
+/* What the pieces' own contents must meet for a search with this mask. */
+INLINE uint32_t instance_mask(const Instance *instance, uint32_t mask)
+{
+    return !instance->contents ? mask : instance->contents & mask ? CAROM_ALL : 0;
+}
+
+#endif

@@ -1,0 +1,266 @@
+/* Walking a tree along a beam, eight boxes at a time, in floats. There are three ways, which find the same:
+ *
+ * - `descend` goes nearest first, so that a hit spares it the rest, but branches on every node.
+ * - `comb` first collects all along the beam, without a branch that depends on the boxes, then visits in
+ * order.
+ * - `gather` does so for the box around a short beam, which meets too little for order to pay. */
+#ifndef CAROM_BROADPHASE_TRAVERSAL_H
+#define CAROM_BROADPHASE_TRAVERSAL_H
+
+#include "base/simd.h"
+#include "broadphase/query.h"
+
+/* The beam is widened by this share of its coordinates, which covers all the rounding of the tests. */
+static const double FLOAT_SLACK = 0x1p-20;
+
+/* A beam slower than this along an axis is treated as this slow, which keeps its inverse finite. */
+static const double LEAST_SPEED = 1e-20;
+
+/* A beam as lanes x, y and z: how far it reaches toward each side at its start. */
+typedef struct {
+    D4 low, high, delta;
+} WideSweptAabb;
+
+INLINE WideSweptAabb wide_swept_aabb(D4 from, D4 delta, D4 below, D4 above)
+{
+    D4 slack = d4_mul(d4_add(d4_add(d4_abs(from), d4_abs(delta)), d4_add(below, above)), d4_all(FLOAT_SLACK));
+    return (WideSweptAabb){d4_sub(d4_sub(from, below), slack), d4_add(d4_add(from, above), slack), delta};
+}
+
+INLINE WideSweptAabb wide_swept_aabb_of(const SweptAabb *swept)
+{
+    D4 half = d4_of(swept->half, 0);
+    return wide_swept_aabb(d4_of(swept->from, 0), d4_of(swept->delta, 0), half, half);
+}
+
+/* The corners of the box around the whole beam. */
+INLINE D4 swept_lowest(const WideSweptAabb *swept)
+{
+    return d4_add(swept->low, d4_min(swept->delta, d4_all(0)));
+}
+
+INLINE D4 swept_highest(const WideSweptAabb *swept)
+{
+    return d4_add(swept->high, d4_max(swept->delta, d4_all(0)));
+}
+
+enum { GATHER_ROOM = 96 };
+
+typedef struct {
+    uint32_t items[GATHER_ROOM + BVH_WIDTH];
+    unsigned count;
+} Gathered;
+
+/* Appends the chosen children. The first is written once more by itself, which gets it there sooner: the next
+ * level of the tree is waiting for it. */
+INLINE size_t enqueue(uint32_t *end, const BvhNode *node, unsigned lanes)
+{
+    unsigned count = x8_pack(end, node->children, lanes);
+    *end = node->children[__builtin_ctz(lanes | 1U << (BVH_WIDTH - 1))];
+    return count;
+}
+
+INLINE F8 gap_along(const BvhNode *node, int axis, F8 low, F8 high)
+{
+    return f8_max(f8_sub(f8_load(node->sides[0][axis]), high), f8_sub(low, f8_load(node->sides[1][axis])));
+}
+
+/* Breadth first, so that the nodes of one level are tested at once. False if there are too many. */
+INLINE bool bvh_gather(const BvhNode *nodes, uint32_t root, const WideSweptAabb *swept, uint32_t mask,
+                       Gathered *gathered)
+{
+    float low[4], high[4];
+    d4_store_floats(low, swept_lowest(swept));
+    d4_store_floats(high, swept_highest(swept));
+    const F8 low_x = f8_all(low[0]), low_y = f8_all(low[1]), low_z = f8_all(low[2]);
+    const F8 high_x = f8_all(high[0]), high_y = f8_all(high[1]), high_z = f8_all(high[2]);
+    uint32_t queue[GATHER_ROOM + BVH_WIDTH];
+    size_t queued = 1, count = 0;
+    queue[0] = root;
+    for (size_t next = 0; next < queued; next++) {
+        if (UNLIKELY(queued + count > GATHER_ROOM))
+            return false;
+        const BvhNode *node = &nodes[queue[next]];
+        F8 gap = f8_max(f8_max(gap_along(node, 0, low_x, high_x), gap_along(node, 1, low_y, high_y)),
+                        gap_along(node, 2, low_z, high_z));
+        unsigned lanes = f8_le_bits(gap, f8_all(0)) & u8_meet_bits(node->contents, mask);
+        unsigned items = u8_top_bits(node->children);
+        queued += enqueue(queue + queued, node, lanes & ~items);
+        count += x8_pack(gathered->items + count, node->children, lanes & items);
+    }
+    gathered->count = (unsigned)count;
+    return true;
+}
+
+typedef struct {
+    F8 leading[3], trailing[3];
+    F8 inverse[3];        /* of the speed, negated */
+    size_t near_sides[3]; /* in floats from the start of a node */
+} Probe;
+
+enum { HIGH_SIDES = 3 * BVH_WIDTH };
+
+INLINE void probe_begin(Probe *probe, const WideSweptAabb *swept)
+{
+    D4 backward = d4_gt(d4_all(0), swept->delta), least = d4_all(LEAST_SPEED);
+    D4 speed = d4_select(backward, d4_min(swept->delta, d4_all(-LEAST_SPEED)), d4_max(swept->delta, least));
+    float leading[4], trailing[4], inverse[4];
+    d4_store_floats(leading, d4_select(backward, swept->low, swept->high));
+    d4_store_floats(trailing, d4_select(backward, swept->high, swept->low));
+    d4_store_floats(inverse, d4_div(d4_all(-1), speed));
+    size_t signs = d4_bits(backward);
+#pragma GCC unroll 3
+    for (size_t axis = 0; axis < 3; axis++) {
+        probe->leading[axis] = f8_all(leading[axis]);
+        probe->trailing[axis] = f8_all(trailing[axis]);
+        probe->inverse[axis] = f8_all(inverse[axis]);
+        probe->near_sides[axis] = (signs >> axis & 1) * HIGH_SIDES;
+    }
+}
+
+INLINE F8 probe_side(const Probe *probe, const BvhNode *node, size_t axis, size_t side, F8 front)
+{
+    const float *sides = (const float *)(const void *)node->sides;
+    return f8_mul(f8_sub(front, f8_load(sides + side + axis * BVH_WIDTH)), probe->inverse[axis]);
+}
+
+INLINE F8 probe_enter(const Probe *probe, const BvhNode *node, size_t axis)
+{
+    return probe_side(probe, node, axis, probe->near_sides[axis], probe->leading[axis]);
+}
+
+INLINE F8 probe_leave(const Probe *probe, const BvhNode *node, size_t axis)
+{
+    return probe_side(probe, node, axis, probe->near_sides[axis] ^ HIGH_SIDES, probe->trailing[axis]);
+}
+
+/* The lanes that the beam meets, and when. */
+INLINE unsigned probe_node(const Probe *probe, const BvhNode *node, uint32_t mask, float limit, F8 *enter)
+{
+    *enter = f8_max(f8_max(probe_enter(probe, node, 0), probe_enter(probe, node, 1)),
+                    f8_max(probe_enter(probe, node, 2), f8_all(0)));
+    F8 leave = f8_min(f8_min(probe_leave(probe, node, 0), probe_leave(probe, node, 1)),
+                      f8_min(probe_leave(probe, node, 2), f8_all(limit)));
+    return f8_le_bits(*enter, leave) & u8_meet_bits(node->contents, mask);
+}
+
+typedef struct {
+    uint32_t child;
+    float time;
+} Pending;
+
+/* Gives the nearest of the lanes and stacks the rest, unsorted. */
+INLINE uint32_t take_nearest(const BvhNode *node, unsigned lanes, F8 enter, Pending **top)
+{
+    unsigned best = (unsigned)__builtin_ctz(lanes);
+    float times[BVH_WIDTH];
+    f8_store(times, enter);
+    while (lanes &= lanes - 1) {
+        unsigned lane = (unsigned)__builtin_ctz(lanes);
+        unsigned later = times[lane] < times[best] ? best : lane;
+        best ^= lane ^ later;
+        *(*top)++ = (Pending){node->children[later], times[later]};
+    }
+    return node->children[best];
+}
+
+static NOINLINE void bvh_depth_first(const BvhNode *nodes, uint32_t root, const WideSweptAabb *swept,
+                                     uint32_t mask, const double *limit, BvhVisitor *visitor, void *context)
+{
+    Probe probe;
+    probe_begin(&probe, swept);
+    Pending stack[BVH_DEPTH_LIMIT * BVH_WIDTH], *top = stack;
+    float until = (float)*limit;
+    for (uint32_t child = root;;) {
+        if (child & BVH_ITEM) {
+            visitor(context, child & ~BVH_ITEM);
+            until = (float)*limit;
+        } else {
+            F8 enter;
+            unsigned lanes = probe_node(&probe, &nodes[child], mask, until, &enter);
+            if (lanes) {
+                child = take_nearest(&nodes[child], lanes, enter, &top);
+                continue;
+            }
+        }
+        do {
+            if (top == stack)
+                return;
+        } while ((--top)->time > until);
+        child = top->child;
+    }
+}
+
+/* Nearest first until one lowers the limit. Few are then left before it, so their order does not matter. */
+INLINE void visit_in_order(uint32_t *found, float *times, size_t count, const double *limit,
+                           BvhVisitor *visitor, void *context)
+{
+    for (double before = *limit; count && *limit == before;) {
+        size_t best = 0;
+        float least = times[0];
+        for (size_t i = 1; i < count; i++) {
+            best = times[i] < least ? i : best;
+            least = times[i] < least ? times[i] : least;
+        }
+        uint32_t item = found[best];
+        found[best] = found[--count];
+        times[best] = times[count];
+        visitor(context, item & ~BVH_ITEM);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (times[i] <= (float)*limit)
+            visitor(context, found[i] & ~BVH_ITEM);
+}
+
+/* False, with nothing visited, if there are too many. */
+INLINE bool bvh_breadth_first(const BvhNode *nodes, uint32_t root, const WideSweptAabb *swept, uint32_t mask,
+                              const double *limit, BvhVisitor *visitor, void *context)
+{
+    Probe probe;
+    probe_begin(&probe, swept);
+    uint32_t queue[GATHER_ROOM + BVH_WIDTH], found[GATHER_ROOM + BVH_WIDTH];
+    float times[GATHER_ROOM + BVH_WIDTH], until = (float)*limit;
+    size_t queued = 1, count = 0;
+    queue[0] = root;
+    for (size_t next = 0; next < queued; next++) {
+        if (UNLIKELY(queued + count > GATHER_ROOM))
+            return false;
+        const BvhNode *node = &nodes[queue[next]];
+        F8 enter;
+        unsigned lanes = probe_node(&probe, node, mask, until, &enter), items = u8_top_bits(node->children);
+        queued += enqueue(queue + queued, node, lanes & ~items);
+        x8_pack(times + count, &enter, lanes & items);
+        count += x8_pack(found + count, node->children, lanes & items);
+    }
+    visit_in_order(found, times, count, limit, visitor, context);
+    return true;
+}
+
+/* A beam is gathered if it is no longer than it is wide, and combed up to this many widths. Any beam is
+ * combed in a tree of up to this many nodes, since few then lie along it. */
+enum { COMB_WIDTHS = 12, COMB_NODES = 1 << 15 };
+
+INLINE bool swept_within(const WideSweptAabb *swept, double widths)
+{
+    return !d4_bits(d4_gt(d4_abs(swept->delta), d4_mul(d4_sub(swept->high, swept->low), d4_all(widths))));
+}
+
+INLINE void bvh_traverse(const Bvh *tree, uint32_t root, WideSweptAabb swept, uint32_t mask,
+                         const double *limit, BvhVisitor *visitor, void *context)
+{
+    Gathered gathered;
+    if (swept_within(&swept, 1)) {
+        if (bvh_gather(tree->nodes, root, &swept, mask, &gathered)) {
+            for (unsigned i = 0; i < gathered.count; i++)
+                visitor(context, gathered.items[i] & ~BVH_ITEM);
+            return;
+        }
+    } else if ((tree->count <= COMB_NODES || swept_within(&swept, COMB_WIDTHS)) &&
+               bvh_breadth_first(tree->nodes, root, &swept, mask, limit, visitor, context)) {
+        return;
+    }
+    WideSweptAabb kept = swept;
+    bvh_depth_first(tree->nodes, root, &kept, mask, limit, visitor, context);
+}
+
+#endif

@@ -1,0 +1,98 @@
+/* One convex mover along one straight line, against one convex piece.
+ *
+ * Time runs from 0 at the start of the move to 1 at its end. A kernel finds when the mover first sinks
+ * `tolerance` into the piece, and the normal there. The earliest such time over all pieces is a contact with
+ * their union, so a seam or an inner edge never supplies the normal. The skin is taken off afterwards, along
+ * that normal. */
+#ifndef CAROM_COLLIDE_SWEEP_H
+#define CAROM_COLLIDE_SWEEP_H
+
+#include "collide/convex.h"
+
+typedef enum { MOVER_POINT, MOVER_BOX, MOVER_CONVEX } MoverKind;
+
+typedef struct {
+    MoverKind kind;
+    bool back_faces;
+    Vec from;  /* the middle of the mover's bounds at time 0 */
+    Vec delta; /* the whole move */
+    Vec half;  /* of the mover's bounds */
+    double skin;
+    double tolerance;    /* overlap that only touches; negative for a point, for which solids are closed */
+    double noise;        /* a length that rounding alone could make */
+    double instant;      /* the time in which the mover covers that */
+    double end;          /* where this search stops: at most 1 */
+    double after;        /* pieces entered before this time are being left, not hit */
+    const Convex *solid; /* MOVER_CONVEX: the mover, with the middle of its bounds at zero */
+} Sweep;
+
+typedef enum {
+    CONTACT_NONE,
+    CONTACT_PASSED, /* no contact at the end, but the mover may be within the skin earlier on */
+    CONTACT_GAP,    /* the move ends within the skin of a surface that it is closing on */
+    CONTACT_HIT     /* the mover sinks in before the end, or started inside */
+} ContactKind;
+
+enum { NO_PLANE = -1 };
+
+typedef struct {
+    double enter; /* negative if the mover starts inside */
+    double leave; /* set at least where `enter` is before the sweep's `after` */
+    double stop;  /* when the mover is a skin away; negative if it starts nearer */
+    Vec normal;
+    int plane; /* which of a brush's planes, where the kernel knows */
+} Contact;
+
+/* Where two planes are crossed at once, the contact is put off by this many instants, so that a neighbour
+ * which is met squarely on a face wins. */
+enum { CORNER_DELAY = 4 };
+
+/* Each piece lets the mover sink in by the tolerance, so along a seam the two leave a groove, whose walls a
+ * pointed mover can strike. A hit this many instants, four skins, after another plane is crossed may be
+ * there. */
+enum { INTERNAL_EDGE_INSTANTS = 1 << 22 };
+
+/* Such a hit says so with a `leave`, which nothing else reads in a hit after the start, that is too early. */
+INLINE bool contact_near_edge(const Contact *contact)
+{
+    return contact->leave < contact->enter;
+}
+
+/* A move closes on a surface if it gains more than noise, or would use up half of the gap that is left. */
+INLINE bool sweep_closes(const Sweep *sweep, double gap, double rate)
+{
+    return rate > sweep->noise || (rate > 0 && rate + rate > gap);
+}
+
+/* When the mover is a skin from a plane. One that is there but for noise does not move at all. */
+INLINE double sweep_stop(const Sweep *sweep, double distance, double rate)
+{
+    double spare = distance - sweep->skin;
+    return spare > 0 && spare < sweep->noise ? 0 : spare / rate;
+}
+
+/* For a mover that crosses the planes of a piece at the times in `contact`. `alone` says that no other plane
+ * is still to be crossed when it meets that of the normal, or at the end if that comes first. */
+INLINE ContactKind sweep_classify(const Sweep *sweep, const Contact *contact, bool alone)
+{
+    if (contact->enter <= lesser(sweep->end, contact->leave))
+        return CONTACT_HIT;
+    /* A mover without thickness is through a parallel triangle before it has sunk into it. */
+    if (UNLIKELY(sweep->tolerance == sweep->noise) && contact->enter <= sweep->end &&
+        (contact->leave - contact->enter) * vec_dot(contact->normal, sweep->delta) <= 3 * sweep->noise)
+        return CONTACT_HIT;
+    if (contact->stop >= lesser(sweep->end, contact->leave))
+        return CONTACT_NONE;
+    return alone && contact->leave > sweep->end ? CONTACT_GAP : CONTACT_PASSED;
+}
+
+/* The mover at a time. */
+Convex sweep_mover(const Sweep *sweep, double time);
+
+/* The exact kernel for every pair. It may give CONTACT_NONE for whatever happens after `limit`. */
+ContactKind sweep_convex(const Sweep *sweep, const Convex *piece, double limit, Contact *contact);
+
+/* The point of the piece that the stopped mover faces. */
+Vec sweep_point(const Sweep *sweep, const Convex *piece, const Contact *contact);
+
+#endif

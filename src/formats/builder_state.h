@@ -1,0 +1,82 @@
+/* The owner's side of a draft: make one, let a reader fill it, finish it, and take its shapes. Readers see
+ * only draft.h.
+ *
+ * Triangles go straight into the arrays of their Model, which finishing moves into a shape, so a large mesh
+ * is never held twice. Brushes wait as planes, since their units and contents are not yet known. */
+#ifndef CAROM_BUILDER_STATE_H
+#define CAROM_BUILDER_STATE_H
+
+#include "formats/builder.h"
+#include "formats/io/names.h"
+#include "broadphase/shape.h"
+
+typedef struct {
+    char up;
+    double meter;
+} Convention;
+
+typedef struct {
+    uint32_t first_side, side_count, model, contents, line;
+    bool derived;
+} WaitingBrush;
+
+typedef struct {
+    Model geometry;
+    carom_shape *shape; /* once finished */
+} BuilderModel;
+
+/* Its keys run up to the next definition's first. */
+typedef struct {
+    uint32_t first_key;
+    bool omitted;
+} Definition;
+
+/* Triangles of the world model, up to the next run's first. */
+typedef struct {
+    uint32_t part, first_triangle;
+} PartRun;
+
+struct MapBuilder {
+    carom_error error;
+    bool curves;
+    const char *format;
+    Convention source;
+    double skin;
+
+    Names surfaces, parts; /* number 0 of each is the empty name */
+    Strings keys, values, warnings;
+    ARRAY(Definition) definitions;
+    ARRAY(PartRun) runs;
+    ARRAY(BuilderModel) models;
+
+    ARRAY(WaitingBrush) brushes;
+    ARRAY(Plane) planes;
+    ARRAY(uint32_t) side_surfaces;
+    Names materials;                  /* each the bytes of a model's number, a surface and contents */
+    ARRAY(uint32_t) material_indices; /* where each of those is in its model */
+    ARRAY(uint32_t) overrides;        /* by surface; empty if there is none */
+
+    size_t vertex_count, triangle_count, side_pairs, warning_count;
+    size_t stored_brushes, derived_brushes; /* the sound ones, once finished */
+};
+
+/* NULL when memory runs out. */
+MapBuilder *builder_create(bool curves);
+void builder_free(MapBuilder *builder);
+
+/* Gives other contents to all that has this surface. Call it after reading and before finishing. */
+bool builder_override(MapBuilder *builder, uint32_t surface, uint32_t contents);
+
+/* Converts the geometry to the convention and makes a shape of every model. Nothing can be added later. */
+bool builder_finish(MapBuilder *builder, Convention convention);
+
+/* Frees all that a finished draft does not need for its shapes and parts. */
+void builder_trim(MapBuilder *builder);
+
+/* The triangle after the last of a run, in a finished draft. */
+size_t builder_run_end(const MapBuilder *builder, size_t run);
+
+/* A new shape of a finished draft's part. NULL when memory runs out. */
+carom_shape *builder_part_shape(const MapBuilder *builder, uint32_t part);
+
+#endif

@@ -1,0 +1,10 @@
+/* The .map files of level editors, in every dialect from Quake to Quake 3. */
+#ifndef CAROM_MAP_MAP_H
+#define CAROM_MAP_MAP_H
+
+#include "formats/builder.h"
+
+/* Takes decoded text. */
+bool map_read(MapBuilder *builder, Span text);
+
+#endif

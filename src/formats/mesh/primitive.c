@@ -1,0 +1,146 @@
+/* Primitives often share one long array of positions, so only the vertices that triangles use are added.
+ * The time and memory spent are in proportion to the corners, however long that array is. */
+#include "formats/mesh/primitive.h"
+
+#include "base/memory.h"
+
+/* Indices spread wider than this for each corner get no table, and each corner has a vertex of its own. */
+enum { SPREAD_PER_CORNER = 4 };
+
+typedef struct {
+    MapBuilder *builder;
+    const Primitive *primitive;
+    uint32_t corner_count, lowest, highest;
+    uint32_t *added; /* from the lowest index on: the vertex's number in the draft plus one, or 0 */
+} Assembly;
+
+static bool check_accessors(const Primitive *primitive, carom_error *error)
+{
+    const Accessor *indices = primitive->indices;
+    if (!accessor_check(&primitive->positions, error) || (indices && !accessor_check(indices, error)))
+        return false;
+    if (indices && !accessor_is_index(indices))
+        return error_set(error, "accessors[%u] holds indices that are not unsigned integers",
+                         (unsigned)indices->number);
+    for (size_t i = 0; i < primitive->morph_count; i++) {
+        const Accessor *offsets = &primitive->morphs[i].offsets;
+        if (!accessor_check(offsets, error))
+            return false;
+        if (offsets->count != primitive->positions.count)
+            return error_set(error, "accessors[%u] is a morph target with another count than its positions",
+                             (unsigned)offsets->number);
+    }
+    return true;
+}
+
+static uint32_t index_at(const Primitive *primitive, uint32_t corner)
+{
+    return primitive->indices ? accessor_index(primitive->indices, corner) : corner;
+}
+
+static bool measure_indices(Assembly *assembly)
+{
+    for (uint32_t corner = 0; corner < assembly->corner_count; corner++) {
+        uint32_t index = index_at(assembly->primitive, corner);
+        assembly->lowest = index < assembly->lowest ? index : assembly->lowest;
+        assembly->highest = index > assembly->highest ? index : assembly->highest;
+    }
+    const Accessor *positions = &assembly->primitive->positions;
+    return assembly->highest < positions->count ||
+           error_set(builder_error(assembly->builder),
+                     "the index %u is past the %u positions of accessors[%u]", (unsigned)assembly->highest,
+                     (unsigned)positions->count, (unsigned)positions->number);
+}
+
+static Vec vec_element(const Accessor *accessor, uint32_t index)
+{
+    double components[ACCESSOR_WIDTH_LIMIT];
+    accessor_vector(accessor, index, components);
+    return vec(components[0], components[1], components[2]);
+}
+
+static Vec placed_position(const Primitive *primitive, uint32_t index)
+{
+    Vec position = vec_element(&primitive->positions, index);
+    for (size_t i = 0; i < primitive->morph_count; i++)
+        position = vec_along(position, vec_element(&primitive->morphs[i].offsets, index),
+                             primitive->morphs[i].weight);
+    return vec_add(matrix_apply(&primitive->matrix, position), primitive->shift);
+}
+
+static bool add_vertex(Assembly *assembly, uint32_t index, Vec position, uint32_t *vertex)
+{
+    uint32_t *known = assembly->added ? &assembly->added[index - assembly->lowest] : NULL;
+    if (known && *known) {
+        *vertex = *known - 1;
+        return true;
+    }
+    if (!builder_vertex(assembly->builder, BUILDER_WORLD, position, vertex))
+        return false;
+    if (known)
+        *known = *vertex + 1;
+    return true;
+}
+
+/* A strip turns every second triangle over, and so does a mirror every one. */
+static void triangle_corners(uint32_t mode, uint32_t triangle, bool mirrored, uint32_t corners[3])
+{
+    uint32_t first = mode == PRIMITIVE_TRIANGLES ? 3 * triangle : triangle;
+    bool turned = mirrored != (mode == PRIMITIVE_STRIP && triangle % 2 == 1);
+    corners[0] = mode == PRIMITIVE_FAN ? 0 : first;
+    corners[1] = first + (turned ? 2 : 1);
+    corners[2] = first + (turned ? 1 : 2);
+}
+
+static bool add_triangle(Assembly *assembly, const uint32_t corners[3], uint32_t surface, uint32_t *flat)
+{
+    uint32_t vertices[3];
+    Vec at[3];
+    for (int i = 0; i < 3; i++) {
+        uint32_t index = index_at(assembly->primitive, corners[i]);
+        at[i] = placed_position(assembly->primitive, index);
+        if (!add_vertex(assembly, index, at[i], &vertices[i]))
+            return false;
+    }
+    *flat += vec_equal(vec_cross(vec_sub(at[1], at[0]), vec_sub(at[2], at[0])), vec_all(0));
+    return builder_triangle(assembly->builder, BUILDER_WORLD, vertices, surface, CAROM_SOLID);
+}
+
+static bool add_triangles(Assembly *assembly, uint32_t *flat)
+{
+    const Primitive *primitive = assembly->primitive;
+    uint32_t surface, corners[3];
+    if (!builder_surface(assembly->builder, primitive->material, &surface))
+        return false;
+    bool mirrored = matrix_determinant(&primitive->matrix) < 0;
+    uint32_t count =
+        primitive->mode == PRIMITIVE_TRIANGLES ? assembly->corner_count / 3 : assembly->corner_count - 2;
+    for (uint32_t triangle = 0; triangle < count; triangle++) {
+        triangle_corners(primitive->mode, triangle, mirrored, corners);
+        if (!add_triangle(assembly, corners, surface, flat))
+            return false;
+    }
+    return true;
+}
+
+bool primitive_read(MapBuilder *builder, const Primitive *primitive, uint32_t *flat)
+{
+    uint32_t corner_count = (primitive->indices ? primitive->indices : &primitive->positions)->count;
+    Assembly assembly = {builder, primitive, corner_count, .lowest = UINT32_MAX};
+    *flat = 0;
+    if (!check_accessors(primitive, builder_error(builder)))
+        return false;
+    if (corner_count < 3)
+        return true;
+    if (!measure_indices(&assembly))
+        return false;
+    size_t spread = (size_t)(assembly.highest - assembly.lowest) + 1;
+    if (spread / SPREAD_PER_CORNER <= corner_count) {
+        assembly.added = memory_zeroed(spread, sizeof *assembly.added);
+        if (!assembly.added)
+            return error_no_memory(builder_error(builder));
+    }
+    bool added = add_triangles(&assembly, flat);
+    memory_free(assembly.added);
+    return added;
+}

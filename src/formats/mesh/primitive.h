@@ -1,0 +1,30 @@
+/* Turns one glTF mesh primitive, placed by a node, into triangles of a draft's world model. */
+#ifndef CAROM_MESH_PRIMITIVE_H
+#define CAROM_MESH_PRIMITIVE_H
+
+#include "formats/mesh/accessor.h"
+#include "formats/builder.h"
+
+enum { PRIMITIVE_TRIANGLES = 4, PRIMITIVE_STRIP = 5, PRIMITIVE_FAN = 6 };
+
+/* A morph target: offsets that are added to the positions. */
+typedef struct {
+    Accessor offsets;
+    double weight;
+} Morph;
+
+typedef struct {
+    uint32_t mode;
+    Accessor positions;
+    const Accessor *indices; /* NULL takes the positions in order */
+    const Morph *morphs;
+    size_t morph_count;
+    Span material;
+    Matrix matrix;
+    Vec shift;
+} Primitive;
+
+/* Checks the accessors, adds the triangles, and counts in `flat` those without area. */
+bool primitive_read(MapBuilder *builder, const Primitive *primitive, uint32_t *flat);
+
+#endif

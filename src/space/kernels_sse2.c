@@ -1,7 +1,0 @@
-#include "space/kernel_sets.h"
-
-#if defined(KERNELS_X86)
-#include "space/kernels.h"
-
-const Kernels kernels_sse2 = {"sse2", kernel_sweep, kernel_visit};
-#endif
