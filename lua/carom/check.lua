@@ -1,4 +1,5 @@
--- Argument checks. A mistake is raised at the first line up the stack that is not carom's own.
+-- Argument checks. An error points at the first line up the call stack that is outside carom: the user's call.
+-- public_checks.lua chooses those that scripts may use too.
 local next = require("carom.traverse").next
 
 local check = {}
@@ -9,6 +10,7 @@ require("carom.core").set_own_folder(OWN_FOLDER)
 -- The largest coordinate or length; base/base.h has the same.
 check.LIMIT = 1e15
 
+---Raises a formatted message at the user's call.
 ---@param format string
 ---@param ... any
 ---@return any never
@@ -46,13 +48,14 @@ function check.describe(value)
   return "a " .. (kind_of(value) or type(value))
 end
 
----Raises "NAME must be WHAT, not VALUE".
+---Raises "NAME must be WHAT, not VALUE", and then any advice.
 ---@param value any
 ---@param name string
 ---@param what string
+---@param advice? string
 ---@return any never
-function check.wrong(value, name, what)
-  return check.fail("%s must be %s, not %s", name, what, check.describe(value))
+function check.wrong(value, name, what, advice)
+  return check.fail("%s must be %s, not %s%s", name, what, check.describe(value), advice and ": " .. advice or "")
 end
 
 ---@param value any
@@ -113,7 +116,7 @@ check.string = of_type("string")
 ---@type fun(value: any, name: string): boolean
 check.boolean = of_type("boolean")
 
----A table of the user's: that a shape or an entity is one too is an accident.
+---A table of the user's. carom's own objects, such as shapes and entities, are refused though they are tables too.
 ---@param value any
 ---@param name string
 ---@return table
@@ -176,7 +179,7 @@ end
 ---@param what string
 ---@return any never
 function check.not_self(value, what)
-  return check.fail("self must be the %s, not %s: call its methods with a colon", what, check.describe(value))
+  return check.wrong(value, "self", "the " .. what, "call its methods with a colon")
 end
 
 ---@param value any

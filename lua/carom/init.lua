@@ -18,6 +18,7 @@ local carom = {
   vec3 = require("carom.vec3").construct,
   quat = require("carom.quat").public,
   math = require("carom.math"),
+  check = require("carom.public_checks"),
 
   mask = contents.mask,
   has = contents.has,

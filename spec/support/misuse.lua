@@ -10,6 +10,9 @@ local misuse = {}
 local LINE = "from:vector to:vector"
 local SWEPT = "shape:convex? filter?"
 
+-- The checks have no signatures: refusing a value is their job, and public_checks_spec.lua tries each.
+misuse.CHECKS = "^carom%.check%."
+
 misuse.SIGNATURES = {
   ["carom.vec3"] = "x:number y:number z:number",
   ["carom.quat"] = "x:number y:number z:number w:number",

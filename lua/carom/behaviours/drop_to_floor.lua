@@ -1,5 +1,4 @@
-local check = require("carom.check")
-local entity = require("carom.entity.class")
+local check = require("carom").check
 
 -- In metres: 256 units.
 local DISTANCE = 8
@@ -10,7 +9,7 @@ local DISTANCE = 8
 ---@return boolean landed
 ---@return "start_solid"|"no_floor"|nil reason
 local function drop_to_floor(self, distance)
-  local world, from = entity.living(self).world, self.position
+  local world, from = check.living(self).world, self.position
   distance = distance == nil and DISTANCE * world.meter or check.between(distance, "distance", 0, 1e12)
   local trace = self:trace(from, from - world.up_vector * distance)
   if trace.start_solid then

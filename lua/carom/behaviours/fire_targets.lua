@@ -1,7 +1,7 @@
-local entity = require("carom.entity.class")
+local check = require("carom").check
 
--- The tick in which each entity began a firing that has not ended. An error in a `use` leaves its mark
--- behind, which is why the mark is a tick and not a flag.
+-- The entities that are firing now, so that a circle of targets ends. Each is marked with the tick, not with a
+-- flag: an error in a `use` leaves the mark behind, and a flag would then stop the entity from ever firing again.
 local firing = setmetatable({}, { __mode = "k" })
 
 ---Calls `use` on each entity whose `targetname` is this one's `keys.target`, by id. A chain of targets that
@@ -9,9 +9,9 @@ local firing = setmetatable({}, { __mode = "k" })
 ---@param self carom.Entity
 ---@param activator? carom.Entity
 local function fire_targets(self, activator)
-  local world, name = entity.own(self).world, self.keys and self.keys.target
+  local world, name = check.entity(self, "self").world, self.keys and self.keys.target
   if activator ~= nil then
-    entity.read(activator, "activator", world)
+    check.entity(activator, "activator", world)
   end
   if name == nil or name == "" or firing[self] == world.tick then
     return

@@ -1,11 +1,11 @@
-local check_update = require("carom.behaviours.check_update")
+local check = require("carom").check
 local projectile = require("carom.behaviours.projectile")
 
 ---An `update` for rockets and nails: no gravity, and a dead stop at the first hit.
 ---@param self carom.Entity
 ---@param dt number
 local function fly(self, dt)
-  check_update(self, dt)
+  check.update(self, dt)
   local ax, ay, az = projectile.acceleration(self, 0, dt)
   if projectile.advance(self, projectile.chord(self, ax, ay, az, dt)) then
     if self.valid then

@@ -1,10 +1,8 @@
 -- Steering a walker along a path. All that it remembers is in the entity's `route`, a plain table.
 local carom = require("carom")
-local check = require("carom.check")
-local read_vector = require("carom.vec3").read
-local setting = require("carom.behaviours.walk.walker").setting
 local steering = require("carom.nav.steering")
 
+local check, setting = carom.check, carom.check.setting
 local sqrt, min, max, abs = math.sqrt, math.min, math.max, math.abs
 
 -- In units: how near counts as on a waypoint where the walker must stop, how far above or below it may be, and
@@ -20,7 +18,7 @@ local BRAKING = 0.6
 local FLOWN = { jump = true, pad = true, teleport = true, coast = true }
 
 local function waypoint(path, index)
-  return (carom.vec3(read_vector(path[index], "a waypoint of path")))
+  return (check.vector(path[index], "a waypoint of path"))
 end
 
 local function kind_of(path, index)

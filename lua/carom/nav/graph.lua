@@ -1,8 +1,7 @@
 -- The graph that `nav.build` gives.
-local check = require("carom.check")
+local check = require("carom").check
 local journey = require("carom.nav.journey")
 local new_search = require("carom.nav.search")
-local read_vector = require("carom.vec3").read
 local stride = require("carom.nav.stride")
 
 ---Waypoints, with how each is reached from the one before. It is plain data, which a snapshot can hold.
@@ -25,6 +24,12 @@ local NEAR, FAR = 1, 6
 
 -- How many of the nearest nodes are tried for one that the point can walk to, or see.
 local TRIES = 12
+
+local function check_self(self)
+  if getmetatable(self) ~= meta then
+    check.wrong(self, "self", "the graph", "call its methods with a colon")
+  end
+end
 
 local function walked_to(scout, near, x, y, z)
   local rest, bearing = scout:lower(x, y, z, scout.height)
@@ -53,10 +58,7 @@ end
 ---@return carom.Node?
 function Graph:_snap(point, name)
   local scout, field = self._scout, self._field
-  local x, y, z = read_vector(point, name)
-  if scout.y_up then
-    y, z = z, y
-  end
+  local x, y, z = scout.split(check.vector(point, name))
   local near = field:around(x, y, z, NEAR)
   local node = walked_to(scout, near, x, y, z) or in_sight(scout, near, x, y, z)
   if node then
@@ -72,7 +74,7 @@ end
 ---@param options? { through_closed?: boolean } Whether it may cross doors that no touch opens.
 ---@return carom.Path? # Nil if there is none, or an end is far from every node.
 function Graph:path(from, to, options)
-  check.self(self, meta, "graph")
+  check_self(self)
   check.options(options, "options", { through_closed = true })
   local start, goal = self:_snap(from, "from"), self:_snap(to, "to")
   local path = start and goal and journey(self._field, self._search, start, goal)
@@ -84,7 +86,7 @@ end
 ---@param to carom.Vector
 ---@param options? { cost?: number, kind?: string } The cost is a length: by default that between the nodes.
 function Graph:link(from, to, options)
-  check.self(self, meta, "graph")
+  check_self(self)
   check.options(options, "options", { cost = true, kind = true })
   local cost, kind = options and options.cost, options and options.kind
   cost = cost ~= nil and check.between(cost, "options.cost", 0, check.LIMIT) or nil
@@ -99,7 +101,7 @@ end
 ---Every link, to draw or to export. `from` and `to` are indices into `points`.
 ---@return { from: integer, to: integer, kind: string, cost: number }[]
 function Graph:links()
-  check.self(self, meta, "graph")
+  check_self(self)
   local links = {}
   for id, node in ipairs(self._field.nodes) do
     for _, link in ipairs(node.links) do
@@ -114,7 +116,7 @@ end
 ---@param starts carom.Vector[]
 ---@return carom.Vec3[]
 function Graph:reachable(starts)
-  check.self(self, meta, "graph")
+  check_self(self)
   local ids, points = {}, {}
   for i, start in ipairs(check.table(starts, "starts")) do
     local node = self:_snap(start, ("starts[%d]"):format(i))

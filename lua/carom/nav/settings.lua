@@ -1,8 +1,7 @@
 -- The options of `walkable` and `build`, checked, with their defaults in the world's units.
 local carom = require("carom")
-local check = require("carom.check")
-local read_convex = require("carom.shape").read_convex
-local read_vector = require("carom.vec3").read
+
+local check = carom.check
 
 ---@class carom.NavOptions
 ---@field shape? carom.Shape By default Quake's player.
@@ -44,7 +43,7 @@ end
 local function read_seeds(given)
   local seeds = {}
   for i, seed in ipairs(check.table(given, "options.seeds")) do
-    seeds[i] = carom.vec3(read_vector(seed, ("options.seeds[%d]"):format(i)))
+    seeds[i] = check.vector(seed, ("options.seeds[%d]"):format(i))
   end
   return seeds
 end
@@ -72,7 +71,7 @@ return function(world, options)
   local unit = world.meter / 32
   local settings = {
     unit = unit,
-    shape = read_convex(options.shape, "options.shape") or player_box(world),
+    shape = check.convex(options.shape, "options.shape") or player_box(world),
     filter = read_filter(world, options.filter),
     floor_z = least_floor_z(options.max_slope),
     seeds = options.seeds ~= nil and read_seeds(options.seeds) or nil,
