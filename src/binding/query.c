@@ -1,7 +1,7 @@
 /* Filters, queries and moves. Most calls start with (world, mover, shape, mask, filter). */
 #include "binding/values.h"
 #include "binding/world.h"
-#include "world/every.h"
+#include "world/query_all.h"
 
 /* The FFI path writes to the first member directly. */
 typedef struct {
@@ -194,7 +194,7 @@ static int trace_all(lua_State *L)
     binding_query(L, &query);
     Vec from = binding_vec(L, 6), to = binding_vec(L, 9);
     HitList *hits = binding_push_array(L);
-    binding_need(L, every_hit(&query, from, to, hits));
+    binding_need(L, query_all_hits(&query, from, to, hits));
     lua_pushlstring(L, hits->count ? (const char *)hits->items : "", hits->count * sizeof *hits->items);
     return 1;
 }
@@ -216,7 +216,7 @@ static int overlapping(lua_State *L)
     binding_query(L, &query);
     Vec position = binding_vec(L, 6);
     BodyList *bodies = binding_push_array(L);
-    binding_need(L, every_overlap(&query, position, bodies));
+    binding_need(L, query_all_overlaps(&query, position, bodies));
     return binding_push_bodies(L, bodies);
 }
 
@@ -228,7 +228,7 @@ static int candidates(lua_State *L)
     Vec from = binding_vec(L, 6), to = binding_vec(L, 9);
     double margin = luaL_checknumber(L, 12);
     BodyList *bodies = binding_push_array(L);
-    binding_need(L, every_candidate(&query, from, to, margin, bodies));
+    binding_need(L, query_all_candidates(&query, from, to, margin, bodies));
     return binding_push_bodies(L, bodies);
 }
 

@@ -1,4 +1,4 @@
-/* A tree of boxes, eight to a node, in 32-bit floats rounded outward. It only culls: whatever it lets through
+/* A bvh of boxes, eight to a node, in 32-bit floats rounded outward. It only culls: whatever it lets through
  * is settled in doubles, so no answer depends on its shape. */
 #ifndef CAROM_BROADPHASE_BVH_H
 #define CAROM_BROADPHASE_BVH_H
@@ -21,7 +21,7 @@ typedef struct {
     uint32_t contents[BVH_WIDTH];
 } BvhNode;
 
-/* All zero is an empty tree. */
+/* All zero is an empty bvh. */
 typedef struct {
     BvhNode *nodes;
     uint32_t count, capacity, root;
@@ -34,7 +34,7 @@ typedef struct {
     uint32_t child, contents;
 } BvhEntry;
 
-/* What a fixed tree is built from. */
+/* What a fixed bvh is built from. */
 typedef struct {
     float low[3];
     uint32_t item;
@@ -42,11 +42,11 @@ typedef struct {
     uint32_t contents;
 } BvhLeaf;
 
-/* Builds a tree that never changes. Reorders the leaves. False when memory runs out. */
-bool bvh_build(Bvh *tree, BvhLeaf *leaves, size_t count);
+/* Builds a bvh that never changes. Reorders the leaves. False when memory runs out. */
+bool bvh_build(Bvh *bvh, BvhLeaf *leaves, size_t count);
 
-bool bvh_reserve(Bvh *tree, size_t capacity);
-void bvh_free(Bvh *tree);
+bool bvh_reserve(Bvh *bvh, size_t capacity);
+void bvh_free(Bvh *bvh);
 
 /* Rounding to a float moves a number by at most 2^-24 of itself, so twice that ahead of it suffices. */
 INLINE FloatBox float_box(Bounds bounds)
@@ -107,6 +107,6 @@ INLINE void node_set(BvhNode *node, unsigned lane, BvhEntry entry)
 #define BVH_ENTRY_UNUSED ((BvhEntry){FLOAT_BOX_EMPTY, 0, 0})
 
 /* The entry that stands for a whole node in its parent. */
-BvhEntry bvh_summary(const Bvh *tree, uint32_t node);
+BvhEntry bvh_summary(const Bvh *bvh, uint32_t node);
 
 #endif

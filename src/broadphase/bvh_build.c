@@ -1,4 +1,4 @@
-/* Building a fixed tree: a node splits its widest range of leaves in two, by the surface area heuristic over
+/* Building a fixed bvh: a node splits its widest range of leaves in two, by the surface area heuristic over
  * bins, until it has eight. */
 #include "broadphase/bvh.h"
 
@@ -189,29 +189,28 @@ static size_t divide(Range whole, int depth, Range *ranges)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): once a level, up to BVH_DEPTH_LIMIT */
-static bool build_node(Bvh *tree, Range whole, int depth, BvhEntry *summary)
+static bool build_node(Bvh *bvh, Range whole, int depth, BvhEntry *summary)
 {
-    if (!bvh_reserve(tree, tree->count + (size_t)1))
+    if (!bvh_reserve(bvh, bvh->count + (size_t)1))
         return false;
-    uint32_t node = tree->count++;
+    uint32_t node = bvh->count++;
     Range ranges[BVH_WIDTH];
     size_t count = divide(whole, depth, ranges);
     for (unsigned lane = 0; lane < BVH_WIDTH; lane++) {
         BvhEntry entry = lane < count ? entry_of(ranges[lane].leaves) : BVH_ENTRY_UNUSED;
-        if (lane < count && ranges[lane].count > 1 && !build_node(tree, ranges[lane], depth + 1, &entry))
+        if (lane < count && ranges[lane].count > 1 && !build_node(bvh, ranges[lane], depth + 1, &entry))
             return false;
-        node_set(&tree->nodes[node], lane, entry);
+        node_set(&bvh->nodes[node], lane, entry);
     }
-    *summary = bvh_summary(tree, node);
+    *summary = bvh_summary(bvh, node);
     return true;
 }
 
-bool bvh_build(Bvh *tree, BvhLeaf *leaves, size_t count)
+bool bvh_build(Bvh *bvh, BvhLeaf *leaves, size_t count)
 {
     BvhEntry summary = {0};
-    if (count &&
-        !(bvh_reserve(tree, count / 5 + 1) && build_node(tree, range_of(leaves, count), 0, &summary)))
+    if (count && !(bvh_reserve(bvh, count / 5 + 1) && build_node(bvh, range_of(leaves, count), 0, &summary)))
         return false;
-    tree->contents = summary.contents;
+    bvh->contents = summary.contents;
     return true;
 }

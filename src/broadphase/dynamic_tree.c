@@ -4,65 +4,65 @@
 
 enum { OVERFULL = BVH_WIDTH + 1, LEAST_AFTER_SPLIT = 3 };
 
-static uint32_t place_of(const DynamicTree *index, uint32_t item)
+static uint32_t place_of(const DynamicTree *tree, uint32_t item)
 {
-    return item < index->item_places.count ? index->item_places.items[item] : 0;
+    return item < tree->item_places.count ? tree->item_places.items[item] : 0;
 }
 
-static BvhEntry entry_at(const DynamicTree *index, uint32_t place)
+static BvhEntry entry_at(const DynamicTree *tree, uint32_t place)
 {
-    return node_entry(&index->tree.nodes[place / BVH_WIDTH], place % BVH_WIDTH);
+    return node_entry(&tree->bvh.nodes[place / BVH_WIDTH], place % BVH_WIDTH);
 }
 
-static void set_entry(DynamicTree *index, uint32_t place, BvhEntry entry)
+static void set_entry(DynamicTree *tree, uint32_t place, BvhEntry entry)
 {
-    node_set(&index->tree.nodes[place / BVH_WIDTH], place % BVH_WIDTH, entry);
+    node_set(&tree->bvh.nodes[place / BVH_WIDTH], place % BVH_WIDTH, entry);
     if (entry.child & BVH_ITEM)
-        index->item_places.items[entry.child & ~BVH_ITEM] = place + 1;
+        tree->item_places.items[entry.child & ~BVH_ITEM] = place + 1;
     else if (entry.contents)
-        index->node_places.items[entry.child] = place;
+        tree->node_places.items[entry.child] = place;
 }
 
-static void fill_node(DynamicTree *index, uint32_t node, const BvhEntry *entries, unsigned count)
+static void fill_node(DynamicTree *tree, uint32_t node, const BvhEntry *entries, unsigned count)
 {
     for (unsigned lane = 0; lane < BVH_WIDTH; lane++)
-        set_entry(index, node * BVH_WIDTH + lane, lane < count ? entries[lane] : BVH_ENTRY_UNUSED);
+        set_entry(tree, node * BVH_WIDTH + lane, lane < count ? entries[lane] : BVH_ENTRY_UNUSED);
 }
 
-static uint32_t new_node(DynamicTree *index, const BvhEntry *entries, unsigned count)
+static uint32_t new_node(DynamicTree *tree, const BvhEntry *entries, unsigned count)
 {
-    uint32_t node = index->first_free ? index->first_free - 1 : index->tree.count++;
-    if (index->first_free)
-        index->first_free = index->node_places.items[node];
-    fill_node(index, node, entries, count);
+    uint32_t node = tree->first_free ? tree->first_free - 1 : tree->bvh.count++;
+    if (tree->first_free)
+        tree->first_free = tree->node_places.items[node];
+    fill_node(tree, node, entries, count);
     return node;
 }
 
-static void free_node(DynamicTree *index, uint32_t node)
+static void free_node(DynamicTree *tree, uint32_t node)
 {
-    index->node_places.items[node] = index->first_free;
-    index->first_free = node + 1;
+    tree->node_places.items[node] = tree->first_free;
+    tree->first_free = node + 1;
 }
 
 /* Brings the boxes above a changed node up to date, and frees nodes that are left empty. */
-static void refit(DynamicTree *index, uint32_t node)
+static void refit(DynamicTree *tree, uint32_t node)
 {
     for (;;) {
-        BvhEntry summary = bvh_summary(&index->tree, node);
-        bool is_root = node == index->tree.root;
-        uint32_t place = is_root ? 0 : index->node_places.items[node];
+        BvhEntry summary = bvh_summary(&tree->bvh, node);
+        bool is_root = node == tree->bvh.root;
+        uint32_t place = is_root ? 0 : tree->node_places.items[node];
         if (!summary.contents)
-            free_node(index, node);
+            free_node(tree, node);
         if (is_root) {
-            index->tree.contents = summary.contents;
-            index->height = summary.contents ? index->height : 0;
+            tree->bvh.contents = summary.contents;
+            tree->height = summary.contents ? tree->height : 0;
             return;
         }
-        BvhEntry before = entry_at(index, place);
+        BvhEntry before = entry_at(tree, place);
         if (before.contents == summary.contents && float_box_holds(before.box, summary.box) &&
             float_box_holds(summary.box, before.box))
             return;
-        set_entry(index, place, summary.contents ? summary : BVH_ENTRY_UNUSED);
+        set_entry(tree, place, summary.contents ? summary : BVH_ENTRY_UNUSED);
         node = place / BVH_WIDTH;
     }
 }
@@ -116,31 +116,31 @@ static unsigned choose_halves(BvhEntry *entries)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): once a level, up to BVH_DEPTH_LIMIT */
-static void add_to_node(DynamicTree *index, uint32_t node, BvhEntry entry)
+static void add_to_node(DynamicTree *tree, uint32_t node, BvhEntry entry)
 {
     BvhEntry entries[OVERFULL];
     for (unsigned lane = 0; lane < BVH_WIDTH; lane++) {
-        entries[lane] = node_entry(&index->tree.nodes[node], lane);
+        entries[lane] = node_entry(&tree->bvh.nodes[node], lane);
         if (!entries[lane].contents) {
-            set_entry(index, node * BVH_WIDTH + lane, entry);
-            refit(index, node);
+            set_entry(tree, node * BVH_WIDTH + lane, entry);
+            refit(tree, node);
             return;
         }
     }
     entries[BVH_WIDTH] = entry;
     unsigned staying = choose_halves(entries);
-    fill_node(index, node, entries, staying);
-    uint32_t sibling = new_node(index, entries + staying, OVERFULL - staying);
-    BvhEntry halves[] = {bvh_summary(&index->tree, node), bvh_summary(&index->tree, sibling)};
-    if (node == index->tree.root) {
-        index->tree.root = new_node(index, halves, 2);
-        index->height++;
-        refit(index, index->tree.root);
+    fill_node(tree, node, entries, staying);
+    uint32_t sibling = new_node(tree, entries + staying, OVERFULL - staying);
+    BvhEntry halves[] = {bvh_summary(&tree->bvh, node), bvh_summary(&tree->bvh, sibling)};
+    if (node == tree->bvh.root) {
+        tree->bvh.root = new_node(tree, halves, 2);
+        tree->height++;
+        refit(tree, tree->bvh.root);
         return;
     }
-    uint32_t place = index->node_places.items[node];
-    set_entry(index, place, halves[0]);
-    add_to_node(index, place / BVH_WIDTH, halves[1]);
+    uint32_t place = tree->node_places.items[node];
+    set_entry(tree, place, halves[0]);
+    add_to_node(tree, place / BVH_WIDTH, halves[1]);
 }
 
 /* The child that grows least in bulk; of those that need not grow, the smallest. */
@@ -165,47 +165,47 @@ static uint32_t best_child(const BvhNode *node, FloatBox box)
     return best;
 }
 
-static bool make_room(DynamicTree *index, uint32_t item)
+static bool make_room(DynamicTree *tree, uint32_t item)
 {
-    size_t nodes = (size_t)index->tree.count + index->height + 1, items = (size_t)item + 1;
-    if (index->height + 1 >= BVH_DEPTH_LIMIT || !bvh_reserve(&index->tree, nodes) ||
-        !ARRAY_RESERVE(index->node_places, nodes) || !ARRAY_RESERVE(index->item_places, items))
+    size_t nodes = (size_t)tree->bvh.count + tree->height + 1, items = (size_t)item + 1;
+    if (tree->height + 1 >= BVH_DEPTH_LIMIT || !bvh_reserve(&tree->bvh, nodes) ||
+        !ARRAY_RESERVE(tree->node_places, nodes) || !ARRAY_RESERVE(tree->item_places, items))
         return false;
-    while (index->item_places.count < items)
-        index->item_places.items[index->item_places.count++] = 0;
+    while (tree->item_places.count < items)
+        tree->item_places.items[tree->item_places.count++] = 0;
     return true;
 }
 
-bool dynamic_tree_put(DynamicTree *index, uint32_t item, FloatBox box, uint32_t contents)
+bool dynamic_tree_put(DynamicTree *tree, uint32_t item, FloatBox box, uint32_t contents)
 {
-    if (!make_room(index, item))
+    if (!make_room(tree, item))
         return false;
     BvhEntry entry = {box, BVH_ITEM | item, contents};
-    uint32_t place = place_of(index, item), node = (place - 1) / BVH_WIDTH;
+    uint32_t place = place_of(tree, item), node = (place - 1) / BVH_WIDTH;
     if (place &&
-        (index->height == 1 || float_box_holds(entry_at(index, index->node_places.items[node]).box, box))) {
-        set_entry(index, place - 1, entry);
-        refit(index, node);
+        (tree->height == 1 || float_box_holds(entry_at(tree, tree->node_places.items[node]).box, box))) {
+        set_entry(tree, place - 1, entry);
+        refit(tree, node);
         return true;
     }
-    dynamic_tree_remove(index, item);
-    if (index->height == 0) {
-        index->tree.root = new_node(index, NULL, 0);
-        index->height = 1;
+    dynamic_tree_remove(tree, item);
+    if (tree->height == 0) {
+        tree->bvh.root = new_node(tree, NULL, 0);
+        tree->height = 1;
     }
-    node = index->tree.root;
-    for (uint32_t level = 1; level < index->height; level++)
-        node = best_child(&index->tree.nodes[node], box);
-    add_to_node(index, node, entry);
-    index->count++;
-    index->item_sum += item;
+    node = tree->bvh.root;
+    for (uint32_t level = 1; level < tree->height; level++)
+        node = best_child(&tree->bvh.nodes[node], box);
+    add_to_node(tree, node, entry);
+    tree->count++;
+    tree->item_sum += item;
     return true;
 }
 
-static void drop_lone_roots(DynamicTree *index)
+static void drop_lone_roots(DynamicTree *tree)
 {
-    while (index->height > 1) {
-        const BvhNode *root = &index->tree.nodes[index->tree.root];
+    while (tree->height > 1) {
+        const BvhNode *root = &tree->bvh.nodes[tree->bvh.root];
         uint32_t used = 0, child = 0;
         for (unsigned lane = 0; lane < BVH_WIDTH; lane++) {
             used += root->contents[lane] != 0;
@@ -213,37 +213,37 @@ static void drop_lone_roots(DynamicTree *index)
         }
         if (used > 1)
             return;
-        free_node(index, index->tree.root);
-        index->tree.root = child;
-        index->height--;
+        free_node(tree, tree->bvh.root);
+        tree->bvh.root = child;
+        tree->height--;
     }
 }
 
-void dynamic_tree_remove(DynamicTree *index, uint32_t item)
+void dynamic_tree_remove(DynamicTree *tree, uint32_t item)
 {
-    uint32_t place = place_of(index, item);
+    uint32_t place = place_of(tree, item);
     if (!place)
         return;
-    index->item_places.items[item] = 0;
-    index->count--;
-    index->item_sum -= item;
-    set_entry(index, place - 1, BVH_ENTRY_UNUSED);
-    refit(index, (place - 1) / BVH_WIDTH);
-    drop_lone_roots(index);
+    tree->item_places.items[item] = 0;
+    tree->count--;
+    tree->item_sum -= item;
+    set_entry(tree, place - 1, BVH_ENTRY_UNUSED);
+    refit(tree, (place - 1) / BVH_WIDTH);
+    drop_lone_roots(tree);
 }
 
-bool dynamic_tree_covers(const DynamicTree *index, uint32_t item, FloatBox box, uint32_t contents)
+bool dynamic_tree_covers(const DynamicTree *tree, uint32_t item, FloatBox box, uint32_t contents)
 {
-    uint32_t place = place_of(index, item);
+    uint32_t place = place_of(tree, item);
     if (!place)
         return false;
-    BvhEntry entry = entry_at(index, place - 1);
+    BvhEntry entry = entry_at(tree, place - 1);
     return entry.contents == contents && float_box_holds(entry.box, box);
 }
 
-void dynamic_tree_free(DynamicTree *index)
+void dynamic_tree_free(DynamicTree *tree)
 {
-    bvh_free(&index->tree);
-    ARRAY_FREE(index->node_places);
-    ARRAY_FREE(index->item_places);
+    bvh_free(&tree->bvh);
+    ARRAY_FREE(tree->node_places);
+    ARRAY_FREE(tree->item_places);
 }

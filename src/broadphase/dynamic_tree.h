@@ -6,9 +6,9 @@
 #include "base/memory.h"
 #include "broadphase/bvh.h"
 
-/* A place is a node's number times the tree's width, plus a lane. All zero is an empty index. */
+/* A place is a node's number times the tree's width, plus a lane. All zero is an empty tree. */
 typedef struct {
-    Bvh tree;
+    Bvh bvh;
     ARRAY(uint32_t) node_places; /* in the parent; a free node holds the next free one's number, plus 1 */
     ARRAY(uint32_t) item_places; /* plus 1; zero for an item that is absent */
     uint32_t first_free;         /* plus 1 */
@@ -18,14 +18,14 @@ typedef struct {
 
 /* Adds the item or moves it. `contents` is not zero. When memory runs out it gives false and changes nothing.
  */
-bool dynamic_tree_put(DynamicTree *index, uint32_t item, FloatBox box, uint32_t contents);
+bool dynamic_tree_put(DynamicTree *tree, uint32_t item, FloatBox box, uint32_t contents);
 
 /* An absent item is no fault. */
-void dynamic_tree_remove(DynamicTree *index, uint32_t item);
+void dynamic_tree_remove(DynamicTree *tree, uint32_t item);
 
 /* Whether the item is there, with these contents, in a box that holds this one. */
-bool dynamic_tree_covers(const DynamicTree *index, uint32_t item, FloatBox box, uint32_t contents);
+bool dynamic_tree_covers(const DynamicTree *tree, uint32_t item, FloatBox box, uint32_t contents);
 
-void dynamic_tree_free(DynamicTree *index);
+void dynamic_tree_free(DynamicTree *tree);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-/* A grid of more cells would take longer to build than the tree, and miss the cache as often. */
+/* A grid of more cells would take longer to build than the bvh, and miss the cache as often. */
 enum { LEAST_NODES = 4, ITEMS_A_CELL = 4, MOST_CELLS = 2048, MOST_ITEMS = 32 * MOST_CELLS };
 
 /* Items more than this many standard deviations from the mean share the outer cells. */
@@ -13,12 +13,12 @@ typedef struct {
     Bounds bounds; /* of the middles of all but outliers */
 } Plan;
 
-static Plan plan_of(const Bvh *tree)
+static Plan plan_of(const Bvh *bvh)
 {
     Plan plan = {0, BOUNDS_EMPTY};
     Vec sum = vec_all(0), squares = vec_all(0);
-    for (size_t i = 0; i < (size_t)tree->count * BVH_WIDTH; i++) {
-        BvhEntry entry = node_entry(&tree->nodes[i / BVH_WIDTH], i % BVH_WIDTH);
+    for (size_t i = 0; i < (size_t)bvh->count * BVH_WIDTH; i++) {
+        BvhEntry entry = node_entry(&bvh->nodes[i / BVH_WIDTH], i % BVH_WIDTH);
         if (!(entry.child & BVH_ITEM))
             continue;
         const float *low = entry.box.low, *high = entry.box.high;
@@ -61,7 +61,7 @@ static bool lay_out(Grid *grid, Plan plan, int up)
     return true;
 }
 
-/* An entry of the tree, in steps from the grid's origin. */
+/* An entry of the bvh, in steps from the grid's origin. */
 typedef struct {
     int32_t low[3], high[3];
     uint32_t child, contents;
@@ -87,7 +87,7 @@ static Lane lane_from(const Grid *grid, BvhEntry entry)
 }
 
 typedef struct {
-    const Lane *tree;  /* every lane of every node */
+    const Lane *bvh;   /* every lane of every node */
     int32_t corner[3]; /* of the window */
     Lane lanes[COLUMN_LANES + BVH_WIDTH];
     unsigned count;
@@ -98,7 +98,7 @@ static unsigned open_node(Cut *cut, uint32_t node)
 {
     unsigned count = 0;
     for (size_t i = 0; i < BVH_WIDTH; i++) {
-        const Lane *lane = &cut->tree[(size_t)node * BVH_WIDTH + i];
+        const Lane *lane = &cut->bvh[(size_t)node * BVH_WIDTH + i];
         bool meets = lane->contents != 0;
         for (int axis = 0; axis < 3; axis++)
             meets &=
@@ -150,37 +150,37 @@ static void fill_column(Column *column, const Cut *cut, int up)
     }
 }
 
-static bool fill_columns(Grid *grid, const Bvh *tree, int up)
+static bool fill_columns(Grid *grid, const Bvh *bvh, int up)
 {
-    Lane *lanes = memory_allocate(tree->count, BVH_WIDTH * sizeof *lanes);
+    Lane *lanes = memory_allocate(bvh->count, BVH_WIDTH * sizeof *lanes);
     if (!lanes)
         return false;
-    for (size_t i = 0; i < (size_t)tree->count * BVH_WIDTH; i++)
-        lanes[i] = lane_from(grid, node_entry(&tree->nodes[i / BVH_WIDTH], i % BVH_WIDTH));
-    Cut cut = {.tree = lanes};
+    for (size_t i = 0; i < (size_t)bvh->count * BVH_WIDTH; i++)
+        lanes[i] = lane_from(grid, node_entry(&bvh->nodes[i / BVH_WIDTH], i % BVH_WIDTH));
+    Cut cut = {.bvh = lanes};
     for (uint32_t i = 0; i < grid->count; i++) {
         cut.corner[0] = (int32_t)(i % grid->strides[0] * CELL_STEPS);
         cut.corner[1] = (int32_t)(i % grid->strides[1] / grid->strides[0] * CELL_STEPS);
         cut.corner[2] = (int32_t)(i / grid->strides[1] * CELL_STEPS);
-        cut_tree(&cut, tree->root);
+        cut_tree(&cut, bvh->root);
         fill_column(&grid->columns[i], &cut, up);
     }
     memory_free(lanes);
     return true;
 }
 
-bool grid_build(Grid *grid, const Bvh *tree, int up)
+bool grid_build(Grid *grid, const Bvh *bvh, int up)
 {
-    if (tree->count < LEAST_NODES)
+    if (bvh->count < LEAST_NODES)
         return true;
-    Plan plan = plan_of(tree);
+    Plan plan = plan_of(bvh);
     Vec extent = vec_sub(plan.bounds.high, plan.bounds.low);
     if (up == UP_UNKNOWN)
         up = extent.y < extent.z ? 1 : 2;
     if (plan.count > MOST_ITEMS || !lay_out(grid, plan, up))
         return true;
     grid->columns = memory_aligned(grid->count, sizeof *grid->columns);
-    return grid->columns && fill_columns(grid, tree, up);
+    return grid->columns && fill_columns(grid, bvh, up);
 }
 
 void grid_free(Grid *grid)

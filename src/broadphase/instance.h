@@ -2,7 +2,7 @@
 #ifndef CAROM_BROADPHASE_INSTANCE_H
 #define CAROM_BROADPHASE_INSTANCE_H
 
-#include "collide/sweep.h"
+#include "collide/convex_cast.h"
 #include "broadphase/shape.h"
 
 typedef struct {

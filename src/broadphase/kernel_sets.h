@@ -12,4 +12,8 @@
 
 extern const Kernels kernels_avx2, kernels_sse2, kernels_neon, kernels_scalar, kernels_brute;
 
+/* The named set: "avx2", "sse2", "neon" or "scalar", or "brute", the scalar kernels on every piece without
+ * any culling. NULL if this machine cannot run it. A NULL name gives the fastest. */
+const Kernels *kernels_named(const char *name);
+
 #endif

@@ -2,15 +2,15 @@
 #ifndef CAROM_BROADPHASE_KERNELS_H
 #define CAROM_BROADPHASE_KERNELS_H
 
-#include "broadphase/column.h"
+#include "broadphase/grid_lookup.h"
 #include "broadphase/narrowphase.h"
 #include "broadphase/traversal.h"
 
-static void kernel_visit(const Bvh *tree, const SweptAabb *swept, uint32_t mask, const double *limit,
+static void kernel_visit(const Bvh *bvh, const SweptAabb *swept, uint32_t mask, const double *limit,
                          BvhVisitor *visitor, void *context)
 {
-    if (tree->contents & mask)
-        bvh_traverse(tree, tree->root, wide_swept_aabb_of(swept), mask, limit, visitor, context);
+    if (bvh->contents & mask)
+        bvh_traverse(bvh, bvh->root, wide_swept_aabb_of(swept), mask, limit, visitor, context);
 }
 
 /* A box needs its skin only on the sides that lead: a piece that lies off any other side is never met. That
@@ -24,18 +24,18 @@ INLINE WideSweptAabb sweep_wide_aabb(const Sweep *sweep, const WideSweep *wide)
                            d4_add(half, d4_select(d4_gt(wide->delta, zero), skin, least)));
 }
 
-/* Meets what lies under a node of the model's tree. */
-static NOINLINE void collect_subtree(Narrowphase *narrow, uint32_t node, uint32_t mask)
+/* Meets what lies under a node of the model's bvh. */
+static NOINLINE void collect_subtree(Narrowphase *phase, uint32_t node, uint32_t mask)
 {
-    const Sweep *sweep = narrow->sweep;
-    SweptAabb turned = instance_swept_aabb(narrow->instance, sweep_aabb(sweep));
-    WideSweptAabb swept = UNLIKELY(narrow->instance->turned) ? wide_swept_aabb_of(&turned)
-                                                             : sweep_wide_aabb(sweep, &narrow->wide);
-    bvh_traverse(&narrow->instance->shape->model->tree, node, swept, mask, &narrow->collector->limit,
-                 piece_visitors[sweep->kind], narrow);
+    const Sweep *sweep = phase->sweep;
+    SweptAabb turned = instance_swept_aabb(phase->instance, sweep_aabb(sweep));
+    WideSweptAabb swept = UNLIKELY(phase->instance->turned) ? wide_swept_aabb_of(&turned)
+                                                            : sweep_wide_aabb(sweep, &phase->wide);
+    bvh_traverse(&phase->instance->shape->model->bvh, node, swept, mask, &phase->collector->limit,
+                 piece_visitors[sweep->kind], phase);
 }
 
-INLINE void collect_lanes(Narrowphase *narrow, const Column *column, uint64_t lanes, uint32_t mask,
+INLINE void collect_lanes(Narrowphase *phase, const Column *column, uint64_t lanes, uint32_t mask,
                           BvhVisitor *visitor)
 {
     for (; lanes; lanes &= lanes - 1) {
@@ -44,14 +44,14 @@ INLINE void collect_lanes(Narrowphase *narrow, const Column *column, uint64_t la
         if (!(column->contents[lane] & mask))
             continue;
         if (UNLIKELY(!(child & BVH_ITEM)))
-            collect_subtree(narrow, child, mask);
+            collect_subtree(phase, child, mask);
         else
-            visitor(narrow, child & ~BVH_ITEM);
+            visitor(phase, child & ~BVH_ITEM);
     }
 }
 
 /* A column gives all that is in the box around a move. If that is more than this, and the move fills little
- * of its box, the tree does better. */
+ * of its box, the bvh does better. */
 enum { FEW_LANES = 3 };
 
 INLINE bool runs_aslant(const WideSweep *wide)
@@ -64,25 +64,25 @@ static void kernel_sweep(const Instance *instance, const Sweep *sweep, HitCollec
 {
     const Model *model = instance->shape->model;
     uint32_t mask = instance_mask(instance, collector->mask);
-    Narrowphase narrow;
-    narrowphase_begin(&narrow, instance, sweep, collector);
+    Narrowphase phase;
+    narrowphase_begin(&phase, instance, sweep, collector);
     if (!model || !(model->contents & mask)) {
         if (!model && mask)
-            narrowphase_shape(&narrow);
+            narrowphase_shape(&phase);
         return;
     }
     const Column *column = NULL;
     uint64_t lanes;
-    if (!instance->turned && grid_may_fit(&model->grid, narrow.wide.speed)) {
+    if (!instance->turned && grid_may_fit(&model->grid, phase.wide.speed)) {
         D4 half = d4_add(d4_of(sweep->half, 0), d4_all(sweep->skin));
-        column = grid_column(&model->grid, d4_of(narrow.sweep->from, 0), narrow.wide.delta, half, &lanes);
+        column = grid_column(&model->grid, d4_of(phase.sweep->from, 0), phase.wide.delta, half, &lanes);
     }
-    if (!column || (UNLIKELY(__builtin_popcountll(lanes) > FEW_LANES) && runs_aslant(&narrow.wide)))
-        collect_subtree(&narrow, model->tree.root, mask);
+    if (!column || (UNLIKELY(__builtin_popcountll(lanes) > FEW_LANES) && runs_aslant(&phase.wide)))
+        collect_subtree(&phase, model->bvh.root, mask);
     else if (sweep->kind == MOVER_BOX)
-        collect_lanes(&narrow, column, lanes, mask, narrowphase_box);
+        collect_lanes(&phase, column, lanes, mask, narrowphase_box);
     else
-        collect_lanes(&narrow, column, lanes, mask, piece_visitors[sweep->kind]);
+        collect_lanes(&phase, column, lanes, mask, piece_visitors[sweep->kind]);
 }
 
 #endif

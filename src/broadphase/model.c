@@ -43,10 +43,10 @@ bool model_finish(Model *model, int up)
         if (contents)
             leaves[count++] = bvh_leaf(bounds, (uint32_t)piece, contents);
     }
-    bool built = bvh_build(&model->tree, leaves, count);
+    bool built = bvh_build(&model->bvh, leaves, count);
     memory_free(leaves);
-    model->contents = model->tree.contents;
-    return built && grid_build(&model->grid, &model->tree, up);
+    model->contents = model->bvh.contents;
+    return built && grid_build(&model->grid, &model->bvh, up);
 }
 
 void model_free(Model *model)
@@ -55,7 +55,7 @@ void model_free(Model *model)
     ARRAY_FREE(model->triangles);
     ARRAY_FREE(model->materials);
     brushes_free(&model->brushes);
-    bvh_free(&model->tree);
+    bvh_free(&model->bvh);
     grid_free(&model->grid);
 }
 
@@ -63,6 +63,6 @@ size_t model_bytes(const Model *model)
 {
     return sizeof *model + model->vertices.capacity * sizeof(Vec) +
            model->triangles.capacity * sizeof(Triangle) + model->materials.capacity * sizeof(Material) +
-           brushes_bytes(&model->brushes) + model->tree.capacity * sizeof(BvhNode) +
+           brushes_bytes(&model->brushes) + model->bvh.capacity * sizeof(BvhNode) +
            model->grid.count * sizeof(Column);
 }

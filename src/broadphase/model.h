@@ -28,7 +28,7 @@ typedef struct Model {
     ARRAY(Triangle) triangles;
     ARRAY(Material) materials;
     BrushSet brushes;
-    Bvh tree;
+    Bvh bvh;
     Grid grid;
     Bounds bounds; /* around every piece, those without contents too; zero if there is none */
     uint32_t contents;

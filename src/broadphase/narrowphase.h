@@ -17,20 +17,20 @@ typedef struct {
     size_t upright_brushes; /* the pieces below this number are brushes that are not turned */
 } Narrowphase;
 
-INLINE void narrowphase_begin(Narrowphase *narrow, const Instance *instance, const Sweep *sweep,
+INLINE void narrowphase_begin(Narrowphase *phase, const Instance *instance, const Sweep *sweep,
                               HitCollector *collector)
 {
     const Model *model = instance->shape->model;
-    narrow->sweep = sweep;
+    phase->sweep = sweep;
     if (instance->shifted) {
-        narrow->shifted = instance_sweep(instance, sweep);
-        narrow->sweep = &narrow->shifted;
+        phase->shifted = instance_sweep(instance, sweep);
+        phase->sweep = &phase->shifted;
     }
-    narrow->wide = wide_sweep(narrow->sweep);
-    narrow->instance = instance;
-    narrow->collector = collector;
-    narrow->brushes = model ? &model->brushes : NULL;
-    narrow->upright_brushes = model && !instance->turned ? model->brushes.list.count : 0;
+    phase->wide = wide_sweep(phase->sweep);
+    phase->instance = instance;
+    phase->collector = collector;
+    phase->brushes = model ? &model->brushes : NULL;
+    phase->upright_brushes = model && !instance->turned ? model->brushes.list.count : 0;
 }
 
 INLINE bool comes_before(const Instance *instance, uint32_t piece, const Hit *other)
@@ -38,73 +38,73 @@ INLINE bool comes_before(const Instance *instance, uint32_t piece, const Hit *ot
     return instance->id != other->id ? instance->id < other->id : piece < other->piece;
 }
 
-static NOINLINE void keep_holder(const Narrowphase *narrow, uint32_t piece, double enter, double leave)
+static NOINLINE void keep_holder(const Narrowphase *phase, uint32_t piece, double enter, double leave)
 {
-    HitCollector *collector = narrow->collector;
-    const Instance *instance = narrow->instance;
+    HitCollector *collector = phase->collector;
+    const Instance *instance = phase->instance;
     if (!collector->held_contents || comes_before(instance, piece, &collector->holder))
         collector->holder = (Hit){{enter, leave, .plane = NO_PLANE}, instance->id, instance->body, piece};
     collector->held_contents |= instance_contents(instance, piece);
     collector->held_until = greater(collector->held_until, leave);
 }
 
-INLINE bool beats(const Narrowphase *narrow, uint32_t piece, ContactKind kind, const Contact *ours)
+INLINE bool beats(const Narrowphase *phase, uint32_t piece, ContactKind kind, const Contact *ours)
 {
-    const HitCollector *collector = narrow->collector;
+    const HitCollector *collector = phase->collector;
     if (kind != collector->kind)
         return kind > collector->kind && kind != CONTACT_PASSED;
     const Contact *theirs = &collector->first.contact;
     double lead = kind == CONTACT_HIT ? theirs->enter - ours->enter : theirs->stop - ours->stop;
-    return lead > 0 || (lead == 0 && comes_before(narrow->instance, piece, &collector->first));
+    return lead > 0 || (lead == 0 && comes_before(phase->instance, piece, &collector->first));
 }
 
-INLINE void keep_contact(const Narrowphase *narrow, uint32_t piece, ContactKind kind, const Contact *contact)
+INLINE void keep_contact(const Narrowphase *phase, uint32_t piece, ContactKind kind, const Contact *contact)
 {
-    HitCollector *collector = narrow->collector;
+    HitCollector *collector = phase->collector;
     if (kind == CONTACT_NONE)
         return;
-    if (UNLIKELY(contact->enter < narrow->sweep->after)) {
-        if (kind == CONTACT_HIT && contact->leave >= narrow->sweep->after)
-            keep_holder(narrow, piece, contact->enter, contact->leave);
-    } else if (beats(narrow, piece, kind, contact)) {
+    if (UNLIKELY(contact->enter < phase->sweep->after)) {
+        if (kind == CONTACT_HIT && contact->leave >= phase->sweep->after)
+            keep_holder(phase, piece, contact->enter, contact->leave);
+    } else if (beats(phase, piece, kind, contact)) {
         collector->rival = lesser(collector->rival, collector->first.contact.stop);
         collector->kind = kind;
-        collector->first = (Hit){*contact, narrow->instance->id, narrow->instance->body, piece};
+        collector->first = (Hit){*contact, phase->instance->id, phase->instance->body, piece};
         collector->limit = lesser(collector->limit, contact->enter);
     } else {
         collector->rival = lesser(collector->rival, contact->stop);
     }
 }
 
-static NOINLINE void narrowphase_exact(const Narrowphase *narrow, uint32_t piece)
+static NOINLINE void narrowphase_exact(const Narrowphase *phase, uint32_t piece)
 {
     TriangleSolid room;
     Contact contact;
-    Convex solid = instance_piece(narrow->instance, piece, &room);
-    keep_contact(narrow, piece, sweep_convex(narrow->sweep, &solid, narrow->collector->limit, &contact),
+    Convex solid = instance_piece(phase->instance, piece, &room);
+    keep_contact(phase, piece, convex_cast(phase->sweep, &solid, phase->collector->limit, &contact),
                  &contact);
 }
 
 /* Takes the answer of a wide kernel. */
-INLINE void settle(const Narrowphase *narrow, uint32_t piece, int kind, const Contact *contact)
+INLINE void settle(const Narrowphase *phase, uint32_t piece, int kind, const Contact *contact)
 {
     if (UNLIKELY(kind == CONTACT_UNSURE))
-        narrowphase_exact(narrow, piece);
+        narrowphase_exact(phase, piece);
     else
-        keep_contact(narrow, piece, (ContactKind)kind, contact);
+        keep_contact(phase, piece, (ContactKind)kind, contact);
 }
 
 /* `mover` is the sweep's kind, as a constant. `blocks` is NULL if the brush is only its box. */
-INLINE void narrowphase_brush(const Narrowphase *narrow, uint32_t piece, MoverKind mover, const Brush *brush,
+INLINE void narrowphase_brush(const Narrowphase *phase, uint32_t piece, MoverKind mover, const Brush *brush,
                               const PlaneBlock *blocks)
 {
-    const Sweep *sweep = narrow->sweep;
-    double limit = narrow->collector->limit;
+    const Sweep *sweep = phase->sweep;
+    double limit = phase->collector->limit;
     Contact contact = {0};
     int kind = mover == MOVER_CONVEX
-                   ? convex_cast_brush(sweep, &narrow->wide, brush, blocks, limit, &contact)
-                   : wide_brush(sweep, &narrow->wide, mover == MOVER_POINT, brush, blocks, limit, &contact);
-    settle(narrow, piece, kind, &contact);
+                   ? convex_cast_brush(sweep, &phase->wide, brush, blocks, limit, &contact)
+                   : wide_brush(sweep, &phase->wide, mover == MOVER_POINT, brush, blocks, limit, &contact);
+    settle(phase, piece, kind, &contact);
 }
 
 /* Without back faces, a triangle counts only for a mover whose middle starts before it. */
@@ -114,61 +114,61 @@ INLINE bool faces_away(const Sweep *sweep, const Vec corners[3])
     return vec_dot(across, vec_sub(sweep->from, corners[0])) < 0;
 }
 
-INLINE void narrowphase_triangle(const Narrowphase *narrow, uint32_t piece, MoverKind mover)
+INLINE void narrowphase_triangle(const Narrowphase *phase, uint32_t piece, MoverKind mover)
 {
-    const Sweep *sweep = narrow->sweep;
-    double limit = narrow->collector->limit;
+    const Sweep *sweep = phase->sweep;
+    double limit = phase->collector->limit;
     Vec corners[3];
     Contact contact = {0};
-    instance_corners(narrow->instance, piece, corners);
+    instance_corners(phase->instance, piece, corners);
     if (UNLIKELY(!sweep->back_faces) && faces_away(sweep, corners))
         return;
     int kind = mover == MOVER_POINT ? (int)ray_triangle(sweep, corners, limit, &contact)
-               : mover == MOVER_BOX ? wide_triangle(sweep, &narrow->wide, corners, limit, &contact)
+               : mover == MOVER_BOX ? wide_triangle(sweep, &phase->wide, corners, limit, &contact)
                                     : convex_cast_triangle(sweep, corners, limit, &contact);
-    settle(narrow, piece, kind, &contact);
+    settle(phase, piece, kind, &contact);
 }
 
-static NOINLINE void narrowphase_shape(const Narrowphase *narrow)
+static NOINLINE void narrowphase_shape(const Narrowphase *phase)
 {
-    const carom_shape *shape = narrow->instance->shape;
+    const carom_shape *shape = phase->instance->shape;
     Brush brush = {.box = bounds_around(shape->center, shape->half)};
-    if (shape->kind != SHAPE_BOX || narrow->instance->turned || narrow->sweep->kind == MOVER_CONVEX)
-        narrowphase_exact(narrow, 0);
+    if (shape->kind != SHAPE_BOX || phase->instance->turned || phase->sweep->kind == MOVER_CONVEX)
+        narrowphase_exact(phase, 0);
     else
-        narrowphase_brush(narrow, 0, narrow->sweep->kind == MOVER_POINT ? MOVER_POINT : MOVER_BOX, &brush,
+        narrowphase_brush(phase, 0, phase->sweep->kind == MOVER_POINT ? MOVER_POINT : MOVER_BOX, &brush,
                           NULL);
 }
 
 /* Defines a BvhVisitor for the pieces of a model. Each sort of piece is a function of its own, so that the
  * commonest, a plain box, pays nothing for the others. */
-#define PIECE_VISITOR(name, mover)                                                                     \
-    static NOINLINE void name##_slanted(const Narrowphase *narrow, uint32_t piece, const Brush *brush) \
-    {                                                                                                  \
-        narrowphase_brush(narrow, piece, mover, brush, brush_blocks(narrow->brushes, brush));          \
-    }                                                                                                  \
-    static NOINLINE void name##_triangle(const Narrowphase *narrow, uint32_t piece)                    \
-    {                                                                                                  \
-        narrowphase_triangle(narrow, piece, mover);                                                    \
-    }                                                                                                  \
-    static NOINLINE void name##_plain(const Narrowphase *narrow, uint32_t piece, const Brush *brush)   \
-    {                                                                                                  \
-        narrowphase_brush(narrow, piece, mover, brush, NULL);                                          \
-    }                                                                                                  \
-    static inline void name(void *context, uint32_t piece)                                             \
-    {                                                                                                  \
-        const Narrowphase *narrow = context;                                                           \
-        if (piece < narrow->upright_brushes) {                                                         \
-            const Brush *brush = &narrow->brushes->list.items[piece];                                  \
-            if (brush->blocks)                                                                         \
-                name##_slanted(narrow, piece, brush);                                                  \
-            else                                                                                       \
-                name##_plain(narrow, piece, brush);                                                    \
-        } else if (piece < narrow->brushes->list.count) {                                              \
-            narrowphase_exact(narrow, piece);                                                          \
-        } else {                                                                                       \
-            name##_triangle(narrow, piece);                                                            \
-        }                                                                                              \
+#define PIECE_VISITOR(name, mover)                                                                    \
+    static NOINLINE void name##_slanted(const Narrowphase *phase, uint32_t piece, const Brush *brush) \
+    {                                                                                                 \
+        narrowphase_brush(phase, piece, mover, brush, brush_blocks(phase->brushes, brush));           \
+    }                                                                                                 \
+    static NOINLINE void name##_triangle(const Narrowphase *phase, uint32_t piece)                    \
+    {                                                                                                 \
+        narrowphase_triangle(phase, piece, mover);                                                    \
+    }                                                                                                 \
+    static NOINLINE void name##_plain(const Narrowphase *phase, uint32_t piece, const Brush *brush)   \
+    {                                                                                                 \
+        narrowphase_brush(phase, piece, mover, brush, NULL);                                          \
+    }                                                                                                 \
+    static inline void name(void *context, uint32_t piece)                                            \
+    {                                                                                                 \
+        const Narrowphase *phase = context;                                                           \
+        if (piece < phase->upright_brushes) {                                                         \
+            const Brush *brush = &phase->brushes->list.items[piece];                                  \
+            if (brush->blocks)                                                                        \
+                name##_slanted(phase, piece, brush);                                                  \
+            else                                                                                      \
+                name##_plain(phase, piece, brush);                                                    \
+        } else if (piece < phase->brushes->list.count) {                                              \
+            narrowphase_exact(phase, piece);                                                          \
+        } else {                                                                                      \
+            name##_triangle(phase, piece);                                                            \
+        }                                                                                             \
     }
 
 PIECE_VISITOR(narrowphase_point, MOVER_POINT)

@@ -54,13 +54,9 @@ typedef struct {
     void (*sweep)(const Instance *instance, const Sweep *sweep, HitCollector *collector);
     /* Visits, roughly nearest first, at least the items that the beam meets before `*limit`, which the
      * visitor may lower. */
-    void (*visit)(const Bvh *tree, const SweptAabb *swept, uint32_t mask, const double *limit,
+    void (*visit)(const Bvh *bvh, const SweptAabb *swept, uint32_t mask, const double *limit,
                   BvhVisitor *visitor, void *context);
 } Kernels;
-
-/* The named set: "avx2", "sse2", "neon" or "scalar", or "brute", the scalar kernels on every piece without
- * any culling. NULL if this machine cannot run it. A NULL name gives the fastest. */
-const Kernels *kernels_named(const char *name);
 
 /* Visits at least the pieces of a placed shape that have contents in the mask and meet a box in the world. */
 void kernels_visit_pieces(const Kernels *kernels, const Instance *instance, Bounds region, uint32_t mask,

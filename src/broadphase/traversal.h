@@ -1,4 +1,4 @@
-/* Walking a tree along a beam, eight boxes at a time, in floats. There are three ways, which find the same:
+/* Walking a bvh along a beam, eight boxes at a time, in floats. There are three ways, which find the same:
  *
  * - `descend` goes nearest first, so that a hit spares it the rest, but branches on every node.
  * - `comb` first collects all along the beam, without a branch that depends on the boxes, then visits in
@@ -52,7 +52,7 @@ typedef struct {
 } Gathered;
 
 /* Appends the chosen children. The first is written once more by itself, which gets it there sooner: the next
- * level of the tree is waiting for it. */
+ * level of the bvh is waiting for it. */
 INLINE size_t enqueue(uint32_t *end, const BvhNode *node, unsigned lanes)
 {
     unsigned count = x8_pack(end, node->children, lanes);
@@ -96,11 +96,11 @@ typedef struct {
     F8 leading[3], trailing[3];
     F8 inverse[3];        /* of the speed, negated */
     size_t near_sides[3]; /* in floats from the start of a node */
-} Probe;
+} SlabTest;
 
 enum { HIGH_SIDES = 3 * BVH_WIDTH };
 
-INLINE void probe_begin(Probe *probe, const WideSweptAabb *swept)
+INLINE void slabs_begin(SlabTest *slabs, const WideSweptAabb *swept)
 {
     D4 backward = d4_gt(d4_all(0), swept->delta), least = d4_all(LEAST_SPEED);
     D4 speed = d4_select(backward, d4_min(swept->delta, d4_all(-LEAST_SPEED)), d4_max(swept->delta, least));
@@ -111,36 +111,37 @@ INLINE void probe_begin(Probe *probe, const WideSweptAabb *swept)
     size_t signs = d4_bits(backward);
 #pragma GCC unroll 3
     for (size_t axis = 0; axis < 3; axis++) {
-        probe->leading[axis] = f8_all(leading[axis]);
-        probe->trailing[axis] = f8_all(trailing[axis]);
-        probe->inverse[axis] = f8_all(inverse[axis]);
-        probe->near_sides[axis] = (signs >> axis & 1) * HIGH_SIDES;
+        slabs->leading[axis] = f8_all(leading[axis]);
+        slabs->trailing[axis] = f8_all(trailing[axis]);
+        slabs->inverse[axis] = f8_all(inverse[axis]);
+        slabs->near_sides[axis] = (signs >> axis & 1) * HIGH_SIDES;
     }
 }
 
-INLINE F8 probe_side(const Probe *probe, const BvhNode *node, size_t axis, size_t side, F8 front)
+INLINE F8 slabs_side(const SlabTest *slabs, const BvhNode *node, size_t axis, size_t side, F8 front)
 {
     const float *sides = (const float *)(const void *)node->sides;
-    return f8_mul(f8_sub(front, f8_load(sides + side + axis * BVH_WIDTH)), probe->inverse[axis]);
+    return f8_mul(f8_sub(front, f8_load(sides + side + axis * BVH_WIDTH)), slabs->inverse[axis]);
 }
 
-INLINE F8 probe_enter(const Probe *probe, const BvhNode *node, size_t axis)
+INLINE F8 slabs_enter(const SlabTest *slabs, const BvhNode *node, size_t axis)
 {
-    return probe_side(probe, node, axis, probe->near_sides[axis], probe->leading[axis]);
+    return slabs_side(slabs, node, axis, slabs->near_sides[axis], slabs->leading[axis]);
 }
 
-INLINE F8 probe_leave(const Probe *probe, const BvhNode *node, size_t axis)
+INLINE F8 slabs_leave(const SlabTest *slabs, const BvhNode *node, size_t axis)
 {
-    return probe_side(probe, node, axis, probe->near_sides[axis] ^ HIGH_SIDES, probe->trailing[axis]);
+    return slabs_side(slabs, node, axis, slabs->near_sides[axis] ^ HIGH_SIDES, slabs->trailing[axis]);
 }
 
 /* The lanes that the beam meets, and when. */
-INLINE unsigned probe_node(const Probe *probe, const BvhNode *node, uint32_t mask, float limit, F8 *enter)
+INLINE unsigned slabs_test_node(const SlabTest *slabs, const BvhNode *node, uint32_t mask, float limit,
+                                F8 *enter)
 {
-    *enter = f8_max(f8_max(probe_enter(probe, node, 0), probe_enter(probe, node, 1)),
-                    f8_max(probe_enter(probe, node, 2), f8_all(0)));
-    F8 leave = f8_min(f8_min(probe_leave(probe, node, 0), probe_leave(probe, node, 1)),
-                      f8_min(probe_leave(probe, node, 2), f8_all(limit)));
+    *enter = f8_max(f8_max(slabs_enter(slabs, node, 0), slabs_enter(slabs, node, 1)),
+                    f8_max(slabs_enter(slabs, node, 2), f8_all(0)));
+    F8 leave = f8_min(f8_min(slabs_leave(slabs, node, 0), slabs_leave(slabs, node, 1)),
+                      f8_min(slabs_leave(slabs, node, 2), f8_all(limit)));
     return f8_le_bits(*enter, leave) & u8_meet_bits(node->contents, mask);
 }
 
@@ -167,8 +168,8 @@ INLINE uint32_t take_nearest(const BvhNode *node, unsigned lanes, F8 enter, Pend
 static NOINLINE void bvh_depth_first(const BvhNode *nodes, uint32_t root, const WideSweptAabb *swept,
                                      uint32_t mask, const double *limit, BvhVisitor *visitor, void *context)
 {
-    Probe probe;
-    probe_begin(&probe, swept);
+    SlabTest slabs;
+    slabs_begin(&slabs, swept);
     Pending stack[BVH_DEPTH_LIMIT * BVH_WIDTH], *top = stack;
     float until = (float)*limit;
     for (uint32_t child = root;;) {
@@ -177,7 +178,7 @@ static NOINLINE void bvh_depth_first(const BvhNode *nodes, uint32_t root, const 
             until = (float)*limit;
         } else {
             F8 enter;
-            unsigned lanes = probe_node(&probe, &nodes[child], mask, until, &enter);
+            unsigned lanes = slabs_test_node(&slabs, &nodes[child], mask, until, &enter);
             if (lanes) {
                 child = take_nearest(&nodes[child], lanes, enter, &top);
                 continue;
@@ -216,8 +217,8 @@ INLINE void visit_in_order(uint32_t *found, float *times, size_t count, const do
 INLINE bool bvh_breadth_first(const BvhNode *nodes, uint32_t root, const WideSweptAabb *swept, uint32_t mask,
                               const double *limit, BvhVisitor *visitor, void *context)
 {
-    Probe probe;
-    probe_begin(&probe, swept);
+    SlabTest slabs;
+    slabs_begin(&slabs, swept);
     uint32_t queue[GATHER_ROOM + BVH_WIDTH], found[GATHER_ROOM + BVH_WIDTH];
     float times[GATHER_ROOM + BVH_WIDTH], until = (float)*limit;
     size_t queued = 1, count = 0;
@@ -227,7 +228,8 @@ INLINE bool bvh_breadth_first(const BvhNode *nodes, uint32_t root, const WideSwe
             return false;
         const BvhNode *node = &nodes[queue[next]];
         F8 enter;
-        unsigned lanes = probe_node(&probe, node, mask, until, &enter), items = u8_top_bits(node->children);
+        unsigned lanes = slabs_test_node(&slabs, node, mask, until, &enter),
+                 items = u8_top_bits(node->children);
         queued += enqueue(queue + queued, node, lanes & ~items);
         x8_pack(times + count, &enter, lanes & items);
         count += x8_pack(found + count, node->children, lanes & items);
@@ -237,30 +239,30 @@ INLINE bool bvh_breadth_first(const BvhNode *nodes, uint32_t root, const WideSwe
 }
 
 /* A beam is gathered if it is no longer than it is wide, and combed up to this many widths. Any beam is
- * combed in a tree of up to this many nodes, since few then lie along it. */
-enum { COMB_WIDTHS = 12, COMB_NODES = 1 << 15 };
+ * combed in a bvh of up to this many nodes, since few then lie along it. */
+enum { BREADTH_FIRST_WIDTHS = 12, BREADTH_FIRST_NODES = 1 << 15 };
 
 INLINE bool swept_within(const WideSweptAabb *swept, double widths)
 {
     return !d4_bits(d4_gt(d4_abs(swept->delta), d4_mul(d4_sub(swept->high, swept->low), d4_all(widths))));
 }
 
-INLINE void bvh_traverse(const Bvh *tree, uint32_t root, WideSweptAabb swept, uint32_t mask,
+INLINE void bvh_traverse(const Bvh *bvh, uint32_t root, WideSweptAabb swept, uint32_t mask,
                          const double *limit, BvhVisitor *visitor, void *context)
 {
     Gathered gathered;
     if (swept_within(&swept, 1)) {
-        if (bvh_gather(tree->nodes, root, &swept, mask, &gathered)) {
+        if (bvh_gather(bvh->nodes, root, &swept, mask, &gathered)) {
             for (unsigned i = 0; i < gathered.count; i++)
                 visitor(context, gathered.items[i] & ~BVH_ITEM);
             return;
         }
-    } else if ((tree->count <= COMB_NODES || swept_within(&swept, COMB_WIDTHS)) &&
-               bvh_breadth_first(tree->nodes, root, &swept, mask, limit, visitor, context)) {
+    } else if ((bvh->count <= BREADTH_FIRST_NODES || swept_within(&swept, BREADTH_FIRST_WIDTHS)) &&
+               bvh_breadth_first(bvh->nodes, root, &swept, mask, limit, visitor, context)) {
         return;
     }
     WideSweptAabb kept = swept;
-    bvh_depth_first(tree->nodes, root, &kept, mask, limit, visitor, context);
+    bvh_depth_first(bvh->nodes, root, &kept, mask, limit, visitor, context);
 }
 
 #endif

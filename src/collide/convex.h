@@ -48,10 +48,10 @@ Bounds convex_bounds(const Convex *convex);
 
 typedef struct {
     double low, high;
-} Extent;
+} Interval;
 
 /* From where to where the solid, radius included, lies along a unit direction. */
-INLINE Extent convex_extent(const Convex *convex, Vec direction)
+INLINE Interval convex_interval(const Convex *convex, Vec direction)
 {
     const Polytope *core = convex->core;
     double middle = vec_dot(convex->origin, direction), reach = convex->radius;
@@ -62,19 +62,19 @@ INLINE Extent convex_extent(const Convex *convex, Vec direction)
         reach += local.x + local.y + local.z;
     } else if (core->vertex_count > 1) {
         Vec local = convex->plain ? direction : matrix_apply_transposed(&convex->basis, direction);
-        Extent extent = {INFINITY, -INFINITY};
+        Interval interval = {INFINITY, -INFINITY};
         for (uint32_t i = 0; i < core->vertex_count; i++) {
             double along = vec_dot(core->vertices[i], local);
-            extent = (Extent){lesser(extent.low, along), greater(extent.high, along)};
+            interval = (Interval){lesser(interval.low, along), greater(interval.high, along)};
         }
-        return (Extent){middle + extent.low, middle + extent.high};
+        return (Interval){middle + interval.low, middle + interval.high};
     }
-    return (Extent){middle - reach, middle + reach};
+    return (Interval){middle - reach, middle + reach};
 }
 
 INLINE double convex_reach(const Convex *convex, Vec direction)
 {
-    return convex_extent(convex, direction).high;
+    return convex_interval(convex, direction).high;
 }
 
 /* Of an aligned box. */

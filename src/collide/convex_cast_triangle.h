@@ -5,7 +5,7 @@
 
 #include "collide/distance.h"
 #include "collide/convex_cast_wide.h"
-#include "collide/round.h"
+#include "collide/round_cast.h"
 
 /* A triangle's three edges, and one of no length. */
 typedef struct {
@@ -68,7 +68,7 @@ INLINE bool convex_cast_stays_clear(const Sweep *sweep, const Edges *edges, cons
     for (int i = 1; i < 3; i++)
         height = d4_min(height, vec4_dot(normal, vec4_all(vec_sub(sweep->from, corners[i]))));
     D4 least = d4_add(height, d4_min(vec4_dot(normal, path), d4_all(0)));
-    D4 reach = other_reach(sweep->solid, normal.x, normal.y, normal.z);
+    D4 reach = mover_reach(sweep->solid, normal.x, normal.y, normal.z);
     return d4_bits(d4_ge(d4_sub(least, reach), d4_all(2 * sweep->skin))) != 0;
 }
 
@@ -89,7 +89,7 @@ typedef struct {
 } Graze;
 
 /* When the middle first comes within a radius of an edge or a corner. The formulas lose digits at times, so
- * the answer is measured. False unless it is as exact as round_sweep's, and the face is no nearer. */
+ * the answer is measured. False unless it is as exact as round_cast's, and the face is no nearer. */
 INLINE bool sphere_graze(const Sweep *sweep, const Edges *edges, const Vec corners[3], double radius,
                          Graze *graze)
 {
@@ -119,7 +119,7 @@ INLINE bool sphere_graze(const Sweep *sweep, const Edges *edges, const Vec corne
 INLINE bool sphere_strikes_rim(const Sweep *sweep, const Edges *edges, const Vec corners[3], Vec face,
                                Contact *contact)
 {
-    double radius = sweep->solid->radius, delay = CORNER_DELAY * sweep->instant;
+    double radius = sweep->solid->radius, delay = EDGE_DELAY * sweep->instant;
     Graze sunk, at_skin;
     if (radius < 2 * sweep->tolerance ||
         !sphere_graze(sweep, edges, corners, radius - sweep->tolerance, &sunk) ||
@@ -148,7 +148,7 @@ INLINE int convex_cast_triangle(const Sweep *sweep, const Vec corners[3], double
     contact->enter = closes ? gap / rate : -1;
     contact->plane = NO_PLANE;
     if (contact->enter >= sweep->after && contact->enter <= sweep->end &&
-        !convex_cast_shallow(sweep, block_heights(&sides, other_tip(sweep, contact))))
+        !convex_cast_shallow(sweep, block_heights(&sides, mover_tip(sweep, contact))))
         return convex_cast_hit(sweep, contact);
     bool is_sphere = sweep->solid->core == &polytope_point;
     if ((!is_sphere && convex_cast_passes_by(sweep, &edges, -side * rate)) ||

@@ -7,7 +7,7 @@
 #include "collide/sweep_wide.h"
 
 /* How far the mover reaches against each of four normals. */
-INLINE D4 other_reach(const Convex *solid, D4 x, D4 y, D4 z)
+INLINE D4 mover_reach(const Convex *solid, D4 x, D4 y, D4 z)
 {
     const Polytope *core = solid->core;
     if (core->vertex_count == 1)
@@ -27,12 +27,12 @@ INLINE D4 other_reach(const Convex *solid, D4 x, D4 y, D4 z)
 INLINE WidePlanes convex_cast_block(const Sweep *sweep, const PlaneBlock *block)
 {
     D4 x = d4_load(block->x), y = d4_load(block->y), z = d4_load(block->z);
-    D4 distance = d4_sub(block_heights(block, sweep->from), other_reach(sweep->solid, x, y, z));
+    D4 distance = d4_sub(block_heights(block, sweep->from), mover_reach(sweep->solid, x, y, z));
     return wide_planes(sweep, false, distance, d4_sub(d4_all(0), d4_dot(x, y, z, sweep->delta)));
 }
 
 /* Where the mover's leading point is when it has sunk into the contact's plane. */
-INLINE Vec other_tip(const Sweep *sweep, const Contact *contact)
+INLINE Vec mover_tip(const Sweep *sweep, const Contact *contact)
 {
     return vec_add(convex_tip(sweep->solid, contact->normal),
                    vec_along(sweep->from, sweep->delta, contact->enter));
@@ -61,7 +61,7 @@ INLINE int convex_cast_finish(const Sweep *sweep, const WideClip *clip, const Br
     unsigned lane = (unsigned)__builtin_ctz(d4_bits(d4_ge(clip->enter, d4_all(contact->enter))));
     contact->plane = (int)lane_of(clip->plane, lane) + (int)lane;
     contact->normal = brush_normal(blocks, (unsigned)contact->plane);
-    Vec tip = other_tip(sweep, contact);
+    Vec tip = mover_tip(sweep, contact);
     unsigned shallow = convex_cast_shallow(sweep, d4_of(vec_sub(brush->box.low, tip), -PLANE_UNUSED)) |
                        convex_cast_shallow(sweep, d4_of(vec_sub(tip, brush->box.high), -PLANE_UNUSED)) << 4;
     /* Only the plane that is struck may be near the tip. */

@@ -10,23 +10,23 @@ static const double PROGRESS_SHARE = 1e-14;
 
 typedef struct {
     Vec difference, on_piece;
-} Corner;
+} SupportPoint;
 
 typedef struct {
-    Corner corners[4];
+    SupportPoint corners[4];
     int count;
-    Corner nearest;
+    SupportPoint nearest;
     double square; /* of the nearest point's distance */
 } Simplex;
 
-static Corner blend(Corner a, Corner b, double share)
+static SupportPoint blend(SupportPoint a, SupportPoint b, double share)
 {
-    return (Corner){vec_along(a.difference, vec_sub(b.difference, a.difference), share),
-                    vec_along(a.on_piece, vec_sub(b.on_piece, a.on_piece), share)};
+    return (SupportPoint){vec_along(a.difference, vec_sub(b.difference, a.difference), share),
+                          vec_along(a.on_piece, vec_sub(b.on_piece, a.on_piece), share)};
 }
 
 /* Whether a point is nearer than the best so far; if so it becomes that, and the caller sets the corners. */
-static bool improves(Simplex *best, Corner nearest, int count)
+static bool improves(Simplex *best, SupportPoint nearest, int count)
 {
     double square = vec_dot(nearest.difference, nearest.difference);
     if (!(square < best->square))
@@ -38,20 +38,20 @@ static bool improves(Simplex *best, Corner nearest, int count)
 }
 
 /* In these two, `fresh` is the newest corner. Only features that include it can be nearer than before. */
-static void try_edge(Simplex *best, const Corner *fresh, const Corner *other)
+static void try_edge(Simplex *best, const SupportPoint *fresh, const SupportPoint *other)
 {
     Vec edge = vec_sub(other->difference, fresh->difference);
     double along = -vec_dot(fresh->difference, edge), square = vec_dot(edge, edge);
     if (along <= 0 || along >= square)
         return;
-    Corner nearest = blend(*fresh, *other, along / square);
+    SupportPoint nearest = blend(*fresh, *other, along / square);
     /* A second projection takes out what rounding left along a long edge. */
     nearest.difference = vec_along(nearest.difference, edge, -vec_dot(nearest.difference, edge) / square);
     if (improves(best, nearest, 2))
         best->corners[1] = *other;
 }
 
-static void try_face(Simplex *best, const Corner *fresh, const Corner *b, const Corner *c)
+static void try_face(Simplex *best, const SupportPoint *fresh, const SupportPoint *b, const SupportPoint *c)
 {
     Vec a = fresh->difference, to_b = vec_sub(b->difference, a), to_c = vec_sub(c->difference, a);
     Vec normal = vec_cross(to_b, to_c);
@@ -60,15 +60,15 @@ static void try_face(Simplex *best, const Corner *fresh, const Corner *b, const 
     if (of_b <= 0 || of_c <= 0 || of_b + of_c >= square)
         return;
     Vec on_piece = vec_along(fresh->on_piece, vec_sub(b->on_piece, fresh->on_piece), of_b / square);
-    Corner nearest = {vec_scale(normal, vec_dot(normal, a) / square),
-                      vec_along(on_piece, vec_sub(c->on_piece, fresh->on_piece), of_c / square)};
+    SupportPoint nearest = {vec_scale(normal, vec_dot(normal, a) / square),
+                            vec_along(on_piece, vec_sub(c->on_piece, fresh->on_piece), of_c / square)};
     if (improves(best, nearest, 3)) {
         best->corners[1] = *b;
         best->corners[2] = *c;
     }
 }
 
-static bool encloses_origin(const Corner *corners, Vec d)
+static bool encloses_origin(const SupportPoint *corners, Vec d)
 {
     Vec a = corners[0].difference, b = corners[1].difference, c = corners[2].difference;
     Vec ab = vec_cross(a, b), cd = vec_cross(c, d);
@@ -78,7 +78,7 @@ static bool encloses_origin(const Corner *corners, Vec d)
     return least >= 0 || most <= 0;
 }
 
-static void reduce(const Simplex *old, Corner fresh, Simplex *best)
+static void reduce(const Simplex *old, SupportPoint fresh, Simplex *best)
 {
     best->square = INFINITY;
     best->corners[0] = fresh;
@@ -90,21 +90,22 @@ static void reduce(const Simplex *old, Corner fresh, Simplex *best)
     }
 }
 
-INLINE Corner corner_toward(const Convex *mover, Vec shift, const Convex *piece, Vec normal)
+INLINE SupportPoint support_toward(const Convex *mover, Vec shift, const Convex *piece, Vec normal)
 {
     Vec on_piece = convex_support(piece, normal);
-    return (Corner){vec_sub(vec_add(convex_support(mover, vec_negate(normal)), shift), on_piece), on_piece};
+    return (SupportPoint){vec_sub(vec_add(convex_support(mover, vec_negate(normal)), shift), on_piece),
+                          on_piece};
 }
 
-static NOINLINE Proximity by_simplex(const Convex *mover, Vec shift, const Convex *piece, Vec guess)
+static NOINLINE Proximity gjk_distance(const Convex *mover, Vec shift, const Convex *piece, Vec guess)
 {
     Simplex both[2], *now = &both[0], *next = &both[1];
-    now->corners[0] = now->nearest = corner_toward(mover, shift, piece, guess);
+    now->corners[0] = now->nearest = support_toward(mover, shift, piece, guess);
     now->count = 1;
     now->square = vec_dot(now->nearest.difference, now->nearest.difference);
     for (int step = 0; step < STEP_LIMIT && now->square > 0; step++) {
         Vec toward = now->nearest.difference;
-        Corner fresh = corner_toward(mover, shift, piece, toward);
+        SupportPoint fresh = support_toward(mover, shift, piece, toward);
         double beyond = vec_dot(toward, fresh.difference);
         if (now->square - beyond <= PROGRESS_SHARE * vec_dot(vec_abs(toward), vec_abs(fresh.difference)))
             break;
@@ -156,5 +157,5 @@ Proximity distance_between(const Convex *mover, Vec shift, const Convex *piece, 
     Vec half = mover->core->vertex_count == 1 ? vec_all(0) : vec_abs(mover->basis.x);
     if (piece->aligned && mover->core->vertex_count <= 2 && (half.x > 0) + (half.y > 0) + (half.z > 0) <= 1)
         return between_boxes(vec_add(mover->origin, shift), half, piece);
-    return by_simplex(mover, shift, piece, guess);
+    return gjk_distance(mover, shift, piece, guess);
 }

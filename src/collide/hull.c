@@ -3,8 +3,6 @@
  * edges, and a corner in the middle of a straight edge is dropped. */
 #include "collide/hull.h"
 
-#include "collide/quickhull.h"
-
 #include <stdlib.h>
 
 /* Merging never flattens more than this share of the thickness, so a thin plate keeps its rim. */
@@ -33,7 +31,7 @@ typedef struct {
 /* An edge that was joined to another has `from` equal to `to`. */
 typedef struct {
     const Vec *points;
-    Quickhull quick;
+    Quickhull quickhull;
     double tolerance;  /* in grid steps */
     uint32_t *face_of; /* for each facet */
     ARRAY(Seed) seeds;
@@ -53,8 +51,8 @@ static int larger_first(const void *first, const void *second)
 
 static void clear_marks(Hull *hull)
 {
-    for (size_t i = 0; i < 3 * hull->quick.facets.count; i++)
-        hull->quick.points[hull->quick.facets.items[i / 3].corners[i % 3]].mark = QUICKHULL_NONE;
+    for (size_t i = 0; i < 3 * hull->quickhull.facets.count; i++)
+        hull->quickhull.points[hull->quickhull.facets.items[i / 3].corners[i % 3]].mark = QUICKHULL_NONE;
 }
 
 /* A facet that has one side on the face must bring a new corner, or it would pinch the face into a ring.
@@ -64,7 +62,7 @@ static bool can_join(const Hull *hull, uint32_t face, const Facet *facet)
     Plane plane = hull->faces.items[face].plane;
     int shared_sides = 0, shared_corners = 0;
     for (int i = 0; i < 3; i++) {
-        const QuickhullPoint *point = &hull->quick.points[facet->corners[i]];
+        const QuickhullPoint *point = &hull->quickhull.points[facet->corners[i]];
         if (plane_distance(plane, point->grid) < -hull->tolerance)
             return false;
         shared_sides += hull->face_of[facet->neighbours[i]] == face;
@@ -75,14 +73,14 @@ static bool can_join(const Hull *hull, uint32_t face, const Facet *facet)
 
 static bool join(Hull *hull, uint32_t face, uint32_t number)
 {
-    const Facet *facet = &hull->quick.facets.items[number];
+    const Facet *facet = &hull->quickhull.facets.items[number];
     Vec a = hull->points[facet->corners[0]], b = hull->points[facet->corners[1]],
         c = hull->points[facet->corners[2]];
     hull->faces.items[face].area =
         vec_add(hull->faces.items[face].area, vec_cross(vec_sub(b, a), vec_sub(c, a)));
     hull->face_of[number] = face;
     for (int i = 0; i < 3; i++) {
-        hull->quick.points[facet->corners[i]].mark = face;
+        hull->quickhull.points[facet->corners[i]].mark = face;
         if (!ARRAY_PUSH(hull->frontier, facet->neighbours[i]))
             return false;
     }
@@ -91,9 +89,9 @@ static bool join(Hull *hull, uint32_t face, uint32_t number)
 
 static bool grow_face(Hull *hull, uint32_t seed)
 {
-    const Facet *facets = hull->quick.facets.items;
+    const Facet *facets = hull->quickhull.facets.items;
     Vec normal = vec_unit(facet_normal(&facets[seed]));
-    Plane plane = {normal, vec_dot(normal, hull->quick.points[facets[seed].corners[0]].grid)};
+    Plane plane = {normal, vec_dot(normal, hull->quickhull.points[facets[seed].corners[0]].grid)};
     uint32_t face = (uint32_t)hull->faces.count;
     hull->frontier.count = 0;
     if (!ARRAY_PUSH(hull->faces, (Face){.plane = plane}) || !join(hull, face, seed))
@@ -109,12 +107,12 @@ static bool grow_face(Hull *hull, uint32_t seed)
 
 static bool find_faces(Hull *hull)
 {
-    size_t count = hull->quick.facets.count;
+    size_t count = hull->quickhull.facets.count;
     hull->face_of = memory_allocate(count, sizeof *hull->face_of);
     if (!hull->face_of || !ARRAY_RESERVE(hull->seeds, count))
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        const Facet *facet = &hull->quick.facets.items[i];
+        const Facet *facet = &hull->quickhull.facets.items[i];
         hull->face_of[i] = QUICKHULL_NONE;
         if (!facet->removed)
             hull->seeds.items[hull->seeds.count++] = (Seed){vec_length(facet_normal(facet)), i};
@@ -132,7 +130,7 @@ static bool find_faces(Hull *hull)
 /* Notes that the next edge ends at the point, which is marked with its corner's number. */
 static uint16_t attach(Hull *hull, uint32_t point)
 {
-    uint32_t *mark = &hull->quick.points[point].mark;
+    uint32_t *mark = &hull->quickhull.points[point].mark;
     if (*mark == QUICKHULL_NONE) {
         *mark = (uint32_t)hull->corners.count++;
         hull->corners.items[*mark] = (Corner){.point = point};
@@ -153,7 +151,7 @@ static bool find_edges(Hull *hull)
     clear_marks(hull);
     for (size_t i = 0; i < 3 * count; i++) {
         uint32_t number = hull->seeds.items[i / 3].facet;
-        const Facet *facet = &hull->quick.facets.items[number];
+        const Facet *facet = &hull->quickhull.facets.items[number];
         uint32_t left = hull->face_of[number], right = hull->face_of[facet->neighbours[i % 3]];
         hull->faces.items[left].sides += left != right;
         if (left < right) {
@@ -167,7 +165,7 @@ static bool find_edges(Hull *hull)
 
 static bool lies_between(const Hull *hull, uint32_t middle, uint32_t start, uint32_t end)
 {
-    const QuickhullPoint *points = hull->quick.points;
+    const QuickhullPoint *points = hull->quickhull.points;
     const Corner *corners = hull->corners.items;
     Vec origin = points[corners[start].point].grid;
     Vec along = vec_sub(points[corners[end].point].grid, origin);
@@ -225,7 +223,7 @@ static Plane face_plane(const Hull *hull, const Face *face, const Polytope *soli
     if (vec_dot(face->area, rounded.normal) <= 0)
         return rounded;
     Plane given = supporting_plane(solid, vec_unit(face->area));
-    return plane_distance(given, corner) >= -hull->tolerance * hull->quick.step ? given : rounded;
+    return plane_distance(given, corner) >= -hull->tolerance * hull->quickhull.step ? given : rounded;
 }
 
 static void copy_edges(const Hull *hull, Edge *edges)
@@ -272,7 +270,7 @@ static Polytope *make_polytope(const Hull *hull, size_t vertex_count)
 static HullStatus merge(Hull *hull, Polytope **result)
 {
     hull->tolerance =
-        lesser(hull->quick.size * QUICKHULL_FLAT_SHARE, hull->quick.thickness * THICKNESS_SHARE);
+        lesser(hull->quickhull.size * QUICKHULL_FLAT_SHARE, hull->quickhull.thickness * THICKNESS_SHARE);
     if (!find_faces(hull) || !find_edges(hull))
         return HULL_NO_MEMORY;
     size_t vertex_count = straighten_edges(hull);
@@ -286,10 +284,10 @@ HullStatus hull_from_points(const Vec *points, size_t count, Polytope **result)
 {
     Hull hull = {.points = points};
     *result = NULL;
-    HullStatus status = quickhull_run(&hull.quick, points, count);
+    HullStatus status = quickhull_run(&hull.quickhull, points, count);
     if (status == HULL_MADE)
         status = merge(&hull, result);
-    quickhull_free(&hull.quick);
+    quickhull_free(&hull.quickhull);
     memory_free(hull.face_of);
     ARRAY_FREE(hull.seeds);
     ARRAY_FREE(hull.frontier);

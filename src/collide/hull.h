@@ -3,10 +3,7 @@
 #define CAROM_COLLIDE_HULL_H
 
 #include "collide/polytope.h"
-
-enum { HULL_CORNER_LIMIT = 4096 };
-
-typedef enum { HULL_MADE, HULL_FLAT, HULL_TOO_MANY_CORNERS, HULL_NO_MEMORY } HullStatus;
+#include "collide/quickhull.h"
 
 /* The corners are some of the points, unchanged, and no corner lies outside a face. Faces within a millionth
  * of the cloud's size of one plane are merged, and a cloud no thicker than that is flat. The result has no

@@ -3,7 +3,11 @@
 #define CAROM_COLLIDE_QUICKHULL_H
 
 #include "base/memory.h"
-#include "collide/hull.h"
+#include "base/vec.h"
+
+enum { HULL_CORNER_LIMIT = 4096 };
+
+typedef enum { HULL_MADE, HULL_FLAT, HULL_TOO_MANY_CORNERS, HULL_NO_MEMORY } HullStatus;
 
 #define QUICKHULL_NONE UINT32_MAX
 
@@ -33,8 +37,8 @@ typedef struct {
 } Quickhull;
 
 /* Call quickhull_free whatever the outcome. */
-HullStatus quickhull_run(Quickhull *quick, const Vec *points, size_t count);
-void quickhull_free(Quickhull *quick);
+HullStatus quickhull_run(Quickhull *quickhull, const Vec *points, size_t count);
+void quickhull_free(Quickhull *quickhull);
 
 INLINE Vec facet_normal(const Facet *facet)
 {

@@ -13,7 +13,7 @@ bool sat_face_axes(const Convex *mover, const Convex *piece, AxisVisitor *visit,
 {
     for (uint32_t i = 0; i < piece->core->face_count; i++) {
         Plane face = convex_face(piece, i);
-        if (!visit(context, face.normal, convex_extent(mover, face.normal).low - face.offset))
+        if (!visit(context, face.normal, convex_interval(mover, face.normal).low - face.offset))
             return false;
     }
     return true;
@@ -27,7 +27,7 @@ static bool visit_mover_face(void *context, Vec normal, double distance)
 
 static bool visit_both_ways(const Pair *pair, Vec normal)
 {
-    Extent mover = convex_extent(pair->mover, normal), piece = convex_extent(pair->piece, normal);
+    Interval mover = convex_interval(pair->mover, normal), piece = convex_interval(pair->piece, normal);
     return pair->visit(pair->context, normal, mover.low - piece.high) &&
            pair->visit(pair->context, vec_negate(normal), piece.low - mover.high);
 }

@@ -10,7 +10,7 @@ typedef bool AxisVisitor(void *context, Vec normal, double distance);
 /* The gap along a unit direction from the piece toward the mover. */
 INLINE double sat_gap(const Convex *mover, const Convex *piece, Vec normal)
 {
-    return convex_extent(mover, normal).low - convex_reach(piece, normal);
+    return convex_interval(mover, normal).low - convex_reach(piece, normal);
 }
 
 /* The piece's face normals, in order. Both give false if the visitor stopped them. */

@@ -45,7 +45,7 @@ typedef struct {
 
 /* Where two planes are crossed at once, the contact is put off by this many instants, so that a neighbour
  * which is met squarely on a face wins. */
-enum { CORNER_DELAY = 4 };
+enum { EDGE_DELAY = 4 };
 
 /* Each piece lets the mover sink in by the tolerance, so along a seam the two leave a groove, whose walls a
  * pointed mover can strike. A hit this many instants, four skins, after another plane is crossed may be
@@ -85,14 +85,5 @@ INLINE ContactKind sweep_classify(const Sweep *sweep, const Contact *contact, bo
         return CONTACT_NONE;
     return alone && contact->leave > sweep->end ? CONTACT_GAP : CONTACT_PASSED;
 }
-
-/* The mover at a time. */
-Convex sweep_mover(const Sweep *sweep, double time);
-
-/* The exact kernel for every pair. It may give CONTACT_NONE for whatever happens after `limit`. */
-ContactKind sweep_convex(const Sweep *sweep, const Convex *piece, double limit, Contact *contact);
-
-/* The point of the piece that the stopped mover faces. */
-Vec sweep_point(const Sweep *sweep, const Convex *piece, const Contact *contact);
 
 #endif

@@ -1,6 +1,7 @@
 #include "world/batch.h"
 
 #include "collide/obb.h"
+#include "world/trace.h"
 
 /* The items that a thread takes at a time: some tens of microseconds of work, which is what waking it costs.
  */

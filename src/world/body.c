@@ -1,7 +1,6 @@
 #include "world/body.h"
 
 #include "world/pose_history.h"
-#include "world/triggers.h"
 
 /* A body that moves gets a loose box, so that most moves leave the tree alone: wider by a share of its
  * size, and reaching some moves ahead, but never more than a few sizes, since the move may be a teleport. */
@@ -10,20 +9,6 @@ static const double LOOSE_SHARE = 0.25, MOVES_AHEAD = 4, SIZES_AHEAD = 16;
 /* Ghosts have no contents, but an entry in a tree needs some. */
 enum { GHOST_MARK = CAROM_ALL };
 
-/* A model's pieces keep their own contents, so that a solid door can hold a clip brush, unless the body is
- * declared as something else, such as a trigger made of solid brushes. */
-static bool keeps_own_contents(const Body *body)
-{
-    const Model *model = body->shape->model;
-    return model && (body->contents == model->contents ||
-                     (body->contents == CAROM_SOLID && model->contents & CAROM_SOLID));
-}
-
-uint32_t body_contents(const Body *body)
-{
-    return !body->shape ? 0 : keeps_own_contents(body) ? body->shape->model->contents : body->contents;
-}
-
 static Layer layer_for(const Body *body)
 {
     uint32_t contents = body_contents(body);
@@ -31,32 +16,8 @@ static Layer layer_for(const Body *body)
         return LAYER_NONE;
     if (!contents)
         return body->flags & CAROM_STATIC ? LAYER_NONE : LAYER_GHOSTS;
-    bool mixed = keeps_own_contents(body) && contents != CAROM_TRIGGER;
+    bool mixed = body_keeps_piece_contents(body) && contents != CAROM_TRIGGER;
     return contents & CAROM_TRIGGER && !mixed ? LAYER_TRIGGERS : LAYER_SOLIDS;
-}
-
-void body_place(const carom_world *world, carom_body slot, const Pose *pose, Instance *instance)
-{
-    const Body *body = world_body(world, slot);
-    instance->shape = body->shape;
-    instance->position = pose->position;
-    instance->shifted = !vec_equal(pose->position, vec_all(0));
-    instance->id = body->id;
-    instance->body = slot;
-    instance->contents = keeps_own_contents(body) ? 0 : body->contents;
-    instance->up = world->up;
-    instance->turned = shape_basis(body->shape, &pose->rotation, &body->scale, &instance->basis);
-    if (instance->turned)
-        instance->normals = matrix_for_normals(&instance->basis);
-}
-
-Bounds body_bounds(const carom_world *world, const Body *body, const Pose *pose)
-{
-    if (!body->shape)
-        return (Bounds){pose->position, pose->position};
-    Matrix basis;
-    bool turned = shape_basis(body->shape, &pose->rotation, &body->scale, &basis);
-    return bounds_shift(shape_bounds(body->shape, world->up, turned ? &basis : NULL), pose->position);
 }
 
 static Bounds loosen(Bounds bounds, Vec moved)
@@ -68,24 +29,24 @@ static Bounds loosen(Bounds bounds, Vec moved)
 }
 
 /* `moved` is NULL for a body that is only being put down. */
-static bool refile(carom_world *world, carom_body slot, const Vec *moved)
+static bool update_entry(carom_world *world, carom_body slot, const Vec *moved)
 {
     const Body *body = world_body(world, slot);
-    DynamicTree *index = &world->layers[body->layer];
+    DynamicTree *tree = &world->layers[body->layer];
     uint32_t contents = body->layer == LAYER_GHOSTS ? GHOST_MARK : body_contents(body);
     Bounds bounds =
         body->poses ? pose_history_reach(world, body, &body->pose) : body_bounds(world, body, &body->pose);
     if (moved && !pose_history_has_turned_over(world, body) &&
-        dynamic_tree_covers(index, (uint32_t)slot, float_box(bounds), contents))
+        dynamic_tree_covers(tree, (uint32_t)slot, float_box(bounds), contents))
         return true;
     if (moved)
         bounds = loosen(bounds, *moved);
     if (body->poses)
         bounds = bounds_join(bounds, pose_history_bounds(world, body));
-    return dynamic_tree_put(index, (uint32_t)slot, float_box(bounds), contents);
+    return dynamic_tree_put(tree, (uint32_t)slot, float_box(bounds), contents);
 }
 
-static bool follow(carom_world *world, carom_body slot, const Vec *moved)
+static bool update_broadphase(carom_world *world, carom_body slot, const Vec *moved)
 {
     Body *body = world_body(world, slot);
     if (body->layer == LAYER_GHOSTS) {
@@ -93,8 +54,8 @@ static bool follow(carom_world *world, carom_body slot, const Vec *moved)
         return body->stale;
     }
     if (body->flags & CAROM_TERRAIN && body_contents(body))
-        body_place(world, slot, &body->pose, &world->terrain);
-    return body->layer == LAYER_NONE || refile(world, slot, moved);
+        body_instance(world, slot, &body->pose, &world->terrain);
+    return body->layer == LAYER_NONE || update_entry(world, slot, moved);
 }
 
 void body_unlink(carom_world *world, carom_body slot)
@@ -112,7 +73,7 @@ bool body_link(carom_world *world, carom_body slot)
     body_unlink(world, slot);
     Body *body = world_body(world, slot);
     body->layer = (uint8_t)layer_for(body);
-    return follow(world, slot, NULL);
+    return update_broadphase(world, slot, NULL);
 }
 
 bool body_relocate(carom_world *world, carom_body slot, Pose pose)
@@ -122,15 +83,15 @@ bool body_relocate(carom_world *world, carom_body slot, Pose pose)
         return false;
     Vec moved = vec_sub(pose.position, body->pose.position);
     body->pose = pose;
-    return follow(world, slot, &moved);
+    return update_broadphase(world, slot, &moved);
 }
 
-static bool refile_ghosts(carom_world *world)
+static bool update_ghost_entries(carom_world *world)
 {
     const Vec still = {0, 0, 0};
     for (BodyList *stale = &world->stale_ghosts; stale->count; stale->count--) {
         carom_body slot = stale->items[stale->count - 1];
-        if (world_body(world, slot)->layer == LAYER_GHOSTS && !refile(world, slot, &still))
+        if (world_body(world, slot)->layer == LAYER_GHOSTS && !update_entry(world, slot, &still))
             return false;
         world_body(world, slot)->stale = false;
     }
@@ -150,47 +111,11 @@ static void gather(void *context, uint32_t slot)
 
 bool bodies_near(carom_world *world, Bounds region, unsigned layers, BodyList *list)
 {
-    Gathering gathering = {list, !(layers & 1U << LAYER_GHOSTS) || refile_ghosts(world)};
+    Gathering gathering = {list, !(layers & 1U << LAYER_GHOSTS) || update_ghost_entries(world)};
     SweptAabb swept = {bounds_center(region), vec_all(0), vec_add(bounds_half(region), vec_all(world->skin))};
     const double limit = 1;
     for (int layer = 0; layer < LAYER_NONE; layer++)
-        if (layers & 1U << layer && world->layers[layer].tree.contents)
-            world->kernels->visit(&world->layers[layer].tree, &swept, CAROM_ALL, &limit, gather, &gathering);
+        if (layers & 1U << layer && world->layers[layer].bvh.contents)
+            world->kernels->visit(&world->layers[layer].bvh, &swept, CAROM_ALL, &limit, gather, &gathering);
     return gathering.complete;
-}
-
-bool carom_body_configure(carom_world *world, carom_body slot, carom_shape *shape, carom_vec3 scale,
-                          uint32_t contents, uint32_t mask)
-{
-    Body *body = world_body(world, slot);
-    carom_shape *before = body->shape;
-    body->shape = shape_retain(shape);
-    carom_shape_release(before);
-    body->scale = scale;
-    body->contents = contents;
-    body->mask = mask;
-    return body_link(world, slot) && triggers_recheck(world, slot);
-}
-
-bool carom_body_set_owner(carom_world *world, carom_body slot, carom_body owner)
-{
-    world_body(world, slot)->owner = owner == NO_BODY ? 0 : world_body(world, owner)->id;
-    return triggers_recheck(world, slot);
-}
-
-void carom_body_set_ground(carom_world *world, carom_body slot, carom_body ground)
-{
-    world_body(world, slot)->ground = ground == NO_BODY ? 0 : world_body(world, ground)->id;
-}
-
-int carom_body_set_position(carom_world *world, carom_body slot, double x, double y, double z)
-{
-    Pose pose = {{x, y, z}, world_body(world, slot)->pose.rotation};
-    return body_relocate(world, slot, pose) && triggers_recheck(world, slot);
-}
-
-int carom_body_set_rotation(carom_world *world, carom_body slot, double x, double y, double z, double w)
-{
-    Pose pose = {world_body(world, slot)->pose.position, {x, y, z, w}};
-    return body_relocate(world, slot, pose) && triggers_recheck(world, slot);
 }

@@ -96,7 +96,7 @@ typedef struct {
 static void load_pair(const Escape *escape, const Exit *exit, Pair *pair)
 {
     Instance instance;
-    query_place(escape->query, exit->body, &instance);
+    query_instance(escape->query, exit->body, &instance);
     Sweep sweep = escape->query->sweep;
     sweep.from = vec_sub(vec_add(escape->start, escape->query->offset), instance.position);
     pair->mover = sweep_mover(&sweep, 0);

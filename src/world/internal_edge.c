@@ -12,7 +12,7 @@ static double reach_of(const Query *query, const Hit *found, Vec normal)
 {
     Instance instance;
     TriangleSolid room;
-    query_place(query, found->body, &instance);
+    query_instance(query, found->body, &instance);
     Convex piece = instance_piece(&instance, found->piece, &room);
     return convex_reach(&piece, normal) + vec_dot(vec_sub(instance.position, query->from), normal);
 }
@@ -50,7 +50,7 @@ static void try_planes_of(InternalEdge *edge, const Hit *owner)
 {
     Instance instance;
     TriangleSolid room;
-    query_place(edge->query, owner->body, &instance);
+    query_instance(edge->query, owner->body, &instance);
     Sweep sweep = instance_sweep(&instance, &edge->query->sweep);
     Convex piece = instance_piece(&instance, owner->piece, &room);
     Convex mover = sweep_mover(&sweep, edge->pieces[0].contact.enter);

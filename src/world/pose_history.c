@@ -1,6 +1,6 @@
 #include "world/pose_history.h"
 
-#include "world/body.h"
+#include "world/body_shape.h"
 
 Pose *pose_history_place(const carom_world *world, PoseHistory *history, int64_t tick)
 {

@@ -7,6 +7,7 @@
 
 #include "world/query.h"
 #include "world/triggers.h"
+#include "world/trace.h"
 
 #include <stdlib.h>
 
@@ -322,7 +323,7 @@ static bool was_inside(const Job *job, const Pushed *shover, carom_body slot, co
     Instance instance;
     Query query;
     carom_filter filter = {.rotated = true, .rotation = start->rotation};
-    body_place(job->world, shover->body, &shover->start, &instance);
+    body_instance(job->world, shover->body, &shover->start, &instance);
     query_begin(&query, job->world, slot, body->shape, body->mask, &filter);
     query.only = &instance;
     return query_contents(&query, start->position) != 0;
@@ -352,7 +353,7 @@ static bool clashes(const Job *job, size_t place, carom_body slot, carom_hit *es
     Vec from = carried(start->position, &shover->start, now), to = body->pose.position;
     Instance instance;
     Query query;
-    body_place(job->world, shover->body, now, &instance);
+    body_instance(job->world, shover->body, now, &instance);
     query_begin(&query, job->world, slot, body->shape, body->mask, NULL);
     query.only = &instance;
     if (query_contents(&query, from)) {

@@ -16,18 +16,18 @@ typedef struct {
     Sweep sweep;
     Convex solid;
     HitCollector collector;
-    Instance met; /* the last body met since the query was aimed, which is often the one to report */
+    Instance last_met; /* the last body met since the query was aimed, which is often the one to report */
 } Query;
 
-/* A stretch of the move that the shape spends inside pieces, taken together. */
+/* A span of the move that the shape spends inside pieces, taken together. */
 typedef struct {
     double enter; /* negative if it starts inside */
     double leave; /* past 1 if it ends inside */
     Hit first;
-} Stretch;
+} SolidSpan;
 
 /* Pieces that follow each other within this many instants are one solid. */
-enum { SEAM_INSTANTS = 2 * CORNER_DELAY };
+enum { SEAM_INSTANTS = 2 * EDGE_DELAY };
 
 /* Overlap shallower than this share of the skin only touches. */
 #define TOUCH_SHARE 0.0625
@@ -69,7 +69,7 @@ INLINE void query_aim(Query *query, Vec from, Vec to)
     Sweep *sweep = &query->sweep;
     query->from = from;
     query->to = to;
-    query->met.body = NO_BODY;
+    query->last_met.body = NO_BODY;
     sweep->from = vec_add(from, query->offset);
     sweep->delta = vec_sub(to, from);
     sweep->instant = sweep->noise / greater(vec_largest(vec_abs(sweep->delta)), sweep->noise * 1024);
@@ -78,24 +78,75 @@ INLINE void query_aim(Query *query, Vec from, Vec to)
 }
 
 /* Where the query meets a body. False if the filter hides it. */
-bool query_place(const Query *query, carom_body body, Instance *instance);
+bool query_instance(const Query *query, carom_body body, Instance *instance);
 
 /* Visits at least the bodies that the aimed query can meet before `*limit`, filtered or not. */
-void query_visit(const Query *query, const double *limit, BvhVisitor *visitor, void *context);
+void query_visit_bodies(const Query *query, const double *limit, BvhVisitor *visitor, void *context);
 
 /* One pass; the outcome is in `query->search`. */
 void query_collect(Query *query);
 
-void query_trace(Query *query, Vec from, Vec to, carom_hit *hit);
-
 /* The contents of all that the shape is inside. */
 uint32_t query_contents(Query *query, Vec position);
 
-/* The next stretch of the aimed query. With `gaps`, a move that ends within a skin counts as one too. */
-bool query_next_stretch(Query *query, bool gaps, Stretch *stretch);
+/* The next span of the aimed query. With `gaps`, a move that ends within a skin counts as one too. */
+bool query_next_span(Query *query, bool gaps, SolidSpan *span);
 
-/* Fills in a hit from a contact, which stops the mover no sooner than `earliest`. A contact that starts
- * inside makes it all solid. */
-void query_report(const Query *query, const Hit *found, double earliest, carom_hit *hit);
+/* Continues from a time at which the mover is inside, until it is clear of every piece. Gives the time of
+ * that, and leaves the collector with what comes after. */
+double query_pass_through(Query *query, double inside);
+
+/* The rest is the body of query_collect. It is here so that a trace can have it inline. */
+
+/* A BvhVisitor for a query: adds the contacts with the body in the slot to its collector. */
+void query_collect_body(void *context, uint32_t slot);
+
+/* Whether the filter and the mover let the query meet the body. */
+INLINE bool query_admits(const Query *query, carom_body slot)
+{
+    for (uint32_t i = 0; query->filter && i < query->filter->ignore_count; i++)
+        if (query->filter->ignore[i] == slot)
+            return false;
+    return !query->mover || !bodies_related(query->mover, world_body(query->world, slot));
+}
+
+INLINE bool query_looks_back(const Query *query)
+{
+    return query->filter && query->filter->past;
+}
+
+INLINE void query_visit_layer(const Query *query, Layer layer, const double *limit, BvhVisitor *visitor,
+                              void *context)
+{
+    SweptAabb swept = sweep_aabb(&query->sweep);
+    query->world->kernels->visit(&query->world->layers[layer].bvh, &swept, query->mask, limit, visitor,
+                                 context);
+}
+
+/* A lone body, such as a level that is one mesh, needs no tree. */
+INLINE void query_collect_layer(Query *query, Layer layer)
+{
+    const DynamicTree *tree = &query->world->layers[layer];
+    if (!(tree->bvh.contents & query->mask))
+        return;
+    if (tree->count == 1)
+        query_collect_body(query, tree->item_sum);
+    else
+        query_visit_layer(query, layer, &query->collector.limit, query_collect_body, query);
+}
+
+INLINE void query_collect_world(Query *query)
+{
+    const carom_world *world = query->world;
+    collector_begin(&query->collector, &query->sweep, query->mask);
+    if (world->terrain.body != NO_BODY) {
+        if (UNLIKELY(query_looks_back(query)))
+            query_collect_body(query, (uint32_t)world->terrain.body);
+        else if ((!query->filter && !query->mover) || query_admits(query, world->terrain.body))
+            world->kernels->sweep(&world->terrain, &query->sweep, &query->collector);
+    }
+    query_collect_layer(query, LAYER_SOLIDS);
+    query_collect_layer(query, LAYER_TRIGGERS);
+}
 
 #endif

@@ -1,85 +1,74 @@
-/* The course of a tick: who is updated, and which contacts are delivered. */
+/* The timers, in a binary heap. Each body knows its place in it, so a think is cancelled where it lies. */
 #include "world/schedule.h"
 
-#include "world/triggers.h"
+/* In ticks: keeps a time such as 0.1 + 0.2 from slipping into the next tick. */
+static const double DUE_SLACK = 1e-6;
 
-#include <stdlib.h>
-
-static bool runs(const Body *body)
+static bool sooner(const Timer *a, const Timer *b)
 {
-    return body && (body->flags & (CAROM_UPDATES | CAROM_ASLEEP)) == CAROM_UPDATES;
+    return a->tick != b->tick   ? a->tick < b->tick
+           : a->time != b->time ? a->time < b->time
+                                : a->of.id < b->of.id;
 }
 
-int carom_body_set_flags(carom_world *world, carom_body slot, uint32_t flags)
+static void put(carom_world *world, size_t place, Timer timer)
+{
+    world->timers.items[place] = timer;
+    world_body(world, timer.of.body)->timer = (uint32_t)place + 1;
+}
+
+static void settle(carom_world *world, size_t place, Timer timer)
+{
+    const Timer *heap = world->timers.items;
+    for (; place > 0 && sooner(&timer, &heap[(place - 1) / 2]); place = (place - 1) / 2)
+        put(world, place, heap[(place - 1) / 2]);
+    for (size_t child; (child = 2 * place + 1) < world->timers.count; place = child) {
+        child += child + 1 < world->timers.count && sooner(&heap[child + 1], &heap[child]);
+        if (!sooner(&heap[child], &timer))
+            break;
+        put(world, place, heap[child]);
+    }
+    put(world, place, timer);
+}
+
+void schedule_cancel(carom_world *world, carom_body slot)
 {
     Body *body = world_body(world, slot);
-    body->flags = (uint8_t)flags;
-    if (runs(body) && !body->listed)
-        body->listed = ARRAY_PUSH(world->woken, world_reference(world, slot));
-    return body->listed || !runs(body);
+    if (!body->timer)
+        return;
+    size_t place = body->timer - 1;
+    body->timer = 0;
+    if (place < --world->timers.count)
+        settle(world, place, world->timers.items[world->timers.count]);
 }
 
-void carom_world_begin_tick(carom_world *world)
+bool schedule_think(carom_world *world, carom_body slot, double tick, double time)
 {
-    world->tick++;
-    world->ticking = true;
-}
-
-void carom_world_end_tick(carom_world *world)
-{
-    world->ticking = false;
-}
-
-static int compare_references(const void *first, const void *second)
-{
-    const Reference *a = first, *b = second;
-    return (a->id > b->id) - (a->id < b->id);
-}
-
-static void merge_woken(carom_world *world)
-{
-    Reference *runners = world->runners.items, *woken = world->woken.items;
-    size_t old = world->runners.count, fresh = world->woken.count;
-    qsort(woken, fresh, sizeof *woken, compare_references);
-    world->runners.count += fresh;
-    world->woken.count = 0;
-    while (fresh) {
-        size_t place = old + fresh - 1;
-        runners[place] = old && runners[old - 1].id > woken[fresh - 1].id ? runners[--old] : woken[--fresh];
-    }
-}
-
-/* The runners are fixed here: one that wakes during the updates starts in the next tick. */
-int carom_world_begin_updates(carom_world *world)
-{
-    if (!ARRAY_RESERVE(world->runners, world->runners.count + world->woken.count))
+    if (!ARRAY_RESERVE(world->timers, world->timers.count + 1))
         return false;
-    if (world->woken.count)
-        merge_woken(world);
-    size_t kept = 0;
-    for (size_t i = 0; i < world->runners.count; i++) {
-        Body *body = world_resolve(world, world->runners.items[i]);
-        if (runs(body))
-            world->runners.items[kept++] = world->runners.items[i];
-        else if (body)
-            body->listed = false;
-    }
-    world->runners.count = kept;
-    world->next_runner = 0;
+    uint32_t place = world_body(world, slot)->timer;
+    settle(world, place ? place - 1 : world->timers.count++,
+           (Timer){tick, time, world_reference(world, slot)});
     return true;
 }
 
-carom_body carom_world_next_update(carom_world *world)
+int carom_body_set_think(carom_world *world, carom_body slot, double time)
 {
-    while (world->next_runner < world->runners.count) {
-        Reference runner = world->runners.items[world->next_runner++];
-        const Body *body = world_resolve(world, runner);
-        if (world->next_runner < world->runners.count)
-            prefetch(world_body(world, world->runners.items[world->next_runner].body), sizeof *body);
-        if (runs(body) && body->born < world->tick)
-            return runner.body;
+    if (time == -INFINITY) {
+        schedule_cancel(world, slot);
+        return true;
     }
-    return NO_BODY;
+    return schedule_think(world, slot,
+                          greater(ceil(time * world->tick_rate - DUE_SLACK), (double)world->tick + 1), time);
+}
+
+carom_body carom_world_next_think(carom_world *world)
+{
+    if (!world->timers.count || world->timers.items[0].tick > (double)world->tick)
+        return NO_BODY;
+    carom_body slot = world->timers.items[0].of.body;
+    schedule_cancel(world, slot);
+    return slot;
 }
 
 bool schedule_contact(carom_world *world, int kind, Reference first, Reference second, const carom_hit *hit)
@@ -87,58 +76,4 @@ bool schedule_contact(carom_world *world, int kind, Reference first, Reference s
     return ARRAY_PUSH(
         world->waiting,
         (carom_contact){kind, {first.body, second.body}, {(double)first.id, (double)second.id}, *hit});
-}
-
-size_t carom_world_waiting(const carom_world *world)
-{
-    return world->waiting.count;
-}
-
-int carom_world_begin_contacts(carom_world *world)
-{
-    if (!triggers_touch(world, NO_BODY))
-        return false;
-    ContactList spare = world->delivering;
-    world->delivering = world->waiting;
-    world->waiting = spare;
-    world->waiting.count = world->next_contact = 0;
-    return true;
-}
-
-bool carom_body_begin_contacts(carom_world *world, carom_body slot, size_t waiting)
-{
-    if ((slot != NO_BODY && !triggers_touch(world, slot)) ||
-        !ARRAY_RESERVE(world->delivering, world->waiting.count))
-        return false;
-    world->delivering.count = world->next_contact = 0;
-    for (size_t i = waiting; i < world->waiting.count; i++)
-        world->delivering.items[world->delivering.count++] = world->waiting.items[i];
-    world->waiting.count = waiting;
-    return true;
-}
-
-static const Body *party(const carom_world *world, const carom_contact *contact, int which)
-{
-    carom_body slot = contact->bodies[which];
-    return slot == NO_BODY ? NULL : world_resolve(world, (Reference){(int64_t)contact->ids[which], slot});
-}
-
-static bool is_heard(const carom_world *world, const carom_contact *contact)
-{
-    const Body *first = party(world, contact, 0), *second = party(world, contact, 1);
-    if (!first || (!second && contact->kind != CAROM_LEAVE))
-        return false;
-    if (contact->kind == CAROM_IMPACT)
-        return (first->flags | second->flags) & CAROM_TOUCHES;
-    return contact->kind != CAROM_TOUCH || first->flags & CAROM_TOUCHES;
-}
-
-const carom_contact *carom_world_next_contact(carom_world *world)
-{
-    while (world->next_contact < world->delivering.count) {
-        const carom_contact *contact = &world->delivering.items[world->next_contact++];
-        if (is_heard(world, contact))
-            return contact;
-    }
-    return NULL;
 }

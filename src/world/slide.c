@@ -3,6 +3,7 @@
 #include "world/query.h"
 #include "world/schedule.h"
 #include "world/triggers.h"
+#include "world/trace.h"
 
 /* The least upward part of a normal that a step can end on. */
 static const double FLOOR_COSINE = 0.7;

@@ -11,17 +11,17 @@
 
 static bool copy_index(DynamicTree *copy, const DynamicTree *index)
 {
-    size_t nodes = index->tree.count;
-    if (!bvh_reserve(&copy->tree, nodes) || !ARRAY_RESERVE(copy->node_places, nodes) ||
+    size_t nodes = index->bvh.count;
+    if (!bvh_reserve(&copy->bvh, nodes) || !ARRAY_RESERVE(copy->node_places, nodes) ||
         !ARRAY_COPY(copy->item_places, index->item_places))
         return false;
     if (nodes) {
-        memcpy(copy->tree.nodes, index->tree.nodes, nodes * sizeof(BvhNode));
+        memcpy(copy->bvh.nodes, index->bvh.nodes, nodes * sizeof(BvhNode));
         memcpy(copy->node_places.items, index->node_places.items, nodes * sizeof(uint32_t));
     }
-    copy->tree.count = index->tree.count;
-    copy->tree.root = index->tree.root;
-    copy->tree.contents = index->tree.contents;
+    copy->bvh.count = index->bvh.count;
+    copy->bvh.root = index->bvh.root;
+    copy->bvh.contents = index->bvh.contents;
     copy->first_free = index->first_free;
     copy->height = index->height;
     copy->count = index->count;

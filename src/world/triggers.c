@@ -84,24 +84,24 @@ static bool note_crossing(carom_world *world, const TriggerOverlap *overlap, con
 }
 
 /* The tolerance decides whether a visitor is inside, but must not show in the times. */
-static Stretch sharpen(Query exact, Stretch stretch)
+static SolidSpan sharpen(Query exact, SolidSpan span)
 {
     exact.sweep.tolerance = lesser(exact.sweep.tolerance, exact.sweep.noise / 1024);
     exact.sweep.after = 0;
-    for (Stretch around; query_next_stretch(&exact, false, &around);)
-        if (around.leave >= stretch.enter)
+    for (SolidSpan around; query_next_span(&exact, false, &around);)
+        if (around.leave >= span.enter)
             return around;
-    return stretch;
+    return span;
 }
 
-static bool note_stretches(carom_world *world, Query *query, const TriggerOverlap *overlap, const Leg *leg,
-                           bool inside)
+static bool note_spans(carom_world *world, Query *query, const TriggerOverlap *overlap, const Leg *leg,
+                       bool inside)
 {
     bool noted = true;
     double clear = 0;
-    for (Stretch stretch; query_next_stretch(query, false, &stretch);) {
-        bool enters = stretch.enter >= 0, leaves = stretch.leave <= 1;
-        Stretch exact = enters || leaves ? sharpen(*query, stretch) : stretch;
+    for (SolidSpan span; query_next_span(query, false, &span);) {
+        bool enters = span.enter >= 0, leaves = span.leave <= 1;
+        SolidSpan exact = enters || leaves ? sharpen(*query, span) : span;
         if (inside && enters)
             noted &= note_crossing(world, overlap, leg, 0, false);
         if (!inside || enters)
@@ -125,8 +125,8 @@ static bool note_pair(carom_world *world, carom_body trigger, carom_body visitor
     if (host->layer != LAYER_TRIGGERS || !is_visitor(guest) || bodies_related(host, guest))
         return !inside || note_crossing(world, &overlap, leg, 0, false);
     Instance instance;
-    body_place(world, trigger, &(Pose){trigger_moved ? leg->to : host->pose.position, host->pose.rotation},
-               &instance);
+    body_instance(world, trigger, &(Pose){trigger_moved ? leg->to : host->pose.position, host->pose.rotation},
+                  &instance);
     Query query;
     query_begin(&query, world, visitor, guest->shape, CAROM_ALL, NULL);
     query.only = &instance;
@@ -134,7 +134,7 @@ static bool note_pair(carom_world *world, carom_body trigger, carom_body visitor
         query_aim(&query, vec_add(guest->pose.position, vec_sub(leg->to, leg->from)), guest->pose.position);
     else
         query_aim(&query, leg->from, leg->to);
-    return note_stretches(world, &query, &overlap, leg, inside);
+    return note_spans(world, &query, &overlap, leg, inside);
 }
 
 static int compare_bodies(const void *a, const void *b)
@@ -186,7 +186,7 @@ static bool follow(carom_world *world, carom_body slot, const Leg *leg, bool swe
 {
     const Body *body = world_body(world, slot);
     world->crossings.count = 0;
-    if ((body->visits || world->layers[LAYER_TRIGGERS].tree.contents) && !note_role(world, slot, leg, false))
+    if ((body->visits || world->layers[LAYER_TRIGGERS].bvh.contents) && !note_role(world, slot, leg, false))
         return false;
     if ((body->visitors || body->layer == LAYER_TRIGGERS) && !note_role(world, slot, leg, true))
         return false;

@@ -32,7 +32,7 @@ static void tour_piece(void *context, uint32_t index)
 static void tour_body(void *context, uint32_t slot)
 {
     Tour *tour = context;
-    if (query_place(tour->query, (carom_body)slot, &tour->instance))
+    if (query_instance(tour->query, (carom_body)slot, &tour->instance))
         kernels_visit_pieces(tour->query->world->kernels, &tour->instance, tour->region, tour->query->mask,
                              tour_piece, tour);
 }
@@ -43,7 +43,7 @@ static void tour_region(Query *query, Bounds region, PieceVisitor *visit, void *
     const double limit = 1;
     query_aim(query, bounds_center(region), bounds_center(region));
     query->sweep.half = bounds_half(region);
-    query_visit(query, &limit, tour_body, &(Tour){query, region, .visit = visit, .context = context});
+    query_visit_bodies(query, &limit, tour_body, &(Tour){query, region, .visit = visit, .context = context});
 }
 
 static void extend(void *bounds, const Convex *piece)

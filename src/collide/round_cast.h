@@ -1,6 +1,6 @@
 /* The exact kernel for pairs of which at least one is a sphere or a capsule. */
-#ifndef CAROM_COLLIDE_ROUND_H
-#define CAROM_COLLIDE_ROUND_H
+#ifndef CAROM_COLLIDE_ROUND_CAST_H
+#define CAROM_COLLIDE_ROUND_CAST_H
 
 #include "collide/sweep.h"
 
@@ -11,7 +11,7 @@
 #define ROUND_PRECISION (1.0 / 64)
 
 /* `mover` is the sweep's mover at time 0. */
-ContactKind round_sweep(const Sweep *sweep, const Convex *mover, const Convex *piece, double limit,
-                        Contact *contact);
+ContactKind round_cast(const Sweep *sweep, const Convex *mover, const Convex *piece, double limit,
+                       Contact *contact);
 
 #endif

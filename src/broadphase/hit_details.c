@@ -1,4 +1,4 @@
-#include "broadphase/describe.h"
+#include "broadphase/hit_details.h"
 
 #include "collide/ray.h"
 #include "collide/sweep_wide.h"
@@ -6,7 +6,7 @@
 /* Normals whose sine is below this are the same but for rounding. */
 static const double SAME_SINE = 1e-12;
 
-uint32_t describe_surface(const Instance *instance, uint32_t piece, const Contact *contact)
+uint32_t hit_surface(const Instance *instance, uint32_t piece, const Contact *contact)
 {
     const Model *model = instance->shape->model;
     if (!model)
@@ -136,7 +136,7 @@ static NOINLINE Vec any_point(const Instance *instance, uint32_t piece, const Sw
     return sweep_point(&local, &solid, contact);
 }
 
-Vec describe_point(const Instance *instance, uint32_t piece, const Sweep *sweep, const Contact *contact)
+Vec hit_point(const Instance *instance, uint32_t piece, const Sweep *sweep, const Contact *contact)
 {
     const carom_shape *shape = instance->shape;
     Vec point;

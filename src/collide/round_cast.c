@@ -1,9 +1,9 @@
 /* The piece's faces settle most cases. At edges and corners the distance of the cores decides: it is convex
  * in time, so Newton's method reaches a distance from before it and never steps past. */
-#include "collide/round.h"
+#include "collide/round_cast.h"
 
 #include "collide/sat.h"
-#include "collide/clip.h"
+#include "collide/plane_clip.h"
 #include "collide/distance.h"
 
 /* A grazing approach halves its gap each step. On reaching the cap the mover counts as there. */
@@ -73,7 +73,7 @@ static bool snap_to_face(const Convex *solid, double sign, Vec *normal)
 }
 
 /* Whether the mover is over the face it is closing on: at the time `last`, or only before. */
-static ContactKind over_face(Clip *clip, const Convex *mover, const Convex *piece, double last)
+static ContactKind over_face(PlaneClip *clip, const Convex *mover, const Convex *piece, double last)
 {
     const Sweep *sweep = clip->sweep;
     Vec normal = clip->contact.normal, lowest = convex_middle_support(mover, vec_negate(normal));
@@ -101,7 +101,7 @@ static void stop_curved(const Approach *at_skin, Contact *contact)
 {
     const Sweep *sweep = at_skin->sweep;
     double within = (sweep->skin - at_skin->distance) / sweep->skin;
-    contact->stop = at_skin->time > 0 ? at_skin->time + CORNER_DELAY * sweep->instant
+    contact->stop = at_skin->time > 0 ? at_skin->time + EDGE_DELAY * sweep->instant
                                       : -greater(within, 0) * sweep->instant;
     contact->normal = at_skin->normal;
 }
@@ -146,7 +146,7 @@ static ContactKind sweep_cores(Approach *a, double start, double limit, Contact 
     bool strikes = advance(a, -a->tolerance, limit);
     contact->enter = strikes ? a->time : INFINITY;
     if (strikes && !stop_flat(a, contact))
-        contact->enter += CORNER_DELAY * sweep->instant;
+        contact->enter += EDGE_DELAY * sweep->instant;
     if (strikes && a->time <= sweep->end) {
         contact->enter = lesser(contact->enter, sweep->end);
         return CONTACT_HIT;
@@ -156,10 +156,10 @@ static ContactKind sweep_cores(Approach *a, double start, double limit, Contact 
     return counts ? CONTACT_GAP : CONTACT_PASSED;
 }
 
-ContactKind round_sweep(const Sweep *sweep, const Convex *mover, const Convex *piece, double limit,
-                        Contact *contact)
+ContactKind round_cast(const Sweep *sweep, const Convex *mover, const Convex *piece, double limit,
+                       Contact *contact)
 {
-    Clip clip = clip_begin(sweep, limit);
+    PlaneClip clip = clip_begin(sweep, limit);
     if (!sat_face_axes(mover, piece, clip_plane, &clip) || clip.arrive > clip.depart)
         return CONTACT_NONE;
     ContactKind kind = CONTACT_NONE;

@@ -1,6 +1,6 @@
-/* Making and ending worlds and their bodies. */
-#include "world/world.h"
-
+/* The calls of carom.h that create, change and destroy worlds and bodies. They keep the broadphase, the
+ * triggers and the scheduler in step. */
+#include "broadphase/kernel_sets.h"
 #include "world/body.h"
 #include "world/schedule.h"
 #include "world/triggers.h"
@@ -77,4 +77,40 @@ bool carom_body_remove(carom_world *world, carom_body slot)
     *body = (Body){.timer = world->first_free, .layer = LAYER_NONE, .stale = body->stale};
     world->first_free = (uint32_t)slot + 1;
     return announced;
+}
+
+bool carom_body_configure(carom_world *world, carom_body slot, carom_shape *shape, carom_vec3 scale,
+                          uint32_t contents, uint32_t mask)
+{
+    Body *body = world_body(world, slot);
+    carom_shape *before = body->shape;
+    body->shape = shape_retain(shape);
+    carom_shape_release(before);
+    body->scale = scale;
+    body->contents = contents;
+    body->mask = mask;
+    return body_link(world, slot) && triggers_recheck(world, slot);
+}
+
+bool carom_body_set_owner(carom_world *world, carom_body slot, carom_body owner)
+{
+    world_body(world, slot)->owner = owner == NO_BODY ? 0 : world_body(world, owner)->id;
+    return triggers_recheck(world, slot);
+}
+
+void carom_body_set_ground(carom_world *world, carom_body slot, carom_body ground)
+{
+    world_body(world, slot)->ground = ground == NO_BODY ? 0 : world_body(world, ground)->id;
+}
+
+int carom_body_set_position(carom_world *world, carom_body slot, double x, double y, double z)
+{
+    Pose pose = {{x, y, z}, world_body(world, slot)->pose.rotation};
+    return body_relocate(world, slot, pose) && triggers_recheck(world, slot);
+}
+
+int carom_body_set_rotation(carom_world *world, carom_body slot, double x, double y, double z, double w)
+{
+    Pose pose = {world_body(world, slot)->pose.position, {x, y, z, w}};
+    return body_relocate(world, slot, pose) && triggers_recheck(world, slot);
 }

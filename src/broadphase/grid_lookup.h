@@ -1,6 +1,6 @@
 /* Searching a model's grid. */
-#ifndef CAROM_BROADPHASE_COLUMN_H
-#define CAROM_BROADPHASE_COLUMN_H
+#ifndef CAROM_BROADPHASE_GRID_LOOKUP_H
+#define CAROM_BROADPHASE_GRID_LOOKUP_H
 
 #include "base/memory.h"
 #include "base/simd.h"

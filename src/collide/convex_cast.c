@@ -1,9 +1,9 @@
-#include "collide/sweep.h"
+#include "collide/convex_cast.h"
 
 #include "collide/sat.h"
-#include "collide/clip.h"
+#include "collide/plane_clip.h"
 #include "collide/distance.h"
-#include "collide/round.h"
+#include "collide/round_cast.h"
 
 Convex sweep_mover(const Sweep *sweep, double time)
 {
@@ -29,7 +29,7 @@ static bool is_within(void *context, Vec normal, double distance)
 /* Whether the mover, pressed straight toward the contact's plane from the end of its move, would sink into
  * the piece. Past a sharp edge it can be within a skin of a plane, inside all the others, and yet far from
  * the piece. */
-static bool ends_over_face(const Clip *clip, const Convex *mover, const Convex *piece)
+static bool ends_over_face(const PlaneClip *clip, const Convex *mover, const Convex *piece)
 {
     const Sweep *sweep = clip->sweep;
     double height = clip->distance - clip->rate * sweep->end + sweep->tolerance;
@@ -43,21 +43,21 @@ static bool ends_over_face(const Clip *clip, const Convex *mover, const Convex *
  * again. */
 static const double POINT_DELAY = 1.5;
 
-static void rank_hit(const Clip *clip, bool alone, Contact *contact)
+static void rank_hit(const PlaneClip *clip, bool alone, Contact *contact)
 {
     const Sweep *sweep = clip->sweep;
-    double enter = contact->enter, delay = alone ? 0 : CORNER_DELAY * sweep->instant;
+    double enter = contact->enter, delay = alone ? 0 : EDGE_DELAY * sweep->instant;
     if (clip->skims && enter > sweep->after)
         delay += POINT_DELAY * sweep->noise / clip->rate;
     contact->enter = lesser(enter + delay, sweep->end);
 }
 
-ContactKind sweep_convex(const Sweep *sweep, const Convex *piece, double limit, Contact *contact)
+ContactKind convex_cast(const Sweep *sweep, const Convex *piece, double limit, Contact *contact)
 {
     Convex mover = sweep_mover(sweep, 0);
     if (mover.radius + piece->radius > 0)
-        return round_sweep(sweep, &mover, piece, limit, contact);
-    Clip clip = clip_begin(sweep, limit);
+        return round_cast(sweep, &mover, piece, limit, contact);
+    PlaneClip clip = clip_begin(sweep, limit);
     if (!sat_all_axes(&mover, piece, clip_plane, &clip))
         return CONTACT_NONE;
     *contact = clip.contact;

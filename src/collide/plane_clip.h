@@ -1,6 +1,6 @@
 /* A sweep clipped by planes, one at a time: what is left is the time that the mover spends inside all. */
-#ifndef CAROM_COLLIDE_CLIP_H
-#define CAROM_COLLIDE_CLIP_H
+#ifndef CAROM_COLLIDE_PLANE_CLIP_H
+#define CAROM_COLLIDE_PLANE_CLIP_H
 
 #include "collide/sweep.h"
 
@@ -13,20 +13,20 @@ typedef struct {
     double runner_up;      /* the same, however slightly it differs */
     double arrive, depart; /* the time that it spends less than a skin outside all */
     bool skims;            /* it runs along one of the planes */
-} Clip;
+} PlaneClip;
 
-INLINE Clip clip_begin(const Sweep *sweep, double limit)
+INLINE PlaneClip clip_begin(const Sweep *sweep, double limit)
 {
-    return (Clip){.sweep = sweep,
-                  .limit = limit,
-                  .contact = {-INFINITY, INFINITY, -INFINITY, {0, 0, 0}, NO_PLANE},
-                  .distance = 0,
-                  .rate = 0,
-                  .second = -INFINITY,
-                  .runner_up = -INFINITY,
-                  .arrive = 0,
-                  .depart = INFINITY,
-                  .skims = false};
+    return (PlaneClip){.sweep = sweep,
+                       .limit = limit,
+                       .contact = {-INFINITY, INFINITY, -INFINITY, {0, 0, 0}, NO_PLANE},
+                       .distance = 0,
+                       .rate = 0,
+                       .second = -INFINITY,
+                       .runner_up = -INFINITY,
+                       .arrive = 0,
+                       .depart = INFINITY,
+                       .skims = false};
 }
 
 /* An AxisVisitor. False if the plane keeps the two apart. */

@@ -1,6 +1,6 @@
 /* The surface and the point of a contact. Only the contact that a query reports needs them. */
-#ifndef CAROM_BROADPHASE_DESCRIBE_H
-#define CAROM_BROADPHASE_DESCRIBE_H
+#ifndef CAROM_BROADPHASE_HIT_DETAILS_H
+#define CAROM_BROADPHASE_HIT_DETAILS_H
 
 #include "broadphase/instance.h"
 
@@ -26,25 +26,25 @@ INLINE Vec ray_point(const Sweep *sweep, const Contact *contact)
                      (time - contact->stop) * rate - sweep->skin);
 }
 
-uint32_t describe_surface(const Instance *instance, uint32_t piece, const Contact *contact);
-Vec describe_point(const Instance *instance, uint32_t piece, const Sweep *sweep, const Contact *contact);
+uint32_t hit_surface(const Instance *instance, uint32_t piece, const Contact *contact);
+Vec hit_point(const Instance *instance, uint32_t piece, const Sweep *sweep, const Contact *contact);
 
 /* Sets the hit's surface and point. The sweep is the world's. */
-INLINE void describe_contact(const Instance *instance, uint32_t piece, const Sweep *sweep,
-                             const Contact *contact, carom_hit *hit)
+INLINE void hit_set_details(const Instance *instance, uint32_t piece, const Sweep *sweep,
+                            const Contact *contact, carom_hit *hit)
 {
     const Model *model = instance->shape->model;
     const Brush *brush = NULL;
     if (model && piece < model->brushes.list.count && contact->plane != NO_PLANE)
         brush = &model->brushes.list.items[piece];
     hit->surface = brush ? model->brushes.surfaces.items[brush->first_surface + (uint32_t)contact->plane]
-                         : describe_surface(instance, piece, contact);
+                         : hit_surface(instance, piece, contact);
     if (sweep->kind == MOVER_POINT && instance->shape->radius == 0) {
         hit->point = ray_point(sweep, contact);
     } else if (brush && brush->blocks == 0 && sweep->kind == MOVER_BOX) {
         hit->point = vec_add(box_point(instance, brush->box, sweep, contact), instance->position);
     } else {
-        hit->point = vec_add(describe_point(instance, piece, sweep, contact), instance->position);
+        hit->point = vec_add(hit_point(instance, piece, sweep, contact), instance->position);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "collide/clip.h"
+#include "collide/plane_clip.h"
 
 /* Planes within about a degree of each other are one surface, not a corner. */
 static const double ALIKE_COSINE = 0.9999;
@@ -7,7 +7,7 @@ static const double ALIKE_COSINE = 0.9999;
 static const double SAME_COSINE = 1 - 1e-12;
 
 /* Of planes crossed in the same instant the first given keeps the normal, so faces go before edges. */
-static void enter_plane(Clip *clip, Vec normal, double distance, double rate, double time)
+static void enter_plane(PlaneClip *clip, Vec normal, double distance, double rate, double time)
 {
     Contact *contact = &clip->contact;
     double cosine = vec_dot(normal, contact->normal);
@@ -25,7 +25,7 @@ static void enter_plane(Clip *clip, Vec normal, double distance, double rate, do
 
 bool clip_plane(void *context, Vec normal, double distance)
 {
-    Clip *clip = context;
+    PlaneClip *clip = context;
     const Sweep *sweep = clip->sweep;
     double gap = distance + sweep->tolerance, rate = -vec_dot(normal, sweep->delta);
     /* A point that starts on a plane and crosses it is outside, whichever way it goes. */

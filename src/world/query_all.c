@@ -1,4 +1,6 @@
-#include "world/every.h"
+#include "world/query_all.h"
+
+#include "world/trace.h"
 
 typedef struct {
     Query query;
@@ -31,18 +33,18 @@ static bool insert_hit(const carom_world *world, HitList *hits, const carom_hit 
     return true;
 }
 
-static bool list_stretches(Query *query, HitList *hits)
+static bool list_spans(Query *query, HitList *hits)
 {
     bool started_inside = false;
     double clear = 0;
-    for (Stretch stretch; query_next_stretch(query, true, &stretch);) {
+    for (SolidSpan span; query_next_span(query, true, &span);) {
         double earliest = clear;
-        clear = stretch.leave;
-        started_inside |= stretch.enter < 0;
-        if (stretch.enter < 0 && stretch.leave <= 1)
+        clear = span.leave;
+        started_inside |= span.enter < 0;
+        if (span.enter < 0 && span.leave <= 1)
             continue;
         carom_hit hit;
-        query_report(query, &stretch.first, earliest, &hit);
+        query_report(query, &span.first, earliest, &hit);
         hit.start_solid = started_inside;
         if (!insert_hit(query->world, hits, &hit))
             return false;
@@ -54,14 +56,14 @@ static void list_hits(void *context, uint32_t slot)
 {
     Listing *listing = context;
     Instance instance;
-    if (!query_place(&listing->query, (carom_body)slot, &instance))
+    if (!query_instance(&listing->query, (carom_body)slot, &instance))
         return;
     uint32_t kinds = listing->query.mask & body_contents(world_body(listing->query.world, instance.body));
     for (; kinds; kinds &= kinds - 1) {
         Query alone = listing->query;
         alone.only = &instance;
         alone.mask = kinds & (0 - kinds);
-        listing->complete &= list_stretches(&alone, listing->hits);
+        listing->complete &= list_spans(&alone, listing->hits);
     }
 }
 
@@ -70,7 +72,7 @@ static void list_overlap(void *context, uint32_t slot)
     Listing *listing = context;
     Query *query = &listing->query;
     Instance instance;
-    if (!query_place(query, (carom_body)slot, &instance))
+    if (!query_instance(query, (carom_body)slot, &instance))
         return;
     query->only = &instance;
     query_collect(query);
@@ -83,7 +85,7 @@ static void list_candidate(void *context, uint32_t slot)
 {
     Listing *listing = context;
     Instance instance;
-    if (query_place(&listing->query, (carom_body)slot, &instance))
+    if (query_instance(&listing->query, (carom_body)slot, &instance))
         listing->complete &= ARRAY_PUSH(*listing->bodies, instance.body);
 }
 
@@ -91,21 +93,21 @@ static bool list(Listing *listing, Vec from, Vec to, BvhVisitor *visitor)
 {
     const double limit = 1;
     query_aim(&listing->query, from, to);
-    query_visit(&listing->query, &limit, visitor, listing);
+    query_visit_bodies(&listing->query, &limit, visitor, listing);
     return listing->complete;
 }
 
-bool every_hit(const Query *query, Vec from, Vec to, HitList *hits)
+bool query_all_hits(const Query *query, Vec from, Vec to, HitList *hits)
 {
     return list(&(Listing){*query, hits, NULL, true}, from, to, list_hits);
 }
 
-bool every_overlap(const Query *query, Vec position, BodyList *bodies)
+bool query_all_overlaps(const Query *query, Vec position, BodyList *bodies)
 {
     return list(&(Listing){*query, NULL, bodies, true}, position, position, list_overlap);
 }
 
-bool every_candidate(const Query *query, Vec from, Vec to, double margin, BodyList *bodies)
+bool query_all_candidates(const Query *query, Vec from, Vec to, double margin, BodyList *bodies)
 {
     Listing listing = {*query, NULL, bodies, true};
     listing.query.sweep.half = vec_add(query->sweep.half, vec_all(margin));
