@@ -31,7 +31,8 @@ AGAIN = $(MAKE) --no-print-directory
 PROGRESS = $(if $(V),,@echo '  $1 $2';)
 
 .PHONY: all always modules no-lua clean demo test test-lua5.4 test-luajit test-joff conformance bench fuzz \
-  sanitize sanitize-lua5.4 sanitize-luajit lint format install install-modules uninstall dist rock
+  compat compat-lua5.4 compat-luajit sanitize sanitize-lua5.4 sanitize-luajit lint format \
+  install install-modules uninstall dist rock
 .DELETE_ON_ERROR:
 
 all: modules $(BUILD)/carom
@@ -72,17 +73,17 @@ clean:
 
 demo:
 	@.make/need demo
-	@$(AGAIN) all
+	+@$(AGAIN) all
 	$(BUILD)/carom run maps/foundry.map maps/foundry.lua --seconds 60 --projectiles 100
 
 # `make test SPECS=spec/x_spec.lua` runs one file; SPECS takes any arguments of busted.
-with_carom = CAROM_BUILD='$(BUILD)' LUA_PATH="lua/?.lua;lua/?/init.lua;$${LUA_PATH:-;}" \
-  LUA_CPATH="$(BUILD)/$1/?.so;$${LUA_CPATH:-;}"
+with_carom = CAROM_BUILD='$(abspath $(BUILD))' LUA_PATH="lua/?.lua;lua/?/init.lua;$${LUA_PATH:-;}" \
+  LUA_CPATH="$(abspath $(BUILD))/$1/?.so;$${LUA_CPATH:-;}"
 BUSTED = .make/busted.lua $(SPECS)
 
 test:
 	@.make/need test
-	@$(AGAIN) all test-lua5.4 test-luajit test-joff
+	+@$(AGAIN) all test-lua5.4 test-luajit test-joff
 
 test-lua5.4 test-luajit: test-%: $(BUILD)/%/$(MODULE) $(BUILD)/carom
 	@echo 'Specs on $*'
@@ -92,25 +93,38 @@ test-joff: $(BUILD)/luajit/$(MODULE) $(BUILD)/carom
 	@echo 'Specs on luajit -joff'
 	@$(call with_carom,luajit) luajit -joff $(BUSTED)
 
+# The specs of the last release, run against the working tree. spec/compat/private.lua says which are left out.
+LAST_RELEASE = 8ec8343
+
+compat:
+	@.make/need compat
+	+@$(AGAIN) compat-lua5.4 compat-luajit
+
+compat-lua5.4 compat-luajit: compat-%: $(BUILD)/%/$(MODULE)
+	@echo 'Specs on $* from release $(LAST_RELEASE)'
+	@spec/compat/prepare $(LAST_RELEASE) $(BUILD)/compat/$*
+	@cd $(BUILD)/compat/$* && $(if $(SPECS),CAROM_SOME_SPECS=1) $(call with_carom,$*) \
+	  $(call interpreter,$*) '$(CURDIR)/.make/busted.lua' --helper=compat/helper.lua $(SPECS)
+
 conformance:
 	@.make/need conformance
-	@$(AGAIN) all
+	+@$(AGAIN) all
 	@$(call with_carom,luajit) luajit $(BUSTED) --run=conformance
 
 bench:
 	@.make/need bench
-	@$(AGAIN) all
+	+@$(AGAIN) all
 	@$(call with_carom,luajit) luajit spec/bench/init.lua $(BENCH)
 
 fuzz:
 	@.make/need fuzz
-	@$(AGAIN) all
+	+@$(AGAIN) all
 	@$(call with_carom,luajit) spec/fuzz/run $(FUZZ)
 
 # The module stays loaded to the end, so that a report of a leak can name its functions.
 sanitize:
 	@.make/need sanitize
-	@$(AGAIN) BUILD=$(BUILD)/sanitize CC=gcc CFLAGS='-O1 -g1 $(SANITIZERS)' LDFLAGS=-Wl,-z,nodelete \
+	+@$(AGAIN) BUILD=$(BUILD)/sanitize CC=gcc CFLAGS='-O1 -g1 $(SANITIZERS)' LDFLAGS=-Wl,-z,nodelete \
 	  sanitize-lua5.4 sanitize-luajit
 
 # Watching the scope of every inlined vector makes a kernel take minutes to compile.
@@ -158,7 +172,7 @@ uninstall:
 # LÖVE runs LuaJIT, and finds both kinds of module in a game's folder.
 dist: $(BUILD)/luajit/$(MODULE)
 	rm -rf $(BUILD)/dist
-	@$(AGAIN) install-modules LUAS=luajit DESTDIR= LUADIR=$(BUILD)/dist LIBDIR=$(BUILD)/dist
+	+@$(AGAIN) install-modules LUAS=luajit DESTDIR= LUADIR=$(BUILD)/dist LIBDIR=$(BUILD)/dist
 	rm -r $(BUILD)/dist/carom/cli
 	cp LICENSE $(BUILD)/dist/carom
 	@echo 'Copy the folder $(BUILD)/dist/carom into your game, beside main.lua.'
