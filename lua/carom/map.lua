@@ -49,29 +49,19 @@ local LARGE_FILE_KIBIBYTES = 16 * 1024
 -- A star and nine digits: a longer number might not fit an integer.
 local MODEL_NAME_LIMIT = 10
 
--- Each value of `map.format` is accepted too, and stands for its family.
-local FAMILIES = {
-  bsp = { "bsp", "bsp29", "bsp2", "2psb", "bsp30", "ibsp38", "qbsp38", "ibsp46" },
-  map = {
-    "map",
-    "map-standard",
-    "map-valve220",
-    "map-quake2",
-    "map-quake2-valve",
-    "map-quake3-legacy",
-    "map-quake3-valve",
-    "map-quake3-brushdef",
-  },
-  obj = { "obj" },
-  gltf = { "gltf", "glb" },
-}
+-- The formats are the rows of the table in src/formats/load.c, and glTF, which is read in Lua.
+local FORMATS = core.map_formats()
+table.insert(FORMATS, { name = "gltf", variants = "glb" })
 
-local family_of = {}
-for family, formats in pairs(FAMILIES) do
-  for _, format in ipairs(formats) do
-    family_of[format] = family
+-- The `format` option takes a format's name, or any value that the format gives `map.format`.
+local family_of, quoted_names = {}, {}
+for index, format in ipairs(FORMATS) do
+  family_of[format.name], quoted_names[index] = format.name, '"' .. format.name .. '"'
+  for variant in format.variants:gmatch("%S+") do
+    family_of[variant] = format.name
   end
 end
+local FORMAT_NAMES = table.concat(quoted_names, ", ", 1, #FORMATS - 1) .. " or " .. quoted_names[#FORMATS]
 
 local OPTION_CHECKS = {
   { "up", check.up },
@@ -93,7 +83,7 @@ local function checked_options(options)
     end
   end
   if options.format and not family_of[options.format] then
-    check.fail('options.format must be "bsp", "map", "obj" or "gltf", not %s', check.describe(options.format))
+    check.fail("options.format must be %s, not %s", FORMAT_NAMES, check.describe(options.format))
   end
   return options
 end

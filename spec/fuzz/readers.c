@@ -1,7 +1,7 @@
 /* The libFuzzer harness for every C reader. CAROM_FUZZ_TARGET names the one to run. Besides what the
  * sanitizers catch, it stops at a refusal without a message and at memory that is still held afterwards. */
+#include "formats/builder_finish.h"
 #include "formats/io/archive.h"
-#include "formats/builder_state.h"
 #include "formats/load.h"
 #include "formats/mesh/primitive.h"
 
@@ -36,17 +36,17 @@ static void build(Span file, Reader *read)
 
 static bool read_bsp(MapBuilder *builder, Span file)
 {
-    return load_file(builder, file, FAMILY_BSP);
+    return load_file(builder, file, load_format_named("bsp"));
 }
 
 static bool read_map(MapBuilder *builder, Span file)
 {
-    return load_file(builder, file, FAMILY_MAP);
+    return load_file(builder, file, load_format_named("map"));
 }
 
 static bool read_obj(MapBuilder *builder, Span file)
 {
-    return load_file(builder, file, file.length % 4 < 2 ? FAMILY_OBJ : FAMILY_ANY);
+    return load_file(builder, file, file.length % 4 < 2 ? load_format_named("obj") : NULL);
 }
 
 /* What the Lua side of the glTF reader would pass for one accessor: small numbers, so that most make sense.
@@ -113,7 +113,7 @@ static bool read_span(void *source, uint64_t offset, void *into, size_t length)
 static void extract(Span file)
 {
     Archive archive = {read_span, &file, file.length};
-    ArchiveMember member = {0};
+    OwnedBytes member = {0};
     carom_error error = {{0}};
     require_message(archive_extract(&archive, SPAN("maps/sheets.obj"), &member, &error), &error);
     memory_free(member.bytes);

@@ -1,10 +1,9 @@
 /* The calls through which Lua's glTF reader fills a draft. Accessors and primitives come as tables whose
  * fields are named as in the C structs; the strings in them stay put, because the tables are on the stack. */
 #include "binding/map.h"
-#include "formats/io/json.h"
+#include "formats/io/base64.h"
+#include "formats/mesh/gltf.h"
 #include "formats/mesh/primitive.h"
-
-static const HandleType block_handle = {"block", memory_free};
 
 static double number_field(lua_State *L, int table, const char *name)
 {
@@ -148,27 +147,16 @@ static int gltf_components(lua_State *L)
 static int gltf_begin(lua_State *L)
 {
     MapBuilder *builder = handle_check(L, 1, &builder_handle);
-    builder_describe(builder, lua_toboolean(L, 2) ? "glb" : "gltf", 'y', 1, 0.125);
-    return binding_push_outcome(L, builder, json_screen(binding_span(L, 3), builder_error(builder)));
+    return binding_push_outcome(L, builder, gltf_start(builder, lua_toboolean(L, 2), binding_span(L, 3)));
 }
 
-/* (draft, text) -> bytes | nil, message */
+/* (text) -> bytes | nil, message */
 static int gltf_base64(lua_State *L)
 {
-    MapBuilder *builder = handle_check(L, 1, &builder_handle);
-    Span text = binding_span(L, 2);
-    Handle *block = handle_push(L, &block_handle);
-    block->object = memory_allocate(text.length / 4 + 1, 3);
-    if (!block->object)
-        return binding_push_outcome(L, builder, error_no_memory(builder_error(builder)));
-    size_t length;
-    bool decoded = base64_decode(text, block->object, &length);
-    if (decoded)
-        lua_pushlstring(L, block->object, length);
-    handle_close(block);
-    return decoded ? 1
-                   : binding_push_outcome(L, builder,
-                                          error_set(builder_error(builder), "it is not valid base64"));
+    Span text = binding_span(L, 1);
+    carom_error error;
+    bool decoded = base64_decode(text, binding_hold_bytes(L), &error);
+    return binding_push_held_bytes(L, decoded, &error);
 }
 
 /* (draft, name), and so on for the rest: each gives true | nil, message */

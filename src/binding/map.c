@@ -1,7 +1,9 @@
 /* Reads a file into a draft, finishes it, and hands its contents to lua/carom/map.lua. */
 #include "binding/map.h"
 
-#include "formats/builder_state.h"
+#include "formats/builder_finish.h"
+#include "formats/builder_output.h"
+#include "formats/io/encoding.h"
 #include "formats/load.h"
 
 static void destroy_builder(void *builder)
@@ -18,17 +20,39 @@ Span binding_span(lua_State *L, int index)
     return span;
 }
 
-static int push_failure(lua_State *L, const char *message)
+int binding_push_failure(lua_State *L, const char *message)
 {
     lua_pushnil(L);
     lua_pushstring(L, message);
     return 2;
 }
 
+static void destroy_bytes(void *held)
+{
+    memory_free(((OwnedBytes *)held)->bytes);
+    memory_free(held);
+}
+
+OwnedBytes *binding_hold_bytes(lua_State *L)
+{
+    static const HandleType bytes_handle = {"bytes", destroy_bytes};
+    return handle_push_zeroed(L, &bytes_handle, sizeof(OwnedBytes));
+}
+
+int binding_push_held_bytes(lua_State *L, bool succeeded, const carom_error *error)
+{
+    Handle *handle = lua_touserdata(L, -1);
+    const OwnedBytes *held = handle->object;
+    if (succeeded)
+        lua_pushlstring(L, (const char *)held->bytes, held->length);
+    handle_close(handle);
+    return succeeded ? 1 : binding_push_failure(L, error->message);
+}
+
 int binding_push_outcome(lua_State *L, MapBuilder *builder, bool succeeded)
 {
     if (!succeeded)
-        return push_failure(L, builder_error(builder)->message);
+        return binding_push_failure(L, builder_error(builder)->message);
     lua_pushboolean(L, true);
     return 1;
 }
@@ -73,7 +97,7 @@ static int l_text_decode(lua_State *L)
     Handle *handle = handle_push(L, &text_handle);
     Text text;
     if (!text_decode(bytes, &text))
-        return push_failure(L, "out of memory");
+        return binding_push_failure(L, "out of memory");
     handle->object = text.owned;
     if (text.span.bytes == bytes.bytes && text.span.length == bytes.length)
         lua_pushvalue(L, 1);
@@ -89,7 +113,7 @@ static int l_builder_new(lua_State *L)
     bool curves = lua_toboolean(L, 1);
     Handle *handle = handle_push(L, &builder_handle);
     handle->object = builder_create(curves);
-    return handle->object ? 1 : push_failure(L, "out of memory");
+    return handle->object ? 1 : binding_push_failure(L, "out of memory");
 }
 
 static int l_builder_close(lua_State *L)
@@ -99,15 +123,31 @@ static int l_builder_close(lua_State *L)
     return 0;
 }
 
-/* (draft, bytes, family or nil) -> true | nil, message */
+/* () -> a list of { name, variants }, for each format that is read in C */
+static int l_map_formats(lua_State *L)
+{
+    lua_newtable(L);
+    const Format *format;
+    for (size_t i = 0; (format = load_format_at(i)); i++) {
+        lua_createtable(L, 0, 2);
+        lua_pushstring(L, format->name);
+        lua_setfield(L, -2, "name");
+        lua_pushstring(L, format->variants);
+        lua_setfield(L, -2, "variants");
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    return 1;
+}
+
+/* (draft, bytes, a format's name or nil) -> true | nil, message */
 static int l_builder_read(lua_State *L)
 {
-    static const char *const families[] = {
-        [FAMILY_ANY] = "any", [FAMILY_BSP] = "bsp", [FAMILY_MAP] = "map", [FAMILY_OBJ] = "obj", NULL};
     MapBuilder *builder = check_builder(L);
     Span bytes = binding_span(L, 2);
-    return binding_push_outcome(L, builder,
-                                load_file(builder, bytes, (Family)luaL_checkoption(L, 3, "any", families)));
+    const char *name = luaL_optstring(L, 3, NULL);
+    const Format *format = name ? load_format_named(name) : NULL;
+    luaL_argcheck(L, format || !name, 3, "no such format");
+    return binding_push_outcome(L, builder, load_file(builder, bytes, format));
 }
 
 /* (draft) -> format, up, meter, skin, surface names */
@@ -142,8 +182,7 @@ static int l_builder_finish(lua_State *L)
 static void push_definition(lua_State *L, const MapBuilder *builder, size_t index)
 {
     const Definition *definition = &builder->definitions.items[index];
-    size_t end =
-        index + 1 < builder->definitions.count ? definition[1].first_key : strings_count(&builder->keys);
+    size_t end = builder_keys_end(builder, index);
     lua_createtable(L, 0, (int)(end - definition->first_key));
     for (size_t key = definition->first_key; key < end; key++) {
         push_span(L, strings_at(&builder->keys, key));
@@ -205,15 +244,12 @@ static int l_builder_take(lua_State *L)
 /* (finished draft) -> stats */
 static int l_builder_stats(lua_State *L)
 {
-    const MapBuilder *builder = check_finished(L);
-    size_t bytes = 0;
-    for (size_t i = 0; i < builder->models.count; i++)
-        bytes += model_bytes(builder->models.items[i].shape->model);
+    BuilderStats stats = builder_stats(check_finished(L));
     lua_createtable(L, 0, 4);
-    set_count(L, "brushes", builder->stored_brushes > 0 ? builder->stored_brushes : builder->derived_brushes);
-    set_count(L, "triangles", builder->triangle_count);
-    set_count(L, "models", builder->models.count - 1);
-    set_count(L, "bytes", bytes);
+    set_count(L, "brushes", stats.brushes);
+    set_count(L, "triangles", stats.triangles);
+    set_count(L, "models", stats.models);
+    set_count(L, "bytes", stats.bytes);
     return 1;
 }
 
@@ -242,6 +278,7 @@ static int l_builder_part_shape(lua_State *L)
 
 const luaL_Reg map_functions[] = {
     {"text_decode", l_text_decode},
+    {"map_formats", l_map_formats},
     {"builder_new", l_builder_new},
     {"builder_close", l_builder_close},
     {"builder_read", l_builder_read},

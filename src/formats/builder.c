@@ -1,52 +1,9 @@
-/* Fills a draft, and holds it to its limits. */
+#include "formats/builder.h"
+
 #include "formats/builder_state.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-
-MapBuilder *builder_create(bool curves)
-{
-    MapBuilder *builder = memory_zeroed(1, sizeof *builder);
-    if (!builder)
-        return NULL;
-    builder->curves = curves;
-    builder_describe(builder, "", 'z', 32, 0.125);
-    uint32_t first;
-    if (builder_model(builder, &first) && names_add(&builder->surfaces, SPAN(""), &first) &&
-        names_add(&builder->parts, SPAN(""), &first))
-        return builder;
-    builder_free(builder);
-    return NULL;
-}
-
-void builder_trim(MapBuilder *builder)
-{
-    names_free(&builder->surfaces);
-    names_free(&builder->parts);
-    names_free(&builder->materials);
-    strings_free(&builder->keys);
-    strings_free(&builder->values);
-    strings_free(&builder->warnings);
-    ARRAY_FREE(builder->definitions);
-    ARRAY_FREE(builder->brushes);
-    ARRAY_FREE(builder->planes);
-    ARRAY_FREE(builder->side_surfaces);
-    ARRAY_FREE(builder->material_indices);
-    ARRAY_FREE(builder->overrides);
-}
-
-void builder_free(MapBuilder *builder)
-{
-    builder_trim(builder);
-    for (size_t i = 0; i < builder->models.count; i++) {
-        model_free(&builder->models.items[i].geometry);
-        if (builder->models.items[i].shape)
-            carom_shape_release(builder->models.items[i].shape);
-    }
-    ARRAY_FREE(builder->models);
-    ARRAY_FREE(builder->runs);
-    memory_free(builder);
-}
 
 carom_error *builder_error(MapBuilder *builder)
 {

@@ -33,7 +33,10 @@ enum {
     BUILDER_WARNING_LIMIT = 1000  /* later ones are only counted */
 };
 
-/* What a reader is. */
+/* The gap that a trace leaves before a surface, at 32 units a metre, where a format has none of its own. */
+#define BUILDER_DEFAULT_SKIN 0.125
+
+/* Fills the builder from a whole file. */
 typedef bool Reader(MapBuilder *builder, Span file);
 
 carom_error *builder_error(MapBuilder *builder);
@@ -59,9 +62,6 @@ bool builder_key(MapBuilder *builder, Span key, Span value);
 
 /* Marks the latest definition as one that a compiler would drop: it is listed, and never spawned. */
 void builder_omit_entity(MapBuilder *builder);
-
-/* Reads the `{ "key" "value" }` text of a compiled map into entity definitions. */
-bool builder_entity_text(MapBuilder *builder, Span text);
 
 /* Adds a brush model. They are numbered from 1, and model n is named "*n". BUILDER_WORLD always exists. */
 bool builder_model(MapBuilder *builder, uint32_t *model);

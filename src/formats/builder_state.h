@@ -1,14 +1,14 @@
-/* The owner's side of a draft: make one, let a reader fill it, finish it, and take its shapes. Readers see
- * only draft.h.
+/* What a map builder holds, and its lifetime. Its owner creates one, lets a reader fill it (builder.h),
+ * finishes it (builder_finish.h) and takes the results (builder_output.h). Readers never see these fields.
  *
  * Triangles go straight into the arrays of their Model, which finishing moves into a shape, so a large mesh
  * is never held twice. Brushes wait as planes, since their units and contents are not yet known. */
 #ifndef CAROM_BUILDER_STATE_H
 #define CAROM_BUILDER_STATE_H
 
-#include "formats/builder.h"
-#include "formats/io/names.h"
+#include "base/error.h"
 #include "broadphase/shape.h"
+#include "formats/io/names.h"
 
 typedef struct {
     char up;
@@ -36,7 +36,7 @@ typedef struct {
     uint32_t part, first_triangle;
 } PartRun;
 
-struct MapBuilder {
+typedef struct MapBuilder {
     carom_error error;
     bool curves;
     const char *format;
@@ -58,25 +58,13 @@ struct MapBuilder {
 
     size_t vertex_count, triangle_count, side_pairs, warning_count;
     size_t stored_brushes, derived_brushes; /* the sound ones, once finished */
-};
+} MapBuilder;
 
 /* NULL when memory runs out. */
 MapBuilder *builder_create(bool curves);
 void builder_free(MapBuilder *builder);
 
-/* Gives other contents to all that has this surface. Call it after reading and before finishing. */
-bool builder_override(MapBuilder *builder, uint32_t surface, uint32_t contents);
-
-/* Converts the geometry to the convention and makes a shape of every model. Nothing can be added later. */
-bool builder_finish(MapBuilder *builder, Convention convention);
-
 /* Frees all that a finished draft does not need for its shapes and parts. */
 void builder_trim(MapBuilder *builder);
-
-/* The triangle after the last of a run, in a finished draft. */
-size_t builder_run_end(const MapBuilder *builder, size_t run);
-
-/* A new shape of a finished draft's part. NULL when memory runs out. */
-carom_shape *builder_part_shape(const MapBuilder *builder, uint32_t part);
 
 #endif

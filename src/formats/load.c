@@ -1,9 +1,21 @@
 #include "formats/load.h"
 
 #include "formats/bsp/bsp.h"
+#include "formats/io/encoding.h"
 #include "formats/map/map.h"
 #include "formats/map/syntax.h"
 #include "formats/mesh/obj.h"
+
+#include <stdio.h>
+
+/* Binary formats are tried first, and then text formats, each in this order. */
+static const Format formats[] = {
+    {"bsp", "BSP", false, bsp_detect, bsp_read, "bsp29 bsp2 2psb bsp30 ibsp38 qbsp38 ibsp46"},
+    {"map", ".map", true, map_detect, map_read,
+     "map-standard map-valve220 map-quake2 map-quake2-valve map-quake3-legacy map-quake3-valve "
+     "map-quake3-brushdef"},
+    {"obj", "OBJ", true, obj_detect, obj_read, ""},
+};
 
 /* Enough of a file to tell binary from text, which saves decoding all of a large foreign one. */
 enum { HEAD_BYTES = 1024 };
@@ -30,6 +42,29 @@ static const struct {
     {"\x89png", "it is a PNG image, not a map"},
 };
 
+const Format *load_format_at(size_t number)
+{
+    return number < COUNT_OF(formats) ? &formats[number] : NULL;
+}
+
+const Format *load_format_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (strcmp(formats[i].name, name) == 0)
+            return &formats[i];
+    }
+    return NULL;
+}
+
+static const Format *detect_format(Span file, bool is_text)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i].is_text == is_text && formats[i].detect(file))
+            return &formats[i];
+    }
+    return NULL;
+}
+
 static bool is_blank(Span text)
 {
     for (size_t i = 0; i < text.length; i++) {
@@ -39,6 +74,17 @@ static bool is_blank(Span text)
     return true;
 }
 
+static bool refuse_unknown(carom_error *error)
+{
+    char titles[sizeof error->message / 2] = "";
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        size_t used = strlen(titles);
+        (void)snprintf(titles + used, sizeof titles - used, "%s%s", i > 0 ? ", " : "", formats[i].title);
+    }
+    return error_set(error, "unknown format: it is not a %s or glTF file", titles);
+}
+
+/* Says what a file is that no format detects, as far as that can be told. */
 static bool refuse(MapBuilder *builder, Span file)
 {
     if (is_blank(file))
@@ -47,7 +93,7 @@ static bool refuse(MapBuilder *builder, Span file)
         if (span_starts(file, foreign_files[i].start))
             return error_set(builder_error(builder), "%s", foreign_files[i].cause);
     }
-    return error_set(builder_error(builder), "unknown format: it is not a BSP, .map, OBJ or glTF file");
+    return refuse_unknown(builder_error(builder));
 }
 
 static bool check_is_text(MapBuilder *builder, Span file)
@@ -60,29 +106,27 @@ static bool check_is_text(MapBuilder *builder, Span file)
     return !binary || refuse(builder, file);
 }
 
-static bool read_text(MapBuilder *builder, Span text, Family family)
+static bool read_text(MapBuilder *builder, Span text, const Format *format)
 {
-    if (family == FAMILY_MAP || (family == FAMILY_ANY && map_text_first(text) == '{'))
-        return map_read(builder, text);
-    if (family == FAMILY_OBJ || obj_detect(text))
-        return obj_read(builder, text);
+    format = format ? format : detect_format(text, true);
+    if (format)
+        return format->read(builder, text);
     if (!is_blank(text) && map_text_first(text) == MAP_TEXT_END)
         return error_set(builder_error(builder), "it holds only comments: is it cut off?");
     return refuse(builder, text);
 }
 
-bool load_file(MapBuilder *builder, Span file, Family family)
+bool load_file(MapBuilder *builder, Span file, const Format *format)
 {
-    if ((family == FAMILY_ANY || family == FAMILY_BSP) && bsp_detect(file))
-        return bsp_read(builder, file);
-    if (family == FAMILY_BSP)
-        return error_set(builder_error(builder), "it is not a BSP file");
-    if (family == FAMILY_ANY && !check_is_text(builder, file))
+    format = format ? format : detect_format(file, false);
+    if (format && !format->is_text)
+        return format->read(builder, file);
+    if (!format && !check_is_text(builder, file))
         return false;
     Text text;
     if (!text_decode(file, &text))
         return error_no_memory(builder_error(builder));
-    bool read = read_text(builder, text.span, family);
+    bool read = read_text(builder, text.span, format);
     text_free(&text);
     return read;
 }

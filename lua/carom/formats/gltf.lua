@@ -124,7 +124,7 @@ local function read(builder, bytes, read_file)
   check_extensions(builder, root)
   local nodes = place_nodes(root)
   warn_if_empty(builder, root, nodes)
-  add_meshes(builder, new_buffers(builder, binary, read_file), nodes)
+  add_meshes(builder, new_buffers(binary, read_file), nodes)
   add_entities(builder, root, nodes)
 end
 

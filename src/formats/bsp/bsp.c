@@ -1,7 +1,8 @@
 #include "formats/bsp/bsp.h"
 
-#include "formats/bsp/file.h"
-#include "formats/bsp/quake.h"
+#include "formats/bsp/quake1.h"
+#include "formats/bsp/quake2.h"
+#include "formats/bsp/quake3.h"
 
 #define ANY_VERSION UINT32_MAX
 
@@ -66,7 +67,7 @@ bool bsp_read(MapBuilder *builder, Span file)
     carom_error *error = builder_error(builder);
     const Kind *kind = kind_of(file);
     if (!kind)
-        return error_set(error, "not a compiled map: it does not start with a BSP header");
+        return error_set(error, "it is not a BSP file");
     if (file.length < 8)
         return error_set(error, "the file is cut short inside its header");
     if (!kind->read && strcmp(kind->name, kind->magic) == 0)

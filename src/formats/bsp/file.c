@@ -1,5 +1,7 @@
 #include "formats/bsp/file.h"
 
+#include "formats/map/syntax.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -177,7 +179,7 @@ bool bsp_entities(Bsp *bsp)
 {
     Lump text = bsp_lump(bsp, 0, "entity", 1);
     return !bsp->failed &&
-           bsp_check(bsp, builder_entity_text(bsp->builder, up_to_nul(text.bytes, text.count)));
+           bsp_check(bsp, map_text_read_entities(bsp->builder, up_to_nul(text.bytes, text.count)));
 }
 
 bool bsp_models(Bsp *bsp, const Lump *models,

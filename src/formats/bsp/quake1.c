@@ -1,6 +1,6 @@
 /* Quake 1 and Half-Life, which keep no brushes unless a BRUSHLIST adds them. A model has a tree for points,
  * whose leaves become brushes here, and a tree for each size of box: a hull. */
-#include "formats/bsp/quake.h"
+#include "formats/bsp/quake1.h"
 
 #include "formats/bsp/bspx.h"
 #include "formats/bsp/quake1_clip.h"

@@ -1,5 +1,5 @@
 /* Quake 2. A model does not list its brushes: they are those that the leaves of its tree name. */
-#include "formats/bsp/quake.h"
+#include "formats/bsp/quake2.h"
 
 #include "base/memory.h"
 #include "formats/bsp/brush.h"

@@ -1,5 +1,5 @@
 /* Quake 3. Each model names a run of brushes and a run of drawn surfaces, of which only patches collide. */
-#include "formats/bsp/quake.h"
+#include "formats/bsp/quake3.h"
 
 #include "base/memory.h"
 #include "formats/bsp/brush.h"

@@ -22,7 +22,7 @@ typedef struct {
     const Archive *archive;
     Span name;
     carom_error *error;
-    ArchiveMember directory;
+    OwnedBytes directory;
     const unsigned char *record; /* of the best match so far, in the directory */
     Match match;
 } MemberLookup;
@@ -59,13 +59,13 @@ static bool read_at(const MemberLookup *lookup, uint64_t offset, void *into, siz
            error_set(lookup->error, "the archive cannot be read");
 }
 
-static bool allocate(const MemberLookup *lookup, uint64_t length, ArchiveMember *block)
+static bool allocate(const MemberLookup *lookup, uint64_t length, OwnedBytes *block)
 {
-    *block = (ArchiveMember){memory_allocate((size_t)length, 1), (size_t)length};
+    *block = (OwnedBytes){memory_allocate((size_t)length, 1), (size_t)length};
     return block->bytes || error_no_memory(lookup->error);
 }
 
-static bool read_block(const MemberLookup *lookup, uint64_t offset, uint64_t length, ArchiveMember *block)
+static bool read_block(const MemberLookup *lookup, uint64_t offset, uint64_t length, OwnedBytes *block)
 {
     return holds(lookup, offset, length) && allocate(lookup, length, block) &&
            read_at(lookup, offset, block->bytes, block->length);
@@ -134,7 +134,7 @@ static bool not_found(const MemberLookup *lookup)
     return error_set(lookup->error, "the archive has no member \"%.*s\"", shown, lookup->name.bytes);
 }
 
-static bool pak_extract(MemberLookup *lookup, const unsigned char *header, ArchiveMember *member)
+static bool pak_extract(MemberLookup *lookup, const unsigned char *header, OwnedBytes *member)
 {
     if (!read_directory(lookup, little_endian(header + 4, 4), little_endian(header + 8, 4)))
         return false;
@@ -153,7 +153,7 @@ static bool pak_extract(MemberLookup *lookup, const unsigned char *header, Archi
 
 /* The end record is followed by a comment, which may look like another. The true one's comment ends with the
  * file, unless the file has been padded. */
-static const unsigned char *zip_find_end(ArchiveMember tail)
+static const unsigned char *zip_find_end(OwnedBytes tail)
 {
     const unsigned char *padded = NULL;
     for (size_t left = ZIP_END; left <= tail.length; left++) {
@@ -179,7 +179,7 @@ static bool zip64_read_directory(MemberLookup *lookup, const unsigned char *loca
     return read_directory(lookup, little_endian(end + 48, 8), little_endian(end + 40, 8));
 }
 
-static bool zip_directory_from_tail(MemberLookup *lookup, ArchiveMember tail)
+static bool zip_directory_from_tail(MemberLookup *lookup, OwnedBytes tail)
 {
     const unsigned char *end = zip_find_end(tail);
     if (!end)
@@ -195,7 +195,7 @@ static bool zip_read_directory(MemberLookup *lookup)
 {
     uint64_t size = lookup->archive->size, reach = ZIP64_LOCATOR + ZIP_END + ZIP_COMMENT_LIMIT;
     uint64_t length = size < reach ? size : reach;
-    ArchiveMember tail = {0};
+    OwnedBytes tail = {0};
     bool read = read_block(lookup, size - length, length, &tail) && zip_directory_from_tail(lookup, tail);
     memory_free(tail.bytes);
     return read;
@@ -259,7 +259,7 @@ static void zlib_free(void *unused, void *block)
     memory_free(block);
 }
 
-static bool inflate_exactly(const MemberLookup *lookup, ArchiveMember packed, ArchiveMember *member)
+static bool inflate_exactly(const MemberLookup *lookup, OwnedBytes packed, OwnedBytes *member)
 {
     z_stream stream = {.next_in = packed.bytes,
                        .avail_in = (uInt)packed.length,
@@ -277,8 +277,7 @@ static bool inflate_exactly(const MemberLookup *lookup, ArchiveMember packed, Ar
            damaged(lookup, "the member does not unpack to its stated size");
 }
 
-static bool zip_unpack(const MemberLookup *lookup, const ZipEntry *entry, uint64_t start,
-                       ArchiveMember *member)
+static bool zip_unpack(const MemberLookup *lookup, const ZipEntry *entry, uint64_t start, OwnedBytes *member)
 {
     if (entry->method == ZIP_STORED)
         return read_block(lookup, start, entry->size, member);
@@ -288,14 +287,14 @@ static bool zip_unpack(const MemberLookup *lookup, const ZipEntry *entry, uint64
                          (unsigned)entry->method);
     if (entry->size > entry->packed_size * DEFLATE_RATIO_LIMIT)
         return damaged(lookup, "the member does not unpack to its stated size");
-    ArchiveMember packed = {0};
+    OwnedBytes packed = {0};
     bool unpacked = read_block(lookup, start, entry->packed_size, &packed) &&
                     allocate(lookup, entry->size, member) && inflate_exactly(lookup, packed, member);
     memory_free(packed.bytes);
     return unpacked;
 }
 
-static bool zip_extract(MemberLookup *lookup, ArchiveMember *member)
+static bool zip_extract(MemberLookup *lookup, OwnedBytes *member)
 {
     if (!zip_read_directory(lookup) || !zip_scan_directory(lookup))
         return false;
@@ -318,11 +317,11 @@ static bool zip_extract(MemberLookup *lookup, ArchiveMember *member)
            damaged(lookup, "the member fails its CRC check");
 }
 
-bool archive_extract(const Archive *archive, Span name, ArchiveMember *member, carom_error *error)
+bool archive_extract(const Archive *archive, Span name, OwnedBytes *member, carom_error *error)
 {
     MemberLookup lookup = {.archive = archive, .name = name, .error = error};
     unsigned char header[PAK_HEADER] = {0};
-    *member = (ArchiveMember){0};
+    *member = (OwnedBytes){0};
     if (archive->size >= sizeof header && !read_at(&lookup, 0, header, sizeof header))
         return false;
     bool is_pak = memcmp(header, "PACK", 4) == 0;

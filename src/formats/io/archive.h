@@ -2,7 +2,8 @@
 #ifndef CAROM_IO_ARCHIVE_H
 #define CAROM_IO_ARCHIVE_H
 
-#include "formats/builder.h"
+#include "base/error.h"
+#include "formats/io/text.h"
 
 enum { ARCHIVE_MEMBER_LIMIT = 256 << 20, ARCHIVE_DIRECTORY_LIMIT = 64 << 20 };
 
@@ -13,13 +14,8 @@ typedef struct {
     uint64_t size;
 } Archive;
 
-typedef struct {
-    unsigned char *bytes;
-    size_t length;
-} ArchiveMember;
-
-/* A member spelled exactly as `name` is preferred to one that differs in case or in the lean of its
- * slashes. Free the member's bytes with memory_free, also after a failure. */
-bool archive_extract(const Archive *archive, Span name, ArchiveMember *member, carom_error *error);
+/* A member spelled exactly as `name` is preferred to one that differs in case or in the direction of its
+ * slashes. */
+bool archive_extract(const Archive *archive, Span name, OwnedBytes *member, carom_error *error);
 
 #endif

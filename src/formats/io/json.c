@@ -1,120 +1,88 @@
 #include "formats/io/json.h"
 
+#include "formats/io/number.h"
+
 typedef struct {
     const char *at, *end;
     unsigned line;
     size_t depth, tokens;
     carom_error *error;
-} Screen;
+} JsonScan;
 
 static bool is_separator(char c)
 {
     return (unsigned char)c <= ' ' || c == ',' || c == ':';
 }
 
-static void pass_separators(Screen *screen)
+static void skip_separators(JsonScan *scan)
 {
-    for (; screen->at < screen->end && is_separator(*screen->at); screen->at++)
-        screen->line += *screen->at == '\n';
+    for (; scan->at < scan->end && is_separator(*scan->at); scan->at++)
+        scan->line += *scan->at == '\n';
 }
 
-static bool refuse(const Screen *screen, const char *what)
+static bool refuse(const JsonScan *scan, const char *what)
 {
-    return error_set(screen->error, "line %u: the JSON %s", screen->line, what);
+    return error_set(scan->error, "line %u: the JSON %s", scan->line, what);
 }
 
-static bool pass_string(Screen *screen)
+static bool skip_string(JsonScan *scan)
 {
-    for (screen->at++; screen->at < screen->end;) {
-        char c = *screen->at++;
+    for (scan->at++; scan->at < scan->end;) {
+        char c = *scan->at++;
         if (c == '"')
             return true;
-        if (c == '\\' && screen->at < screen->end) {
-            screen->at++;
-            screen->tokens++;
+        if (c == '\\' && scan->at < scan->end) {
+            scan->at++;
+            scan->tokens++;
         }
     }
-    return refuse(screen, "is cut short");
+    return refuse(scan, "is cut short");
 }
 
-static bool pass_word(Screen *screen)
+static bool skip_word(JsonScan *scan)
 {
-    Span word = {screen->at, 0};
-    while (screen->at < screen->end && !is_separator(*screen->at) && !strchr("[]{}\"", *screen->at))
-        screen->at++;
-    word.length = (size_t)(screen->at - word.bytes);
+    Span word = {scan->at, 0};
+    while (scan->at < scan->end && !is_separator(*scan->at) && !strchr("[]{}\"", *scan->at))
+        scan->at++;
+    word.length = (size_t)(scan->at - word.bytes);
     double number;
     if (span_number(word, &number) || span_equal(word, SPAN("true")) || span_equal(word, SPAN("false")) ||
         span_equal(word, SPAN("null")))
         return true;
-    return error_set(screen->error, "line %u: \"%.*s\" is not valid JSON", screen->line, span_shown(word),
+    return error_set(scan->error, "line %u: \"%.*s\" is not valid JSON", scan->line, span_shown(word),
                      word.bytes);
 }
 
-static bool pass_token(Screen *screen)
+static bool skip_token(JsonScan *scan)
 {
-    char c = *screen->at;
-    if ((c == '}' || c == ']') && screen->depth > 0) {
-        screen->at++;
-        screen->depth--;
+    char c = *scan->at;
+    if ((c == '}' || c == ']') && scan->depth > 0) {
+        scan->at++;
+        scan->depth--;
         return true;
     }
-    screen->tokens++;
+    scan->tokens++;
     if (c != '{' && c != '[')
-        return c == '"' ? pass_string(screen) : pass_word(screen);
-    screen->at++;
-    return ++screen->depth <= JSON_DEPTH_LIMIT ||
-           error_set(screen->error, "line %u: the JSON is nested deeper than the limit of %d", screen->line,
+        return c == '"' ? skip_string(scan) : skip_word(scan);
+    scan->at++;
+    return ++scan->depth <= JSON_DEPTH_LIMIT ||
+           error_set(scan->error, "line %u: the JSON is nested deeper than the limit of %d", scan->line,
                      JSON_DEPTH_LIMIT);
 }
 
-bool json_screen(Span text, carom_error *error)
+bool json_guard(Span text, carom_error *error)
 {
-    Screen screen = {.at = text.bytes, .end = text.bytes + text.length, .line = 1, .error = error};
-    pass_separators(&screen);
+    JsonScan scan = {.at = text.bytes, .end = text.bytes + text.length, .line = 1, .error = error};
+    skip_separators(&scan);
     do {
-        if (screen.at == screen.end)
-            return refuse(&screen, "is cut short");
-        if (!pass_token(&screen))
+        if (scan.at == scan.end)
+            return refuse(&scan, "is cut short");
+        if (!skip_token(&scan))
             return false;
-        if (screen.tokens > JSON_TOKEN_LIMIT)
+        if (scan.tokens > JSON_TOKEN_LIMIT)
             return error_set(error, "the JSON has more keys and values than the limit of %d",
                              JSON_TOKEN_LIMIT);
-        pass_separators(&screen);
-    } while (screen.depth > 0);
-    return screen.at == screen.end || refuse(&screen, "goes on after its end");
-}
-
-/* -1 for a character of neither alphabet. */
-static int base64_digit(char c)
-{
-    if (c >= 'A' && c <= 'Z')
-        return c - 'A';
-    if (c >= 'a' && c <= 'z')
-        return c - 'a' + 26;
-    if (text_is_digit(c))
-        return c - '0' + 52;
-    return c == '+' || c == '-' ? 62 : c == '/' || c == '_' ? 63 : -1;
-}
-
-bool base64_decode(Span text, unsigned char *bytes, size_t *length)
-{
-    uint32_t bits = 0;
-    int held = 0;
-    *length = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.bytes[i];
-        int digit = base64_digit(c);
-        if (digit < 0 && (c == '=' || c == '\n' || text_is_blank(c)))
-            continue;
-        if (digit < 0)
-            return false;
-        bits = (bits & 0xff) << 6 | (uint32_t)digit;
-        held += 6;
-        if (held >= 8) {
-            held -= 8;
-            bytes[(*length)++] = (unsigned char)(bits >> held);
-        }
-    }
-    return true;
+        skip_separators(&scan);
+    } while (scan.depth > 0);
+    return scan.at == scan.end || refuse(&scan, "goes on after its end");
 }

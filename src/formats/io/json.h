@@ -1,4 +1,6 @@
-/* What must be done in C around glTF's JSON, which Lua parses. */
+/* A guard in front of dkjson, the Lua library that parses glTF's JSON. dkjson has no limits: it recurses as
+ * deep as the text nests, and builds every value before it returns. It also takes comments, in which a quote
+ * would hide brackets from any count. So one pass, which builds nothing, goes first. */
 #ifndef CAROM_IO_JSON_H
 #define CAROM_IO_JSON_H
 
@@ -7,12 +9,8 @@
 
 enum { JSON_DEPTH_LIMIT = 128, JSON_TOKEN_LIMIT = 1 << 23 };
 
-/* Refuses text that is cut short, goes on after its end, has words that JSON lacks, or would cost a parser
- * too much stack or memory. Keys, values and the escapes in strings all count as tokens. */
-bool json_screen(Span text, carom_error *error);
-
-/* Decodes either alphabet of base64 into `bytes`, which has room for three quarters of the text. Blanks and
- * padding are passed over. False at any other character. */
-bool base64_decode(Span text, unsigned char *bytes, size_t *length);
+/* Refuses text that is past a limit, is cut short, goes on after its end, or has a word that JSON lacks.
+ * Keys, values and the escapes in strings all count as tokens. The grammar is left to the parser. */
+bool json_guard(Span text, carom_error *error);
 
 #endif

@@ -1,153 +1,56 @@
-/* Decimal numbers, rounded correctly. Short ones take one exact multiplication or division. The rest start
- * from an estimate, which moves until the decimal, compared in integers, lies between its two midpoints. */
-#include "formats/io/text.h"
+/* strtod does the rounding. It cannot be given the file's text, which has no closing NUL and whose decimal
+ * point is not the locale's, so it gets a copy with the point moved into the exponent: 1.25 as 125e-2.
+ *
+ * Short numbers, which are nearly all in real files, skip the call by Clinger's fast path: when the digits
+ * and the power of ten are both exact doubles, one multiplication or division rounds correctly. */
+#include "formats/io/number.h"
 
 #include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum {
-    LEADING_DIGITS = 19,   /* as many as always fit 64 bits */
+    INTEGER_DIGITS = 19,   /* as many as always fit 64 bits */
     EXACT_POWER = 22,      /* the last power of ten that a double holds */
     DECISIVE_DIGITS = 768, /* no midpoint of two doubles has more, so later digits only break a tie */
-    DECADE_LIMIT = 330,    /* past ten to this power, or its inverse, a double is infinite or zero */
-    BIG_LIMBS = 96         /* enough for the decisive digits, and for 5^(768 + 330) times a midpoint */
+    POWER_LIMIT = 9999     /* past it, any number of the decisive digits is infinite or zero */
 };
 
+/* An exponent stops growing here. No file has enough digits to bring it back into range. */
 #define EXPONENT_CAP INT64_C(1000000000000)
-#define INFINITY_BITS UINT64_C(0x7FF0000000000000)
 
 static const double powers_of_ten[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-/* The number is about `leading` times ten to `exponent`; `count` digits are significant. */
-typedef struct {
-    Span digits; /* with the point among them */
-    uint64_t leading;
-    int64_t exponent, count;
-} Decimal;
-
-typedef struct {
-    int count;
-    uint32_t limbs[BIG_LIMBS];
-} Big;
-
-static void big_multiply_add(Big *big, uint32_t factor, uint32_t addend)
+/* The digits, read as an integer with any point left out, times ten to `exponent`. */
+static NOINLINE double round_with_strtod(const char *at, const char *end, int64_t exponent)
 {
-    uint64_t carry = addend;
-    for (int i = 0; i < big->count; i++, carry >>= 32) {
-        carry += (uint64_t)big->limbs[i] * factor;
-        big->limbs[i] = (uint32_t)carry;
-    }
-    if (carry) {
-        assert(big->count < BIG_LIMBS);
-        big->limbs[big->count++] = (uint32_t)carry;
-    }
-}
-
-/* Multiplies by a power of five and a power of two. A power that is not positive is left out. */
-static void big_scale(Big *big, int fives, int twos)
-{
-    static const uint32_t powers[] = {1,     5,      25,      125,     625,      3125,      15625,
-                                      78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125};
-    for (; fives > 0; fives -= 13)
-        big_multiply_add(big, powers[fives < 13 ? fives : 13], 0);
-    for (; twos > 0; twos -= 31)
-        big_multiply_add(big, 1U << (twos < 31 ? twos : 31), 0);
-}
-
-static int big_compare(const Big *a, const Big *b)
-{
-    if (a->count != b->count)
-        return a->count - b->count;
-    for (int i = a->count - 1; i >= 0; i--) {
-        if (a->limbs[i] != b->limbs[i])
-            return a->limbs[i] < b->limbs[i] ? -1 : 1;
-    }
-    return 0;
-}
-
-static void big_set(Big *big, uint64_t value)
-{
-    for (big->count = 0; value; value >>= 32)
-        big->limbs[big->count++] = (uint32_t)value;
-}
-
-/* The decimal as an integer; gives the power of ten that goes with it. */
-static int big_from_decimal(Big *big, const Decimal *decimal)
-{
-    big_set(big, decimal->leading);
-    int64_t seen = 0;
-    int exponent = (int)decimal->exponent;
-    for (size_t i = 0; decimal->count > LEADING_DIGITS && i < decimal->digits.length; i++) {
-        char digit = decimal->digits.bytes[i];
-        if (digit == '.' || (digit == '0' && seen == 0) || ++seen <= LEADING_DIGITS)
+    char copy[DECISIVE_DIGITS + sizeof "1e-9999"];
+    size_t count = 0;
+    bool dropped_nonzero = false;
+    for (; at < end; at++) {
+        if (*at == '.' || (*at == '0' && count == 0))
             continue;
-        if (seen > DECISIVE_DIGITS && digit == '0')
-            continue;
-        big_multiply_add(big, 10, seen > DECISIVE_DIGITS ? 1 : (uint32_t)(digit - '0'));
-        exponent--;
-        if (seen > DECISIVE_DIGITS)
-            break;
-    }
-    return exponent;
-}
-
-/* Whether `digits` times ten to `exponent` rounds to a double above the one with these bits. */
-static bool rounds_above(const Big *digits, int exponent, uint64_t bits)
-{
-    int biased = (int)(bits >> 52), twos = (biased ? biased : 1) - 1076;
-    uint64_t significand = (bits & ((UINT64_C(1) << 52) - 1)) | (uint64_t)(biased != 0) << 52;
-    Big number, midpoint;
-    number.count = digits->count;
-    memcpy(number.limbs, digits->limbs, (size_t)digits->count * sizeof *number.limbs);
-    big_set(&midpoint, 2 * significand + 1);
-    big_scale(&number, exponent, exponent - twos);
-    big_scale(&midpoint, -exponent, twos - exponent);
-    int order = big_compare(&number, &midpoint);
-    return order > 0 || (order == 0 && (bits & 1));
-}
-
-static double scale_by_ten(double value, int64_t exponent)
-{
-    for (; exponent > EXACT_POWER; exponent -= EXACT_POWER)
-        value *= powers_of_ten[EXACT_POWER];
-    for (; exponent < -EXACT_POWER; exponent += EXACT_POWER)
-        value /= powers_of_ten[EXACT_POWER];
-    return exponent < 0 ? value / powers_of_ten[-exponent] : value * powers_of_ten[exponent];
-}
-
-static NOINLINE double round_exactly(const Decimal *decimal)
-{
-    int64_t decade = decimal->exponent + (decimal->count < LEADING_DIGITS ? decimal->count : LEADING_DIGITS);
-    if (decimal->leading == 0 || decade < -DECADE_LIMIT)
-        return 0;
-    if (decade > DECADE_LIMIT)
-        return INFINITY;
-    Big digits;
-    int exponent = big_from_decimal(&digits, decimal);
-    double value = scale_by_ten((double)decimal->leading, decimal->exponent);
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    uint64_t estimate = bits;
-    while (bits < INFINITY_BITS && rounds_above(&digits, exponent, bits))
-        bits++;
-    while (bits <= estimate && bits > 0 && !rounds_above(&digits, exponent, bits - 1))
-        bits--;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-INLINE const char *read_digits(const char *at, const char *end, Decimal *decimal, int fractional)
-{
-    for (; at < end && text_is_digit(*at); at++) {
-        if (decimal->count < LEADING_DIGITS) {
-            decimal->leading = decimal->leading * 10 + (uint64_t)(*at - '0');
-            decimal->exponent -= fractional;
+        if (count < DECISIVE_DIGITS) {
+            copy[count++] = *at;
         } else {
-            decimal->exponent += 1 - fractional;
+            dropped_nonzero |= *at != '0';
+            exponent++;
         }
-        decimal->count += decimal->leading != 0;
     }
+    copy[count++] = dropped_nonzero ? '1' : '0';
+    exponent--;
+    int power = exponent < -POWER_LIMIT ? -POWER_LIMIT : exponent > POWER_LIMIT ? POWER_LIMIT : (int)exponent;
+    (void)snprintf(copy + count, sizeof copy - count, "e%d", power);
+    return strtod(copy, NULL);
+}
+
+/* `integer` wraps around once it has more than INTEGER_DIGITS, and is then not used. */
+INLINE const char *read_digits(const char *at, const char *end, uint64_t *integer)
+{
+    for (; at < end && text_is_digit(*at); at++)
+        *integer = *integer * 10 + (uint64_t)(*at - '0');
     return at;
 }
 
@@ -157,7 +60,7 @@ INLINE const char *read_sign(const char *at, const char *end, bool *negative)
     return at < end && (*at == '-' || *at == '+') ? at + 1 : at;
 }
 
-/* An `e` without digits is not part of the number. */
+/* Adds the power after `mark`, an `e`, to the exponent. An `e` without digits is not part of the number. */
 static const char *read_exponent(const char *mark, const char *end, int64_t *exponent)
 {
     bool negative;
@@ -172,20 +75,26 @@ static const char *read_exponent(const char *mark, const char *end, int64_t *exp
 const char *text_number(const char *at, const char *end, double *value)
 {
     bool negative;
-    const char *first = read_sign(at, end, &negative);
-    Decimal decimal = {0};
-    at = read_digits(first, end, &decimal, 0);
-    bool point = at < end && *at == '.';
-    if (point)
-        at = read_digits(at + 1, end, &decimal, 1);
-    if (at - first == point)
+    uint64_t integer = 0;
+    const char *first = read_sign(at, end, &negative), *point = read_digits(first, end, &integer);
+    bool has_point = point < end && *point == '.';
+    const char *digits_end = has_point ? read_digits(point + 1, end, &integer) : point;
+    int64_t digit_count = digits_end - first - has_point;
+    if (digit_count == 0)
         return NULL;
-    decimal.digits = (Span){first, (size_t)(at - first)};
-    if (at < end && (*at == 'e' || *at == 'E'))
-        at = read_exponent(at, end, &decimal.exponent);
-    bool exact = decimal.leading <= UINT64_C(1) << DBL_MANT_DIG && decimal.exponent >= -EXACT_POWER &&
-                 decimal.exponent <= EXACT_POWER;
-    double size = exact ? scale_by_ten((double)decimal.leading, decimal.exponent) : round_exactly(&decimal);
+
+    int64_t exponent = (point - first) - digit_count;
+    bool has_exponent = digits_end < end && (*digits_end == 'e' || *digits_end == 'E');
+    at = has_exponent ? read_exponent(digits_end, end, &exponent) : digits_end;
+
+    double size;
+    if (digit_count > INTEGER_DIGITS || integer > UINT64_C(1) << DBL_MANT_DIG ||
+        llabs(exponent) > EXACT_POWER)
+        size = round_with_strtod(first, digits_end, exponent);
+    else if (exponent < 0)
+        size = (double)integer / powers_of_ten[-exponent];
+    else
+        size = (double)integer * powers_of_ten[exponent];
     *value = negative ? -size : size;
     return at;
 }

@@ -1,4 +1,4 @@
-/* Text as people save it, and the numbers in it. Nothing here depends on the locale. */
+/* Spans of text, and the classes of its characters. Nothing here depends on the locale. */
 #ifndef CAROM_IO_TEXT_H
 #define CAROM_IO_TEXT_H
 
@@ -10,26 +10,13 @@ typedef struct {
     size_t length;
 } Span;
 
-#define SPAN(literal) ((Span){"" literal, sizeof(literal) - 1})
-
-/* UTF-8 without a byte-order mark. Lines end in LF or CRLF: a CR is never alone, and counts as a blank. */
+/* Bytes that a call allocated. Its caller frees them with memory_free, also after a failure. */
 typedef struct {
-    Span span;
-    char *owned; /* NULL where the file needed no change, and `span` points into it */
-} Text;
+    unsigned char *bytes;
+    size_t length;
+} OwnedBytes;
 
-/* Takes UTF-8 and UTF-16 of either byte order, with or without a mark. A byte that is not UTF-8 is read as
- * Latin-1, with the additions of Windows-1252. False when memory runs out. */
-bool text_decode(Span file, Text *text);
-void text_free(Text *text);
-
-/* Reads the decimal number that starts at `at`, such as 7, -.5 or +6.4E+01, to the nearest double. Gives the
- * place after it, or NULL if there is none. "nan" and "inf" are none; too large a number reads as infinity.
- */
-const char *text_number(const char *at, const char *end, double *value);
-
-/* Whether the whole span is one number. */
-bool span_number(Span span, double *value);
+#define SPAN(literal) ((Span){"" literal, sizeof(literal) - 1})
 
 Span span_of(const char *string);
 bool span_equal(Span a, Span b);

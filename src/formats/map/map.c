@@ -2,14 +2,13 @@
  * other entity with brushes, and moves each model's brushes so that its pivot is zero. */
 #include "formats/map/map.h"
 
+#include "collide/polytope.h"
+#include "formats/io/number.h"
 #include "formats/map/contents.h"
 #include "formats/map/layers.h"
 #include "formats/patch.h"
-#include "collide/polytope.h"
 
 #include <stdio.h>
-
-#define MAP_SKIN 0.125
 
 /* A pivot is written with three decimals, which drops the rounding noise of its brush's corners. */
 enum { PIVOT_STEPS = 1000, NUMBER_ROOM = 32 };
@@ -288,7 +287,7 @@ static bool compile(Compiler *compiler)
 {
     const MapText *text = &compiler->text;
     compiler->game = map_game(text);
-    builder_describe(compiler->builder, format_name(text, compiler->game), 'z', 32, MAP_SKIN);
+    builder_describe(compiler->builder, format_name(text, compiler->game), 'z', 32, BUILDER_DEFAULT_SKIN);
     compiler->omitted = memory_zeroed(text->entities.count, sizeof *compiler->omitted);
     compiler->models = memory_zeroed(text->entities.count, sizeof *compiler->models);
     if (!compiler->omitted || !compiler->models)
@@ -298,6 +297,11 @@ static bool compile(Compiler *compiler)
     for (size_t i = 0; added && i < text->entities.count; i++)
         added = add_entity(compiler, i);
     return added;
+}
+
+bool map_detect(Span text)
+{
+    return map_text_first(text) == '{';
 }
 
 bool map_read(MapBuilder *builder, Span text)

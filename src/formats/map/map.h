@@ -4,7 +4,8 @@
 
 #include "formats/builder.h"
 
-/* Takes decoded text. */
-bool map_read(MapBuilder *builder, Span text);
+/* Both take decoded text. */
+bool map_detect(Span text);
+Reader map_read;
 
 #endif

@@ -2,7 +2,9 @@
  * cannot start within quotes. So there is no separate lexer, and each rule reads what it expects. */
 #include "formats/map/syntax.h"
 
+#include "formats/io/encoding.h"
 #include "formats/io/names.h"
+#include "formats/io/number.h"
 
 /* The sine of the angle at which a side's three points count as lying on one line. */
 #define COLLINEAR_SINE 1e-12
@@ -452,7 +454,7 @@ bool map_text_define(MapBuilder *builder, const MapText *map, const MapEntity *e
     return added;
 }
 
-bool builder_entity_text(MapBuilder *builder, Span text)
+bool map_text_read_entities(MapBuilder *builder, Span text)
 {
     if (text.length == 0)
         return true;

@@ -67,4 +67,7 @@ Span map_text_value(const MapText *map, const MapEntity *entity, const char *key
 /* Adds the entity to the draft as a definition. */
 bool map_text_define(MapBuilder *builder, const MapText *map, const MapEntity *entity);
 
+/* Reads the `{ "key" "value" }` text of a compiled map, in any encoding, into entity definitions. */
+bool map_text_read_entities(MapBuilder *builder, Span text);
+
 #endif

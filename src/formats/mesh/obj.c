@@ -2,6 +2,7 @@
  * vertices and then for the faces, since a face may name a vertex that comes after it. */
 #include "formats/mesh/obj.h"
 
+#include "formats/io/number.h"
 #include "formats/mesh/polygon.h"
 
 /* How many statements may come before one that only an OBJ file would have. */
@@ -264,7 +265,7 @@ static bool read_statement(Obj *obj)
 
 bool obj_read(MapBuilder *builder, Span file)
 {
-    builder_describe(builder, "obj", 'y', 1, 0.125);
+    builder_describe(builder, "obj", 'y', 1, BUILDER_DEFAULT_SKIN);
     Obj obj = {.builder = builder, .scanner = scanner_for(file), .surface = BUILDER_NO_SURFACE};
     bool read = read_vertices(&obj);
     obj.scanner = scanner_for(file);

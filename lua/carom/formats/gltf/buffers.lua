@@ -13,7 +13,6 @@ local files = require("carom.formats.files")
 ---@field elements? carom.gltf.Slice
 
 ---@class carom.gltf.Buffers
----@field package builder userdata
 ---@field package read_file? carom.ReadFile
 ---@field package chunk? carom.gltf.Slice the binary chunk of a GLB
 ---@field package fetched table<integer, carom.gltf.Slice>
@@ -37,14 +36,14 @@ end
 ---@param uri string
 ---@return string? bytes
 ---@return string? message
-function Buffers:decode_data(uri)
+local function decode_data(uri)
   local comma = uri:find(",", 1, true)
   if not comma then
     return nil, "it has no comma before its data"
   end
   local data = unescape(uri:sub(comma + 1))
   if uri:sub(1, comma):find(";[Bb][Aa][Ss][Ee]64,$") then
-    return core.gltf_base64(self.builder, data)
+    return core.gltf_base64(data)
   end
   return data
 end
@@ -81,7 +80,12 @@ function Buffers:fetch(buffer)
   end
   local uri = buffer:get("uri"):string()
   local is_data = uri:find("^[Dd][Aa][Tt][Aa]:")
-  local bytes, message = (is_data and self.decode_data or self.read_named)(self, uri)
+  local bytes, message
+  if is_data then
+    bytes, message = decode_data(uri)
+  else
+    bytes, message = self:read_named(uri)
+  end
   if not bytes then
     buffer:refuse(
       "cannot be read from %s: %s",
@@ -164,13 +168,9 @@ function Buffers:accessor(index, kind)
   return accessor
 end
 
----@param builder userdata
 ---@param chunk? carom.gltf.Slice
 ---@param read_file? carom.ReadFile
 ---@return carom.gltf.Buffers
-return function(builder, chunk, read_file)
-  return setmetatable(
-    { builder = builder, chunk = chunk, read_file = read_file, fetched = {}, named = {}, total = 0 },
-    Buffers
-  )
+return function(chunk, read_file)
+  return setmetatable({ chunk = chunk, read_file = read_file, fetched = {}, named = {}, total = 0 }, Buffers)
 end

@@ -1,0 +1,47 @@
+#include "formats/builder_state.h"
+
+MapBuilder *builder_create(bool curves)
+{
+    MapBuilder *builder = memory_zeroed(1, sizeof *builder);
+    if (!builder)
+        return NULL;
+    builder->curves = curves;
+    builder->format = "";
+    builder->source = (Convention){'z', 32};
+    uint32_t empty_name;
+    if (ARRAY_PUSH(builder->models, (BuilderModel){0}) &&
+        names_add(&builder->surfaces, SPAN(""), &empty_name) &&
+        names_add(&builder->parts, SPAN(""), &empty_name))
+        return builder;
+    builder_free(builder);
+    return NULL;
+}
+
+void builder_trim(MapBuilder *builder)
+{
+    names_free(&builder->surfaces);
+    names_free(&builder->parts);
+    names_free(&builder->materials);
+    strings_free(&builder->keys);
+    strings_free(&builder->values);
+    strings_free(&builder->warnings);
+    ARRAY_FREE(builder->definitions);
+    ARRAY_FREE(builder->brushes);
+    ARRAY_FREE(builder->planes);
+    ARRAY_FREE(builder->side_surfaces);
+    ARRAY_FREE(builder->material_indices);
+    ARRAY_FREE(builder->overrides);
+}
+
+void builder_free(MapBuilder *builder)
+{
+    builder_trim(builder);
+    for (size_t i = 0; i < builder->models.count; i++) {
+        model_free(&builder->models.items[i].geometry);
+        if (builder->models.items[i].shape)
+            carom_shape_release(builder->models.items[i].shape);
+    }
+    ARRAY_FREE(builder->models);
+    ARRAY_FREE(builder->runs);
+    memory_free(builder);
+}
