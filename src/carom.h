@@ -10,9 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* What stands in CAROM_SHARED is also what LuaJIT's FFI is told: the binding turns it into a string. These
- * calls take plain numbers, because LuaJIT does not compile a call that passes a struct. They give an int, 1
- * or 0, in place of a bool: LuaJIT crashes if a trace runs out of snapshots at a call that returns one. */
+/* The types inside CAROM_SHARED are also declared to LuaJIT's FFI: the binding turns them into a string. */
 #ifndef CAROM_SHARED
 #define CAROM_SHARED(...) __VA_ARGS__
 #endif
@@ -71,6 +69,12 @@ typedef struct carom_contact {
     double ids[2];
     carom_hit hit;
 } carom_contact;
+)
+/* clang-format on */
+
+/* The calls from here to carom_world_end_tick are made through the FFI too (binding/call_table.h). They take
+ * plain numbers, because LuaJIT does not compile a call that passes a struct. They give an int, 1 or 0, in
+ * place of a bool: LuaJIT crashes if a trace runs out of snapshots at a call that returns one. */
 
 /* Queries. A NULL shape is a point. `mover` is the body on whose behalf the query runs, or -1: it lends its
  * rotation and scale, and neither it, its owner nor what it owns is met. */
@@ -98,10 +102,10 @@ int carom_body_set_rotation(carom_world *world, carom_body body, double x, doubl
 
 enum {
     CAROM_ASLEEP = 1,
-    CAROM_UPDATES = 2,  /* it has an update to run */
-    CAROM_TOUCHES = 4,  /* it wants to hear of touches */
-    CAROM_STATIC = 8,   /* triggers do not notice it */
-    CAROM_TERRAIN = 16  /* the one body that every query meets, and so is kept out of the trees */
+    CAROM_UPDATES = 2, /* it has an update to run */
+    CAROM_TOUCHES = 4, /* it wants to hear of touches */
+    CAROM_STATIC = 8,  /* triggers do not notice it */
+    CAROM_TERRAIN = 16 /* the one body that every query meets, and so is kept out of the trees */
 };
 
 int carom_body_set_flags(carom_world *world, carom_body body, uint32_t flags);
@@ -119,8 +123,6 @@ carom_body carom_world_next_update(carom_world *world);
 int carom_world_begin_contacts(carom_world *world);
 const carom_contact *carom_world_next_contact(carom_world *world);
 void carom_world_end_tick(carom_world *world);
-)
-/* clang-format on */
 
 enum {
     CAROM_SOLID = 1 << 0,

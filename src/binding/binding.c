@@ -1,7 +1,5 @@
 #include "binding/binding.h"
 
-#include "world/world.h"
-
 static const char OWN_FOLDER[] = "carom.own_folder";
 
 int binding_set_own_folder(lua_State *L)
@@ -13,7 +11,7 @@ int binding_set_own_folder(lua_State *L)
 }
 
 /* Raises the message on top of the stack at the first line that is not carom's own, as check.lua does. */
-static void raise_at_caller(lua_State *L)
+static _Noreturn void raise_at_caller(lua_State *L)
 {
     size_t length = 0;
     lua_getfield(L, LUA_REGISTRYINDEX, OWN_FOLDER);
@@ -27,6 +25,7 @@ static void raise_at_caller(lua_State *L)
     lua_pushvalue(L, -3);
     lua_concat(L, 2);
     lua_error(L);
+    __builtin_unreachable();
 }
 
 void handle_close(Handle *handle)
@@ -85,6 +84,21 @@ void *handle_optional(lua_State *L, int index, const HandleType *type)
     return lua_toboolean(L, index) ? handle_check(L, index, type) : NULL;
 }
 
+static void free_array(void *array)
+{
+    void *items;
+    memcpy(&items, array, sizeof items);
+    memory_free(items);
+    memory_free(array);
+}
+
+static const HandleType array_handle = {"list", free_array};
+
+void *binding_push_array(lua_State *L)
+{
+    return handle_push_zeroed(L, &array_handle, sizeof(ARRAY(char)));
+}
+
 Vec binding_vec(lua_State *L, int index)
 {
     return vec(luaL_checknumber(L, index), luaL_checknumber(L, index + 1), luaL_checknumber(L, index + 2));
@@ -94,19 +108,6 @@ Quat binding_quat(lua_State *L, int index)
 {
     Vec axis = binding_vec(L, index);
     return (Quat){axis.x, axis.y, axis.z, luaL_checknumber(L, index + 3)};
-}
-
-uint32_t binding_unsigned(lua_State *L, int index)
-{
-    return (uint32_t)luaL_checkinteger(L, index);
-}
-
-carom_body binding_body(lua_State *L, int index, const carom_world *world)
-{
-    lua_Integer slot = luaL_optinteger(L, index, NO_BODY);
-    if (slot != NO_BODY && ((size_t)slot >= world->bodies.count || !world->bodies.items[slot].id))
-        luaL_error(L, "the entity has been removed");
-    return (carom_body)slot;
 }
 
 int binding_push_vec(lua_State *L, Vec value)
@@ -124,10 +125,15 @@ int binding_push_quat(lua_State *L, Quat value)
     return 4;
 }
 
-void binding_need(lua_State *L, bool allocated)
+void binding_out_of_memory(lua_State *L)
 {
-    if (!allocated) {
-        lua_pushliteral(L, "out of memory");
-        raise_at_caller(L);
-    }
+    lua_pushliteral(L, "out of memory");
+    raise_at_caller(L);
+}
+
+int binding_fail(lua_State *L)
+{
+    luaL_checkstring(L, 1);
+    lua_settop(L, 1);
+    raise_at_caller(L);
 }

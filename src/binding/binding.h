@@ -27,7 +27,7 @@ typedef struct {
     const HandleType *type;
 } Handle;
 
-extern const HandleType shape_handle, world_handle;
+extern const HandleType shape_handle;
 
 /* Pushes an empty handle. Make it before the object, so that no Lua error can leak the object. */
 Handle *handle_push(lua_State *L, const HandleType *type);
@@ -47,23 +47,35 @@ void handle_close(Handle *handle);
 /* Pushes a handle that owns `size` zeroed bytes, and gives those. `destroy` ends with memory_free. */
 void *handle_push_zeroed(lua_State *L, const HandleType *type, size_t size);
 
+/* Pushes a handle that owns an empty ARRAY of any type, and gives the array. */
+void *binding_push_array(lua_State *L);
+
 /* Three or four numbers, starting at the argument `index`. */
 Vec binding_vec(lua_State *L, int index);
 Quat binding_quat(lua_State *L, int index);
-uint32_t binding_unsigned(lua_State *L, int index);
 
-/* A body's slot, which must be in use; nil is no body. */
-carom_body binding_body(lua_State *L, int index, const carom_world *world);
+INLINE uint32_t binding_unsigned(lua_State *L, int index)
+{
+    return (uint32_t)luaL_checkinteger(L, index);
+}
 
 /* These push plain numbers and give how many. */
 int binding_push_vec(lua_State *L, Vec value);
 int binding_push_quat(lua_State *L, Quat value);
 
-/* (the start of the chunk names of carom's own files), whose lines are never blamed for an error. */
+/* Errors are raised at the first line up the stack that is not carom's own. These two are Lua functions: one
+ * takes the start of the chunk names of carom's own files, and the other raises a message. */
 int binding_set_own_folder(lua_State *L);
+int binding_fail(lua_State *L);
+
+_Noreturn void binding_out_of_memory(lua_State *L);
 
 /* Raises "out of memory" unless `allocated`. */
-void binding_need(lua_State *L, bool allocated);
+INLINE void binding_need(lua_State *L, bool allocated)
+{
+    if (UNLIKELY(!allocated))
+        binding_out_of_memory(L);
+}
 
 /* Gives a new shape to its empty handle, or raises if it is NULL. Gives 1, the count of results. */
 int shape_fill(lua_State *L, Handle *handle, carom_shape *shape);

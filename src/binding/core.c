@@ -19,7 +19,7 @@ static int bytes_in_use(lua_State *L)
     return 1;
 }
 
-/* Lua's `next`; traverse.lua has the reason. */
+/* Lua's `next`, for the LuaJIT releases that miscompile their own: see lua/carom/traverse.lua. */
 static int next(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
@@ -41,16 +41,36 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
                                             {"memory_in_use", bytes_in_use},
                                             {"next", next},
                                             {"count_keys", count_keys},
+                                            {"fail", binding_fail},
                                             {"set_own_folder", binding_set_own_folder},
                                             {NULL, NULL}};
 
 /* Each file of the binding has a list of functions. */
-#define LISTS(each)                                                                                     \
-    each(archive_functions) each(atom_functions) each(field_functions) each(ffi_functions)              \
-        each(gltf_functions) each(map_functions) each(push_functions) each(query_functions)             \
-            each(random_functions) each(schedule_functions) each(shape_functions) each(state_functions) \
-                each(value_functions) each(solid_functions) each(world_functions) each(batch_functions) \
-                    each(depenetrate_functions) each(voxel_functions) each(image_functions)
+/* clang-format off */
+#define LISTS(each) \
+    each(archive_functions) \
+    each(atom_functions) \
+    each(batch_functions) \
+    each(call_functions) \
+    each(depenetrate_functions) \
+    each(ffi_functions) \
+    each(field_functions) \
+    each(filter_functions) \
+    each(gltf_functions) \
+    each(image_functions) \
+    each(map_functions) \
+    each(push_functions) \
+    each(query_functions) \
+    each(random_functions) \
+    each(record_functions) \
+    each(schedule_functions) \
+    each(shape_functions) \
+    each(solid_functions) \
+    each(state_functions) \
+    each(value_functions) \
+    each(voxel_functions) \
+    each(world_functions)
+/* clang-format on */
 
 #define DECLARE(list) extern const luaL_Reg list[];
 #define REGISTER(list) luaL_setfuncs(L, list, 0);

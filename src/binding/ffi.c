@@ -1,40 +1,72 @@
-/* What LuaJIT needs to call the library directly: the shared part of carom.h as text, and the addresses. */
-#define CAROM_SHARED(...) __VA_ARGS__ static const char shared_text[] = #__VA_ARGS__;
+/* What LuaJIT needs to call the library directly: the types of carom.h as text, and call_table.h as data. */
+#define CAROM_SHARED(...) __VA_ARGS__ static const char shared_types[] = #__VA_ARGS__;
 
 #if defined(__GNUC__)
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 #endif
 
-#include "binding/binding.h"
+#include "binding/call_kinds.h"
+#include "binding/call_table.h"
+#include "binding/record.h"
+
+#define TEXT_OF(...) TEXT_OF_EXPANDED(__VA_ARGS__)
+#define TEXT_OF_EXPANDED(...) #__VA_ARGS__
 
 typedef void Function(void);
 
 /* clang-format off */
-#define ENTRY(name) {#name, (Function *)(name)}
+/* The FFI believes the row, and would pass an int where the function reads a double. */
+#define CHECK_TYPES(name, function, result, ...) \
+    static_assert(_Generic(function, RESULT_TYPE(result) (*)(PARAMETER_TYPES(__VA_ARGS__)): 1, default: 0), \
+                  "the row of " #function " in call_table.h does not have its types");
+
+#define PROTOTYPE(name, function, result, ...) \
+    TEXT_OF(RESULT_TYPE(result)) " " #function "(" TEXT_OF(PARAMETER_TYPES(__VA_ARGS__)) ");"
+
+#define ROW(name, function, result, ...) {#name, #function, #result, #__VA_ARGS__, (Function *)(function)},
 /* clang-format on */
 
-static const struct {
-    const char *name;
-    Function *address;
-} entries[] = {
-    ENTRY(carom_world_trace),         ENTRY(carom_world_contents),    ENTRY(carom_world_slide),
-    ENTRY(carom_body_move),           ENTRY(carom_body_slide),        ENTRY(carom_body_set_position),
-    ENTRY(carom_body_set_rotation),   ENTRY(carom_body_set_flags),    ENTRY(carom_body_set_ground),
-    ENTRY(carom_body_set_think),      ENTRY(carom_world_begin_tick),  ENTRY(carom_world_next_think),
-    ENTRY(carom_world_begin_updates), ENTRY(carom_world_next_update), ENTRY(carom_world_begin_contacts),
-    ENTRY(carom_world_next_contact),  ENTRY(carom_world_end_tick),
-};
+CALL_TABLE(CHECK_TYPES)
 
-/* () -> declarations, { name = pointer to the function's address } */
+static const char prototypes[] = CALL_TABLE(PROTOTYPE);
+
+static const struct {
+    const char *name, *function, *result, *arguments;
+    Function *address;
+} rows[] = {CALL_TABLE(ROW)};
+
+static void set_string(lua_State *L, const char *key, const char *value)
+{
+    lua_pushstring(L, value);
+    lua_setfield(L, -2, key);
+}
+
+/* () -> C declarations, { [C function's name] = pointer to its address } */
 static int interface(lua_State *L)
 {
-    lua_pushstring(L, shared_text);
+    lua_pushfstring(L, "%s %s", shared_types, prototypes);
     lua_newtable(L);
-    for (size_t i = 0; i < COUNT_OF(entries); i++) {
-        lua_pushlightuserdata(L, (void *)&entries[i].address);
-        lua_setfield(L, -2, entries[i].name);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        lua_pushlightuserdata(L, (void *)&rows[i].address);
+        lua_setfield(L, -2, rows[i].function);
     }
     return 2;
 }
 
-const luaL_Reg ffi_functions[] = {{"ffi_interface", interface}, {NULL, NULL}};
+/* () -> a list of { name =, c_name =, result =, arguments = }, all strings; and the layouts of the records */
+static int tables(lua_State *L)
+{
+    lua_newtable(L);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        lua_newtable(L);
+        set_string(L, "name", rows[i].name);
+        set_string(L, "c_name", rows[i].function);
+        set_string(L, "result", rows[i].result);
+        set_string(L, "arguments", rows[i].arguments);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    record_push_layouts(L);
+    return 2;
+}
+
+const luaL_Reg ffi_functions[] = {{"ffi_interface", interface}, {"ffi_tables", tables}, {NULL, NULL}};

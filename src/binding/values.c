@@ -89,6 +89,16 @@ void result_finish(lua_State *L, int world, const carom_hit *hit)
     lua_pop(L, 1);
 }
 
+void results_push(lua_State *L, int world, const carom_hit *hits, size_t count)
+{
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        *result_push(L, 0) = hits[i];
+        result_finish(L, world, &hits[i]);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+}
+
 static int is_result(lua_State *L)
 {
     lua_pushboolean(L, value_test(L, 1, &result_tag, sizeof(Result)) != NULL);

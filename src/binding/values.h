@@ -8,18 +8,19 @@
 extern const char vector_tag, result_tag;
 
 typedef struct {
-    const char *tag;
+    const void *tag;
     Vec value;
 } Vector;
 
 typedef struct {
-    const char *tag;
+    const void *tag;
     carom_hit hit;
 } Result;
 
-INLINE void *value_test(lua_State *L, int index, const char *tag, size_t size)
+/* The userdata of an argument if it has that tag and size, or else NULL. */
+INLINE void *value_test(lua_State *L, int index, const void *tag, size_t size)
 {
-    const char **value = lua_touserdata(L, index);
+    const void **value = lua_touserdata(L, index);
     return value && lua_rawlen(L, index) == size && *value == tag ? (void *)value : NULL;
 }
 
@@ -29,5 +30,8 @@ carom_hit *result_push(lua_State *L, int into);
 /* Ties the result on top of the stack to its entity and surface names. The world's handle, at `world`, has
  * a list with a pair of those for each slot. */
 void result_finish(lua_State *L, int world, const carom_hit *hit);
+
+/* Pushes a list of new results. `world` is a positive index. */
+void results_push(lua_State *L, int world, const carom_hit *hits, size_t count);
 
 #endif

@@ -1,26 +1,14 @@
 /* Making worlds and bodies, and setting their fields. */
 #include "binding/world.h"
 
+#include "binding/filter.h"
+
 static void destroy(void *world)
 {
     carom_world_destroy(world);
 }
 
-static void free_array(void *array)
-{
-    void *items;
-    memcpy(&items, array, sizeof items);
-    memory_free(items);
-    memory_free(array);
-}
-
 const HandleType world_handle = {"world", destroy};
-static const HandleType array_handle = {"list", free_array};
-
-void *binding_push_array(lua_State *L)
-{
-    return handle_push_zeroed(L, &array_handle, sizeof(BodyList));
-}
 
 int binding_push_bodies(lua_State *L, const BodyList *bodies)
 {
@@ -32,9 +20,24 @@ int binding_push_bodies(lua_State *L, const BodyList *bodies)
     return 1;
 }
 
+carom_body binding_body(lua_State *L, int index, const carom_world *world)
+{
+    lua_Integer slot = luaL_optinteger(L, index, NO_BODY);
+    if (slot != NO_BODY && ((size_t)slot >= world->bodies.count || !world->bodies.items[slot].id))
+        luaL_error(L, "the entity has been removed");
+    return (carom_body)slot;
+}
+
+void binding_query(lua_State *L, Query *query)
+{
+    const carom_world *world = binding_world(L);
+    const carom_shape *shape = binding_convex_shape(L, 3);
+    query_begin(query, world, binding_body(L, 2, world), shape, binding_unsigned(L, 4), binding_filter(L, 5));
+}
+
 Subject binding_subject(lua_State *L)
 {
-    carom_world *world = handle_check(L, 1, &world_handle);
+    carom_world *world = binding_world(L);
     carom_body body = binding_body(L, 2, world);
     luaL_argcheck(L, body != NO_BODY, 2, "a body is needed");
     return (Subject){world, body};
@@ -66,8 +69,8 @@ static int create(lua_State *L)
 /* (world, id, flags, position, rotation) -> slot */
 static int body_create(lua_State *L)
 {
-    carom_body body = carom_body_create(handle_check(L, 1, &world_handle), (int64_t)luaL_checknumber(L, 2),
-                                        binding_vec(L, 4), binding_quat(L, 7), binding_unsigned(L, 3));
+    carom_body body = carom_body_create(binding_world(L), (int64_t)luaL_checknumber(L, 2), binding_vec(L, 4),
+                                        binding_quat(L, 7), binding_unsigned(L, 3));
     binding_need(L, body != NO_BODY);
     lua_pushinteger(L, body);
     return 1;
@@ -91,33 +94,11 @@ static int body_remove(lua_State *L)
     return 1;
 }
 
+/* (world, body, owner or nil) */
 static int set_owner(lua_State *L)
 {
     Subject s = binding_subject(L);
     binding_need(L, carom_body_set_owner(s.world, s.body, binding_body(L, 3, s.world)));
-    return 0;
-}
-
-static int set_ground(lua_State *L)
-{
-    Subject s = binding_subject(L);
-    carom_body_set_ground(s.world, s.body, binding_body(L, 3, s.world));
-    return 0;
-}
-
-static int set_position(lua_State *L)
-{
-    Subject s = binding_subject(L);
-    Vec to = binding_vec(L, 3);
-    binding_need(L, carom_body_set_position(s.world, s.body, to.x, to.y, to.z));
-    return 0;
-}
-
-static int set_rotation(lua_State *L)
-{
-    Subject s = binding_subject(L);
-    Quat to = binding_quat(L, 3);
-    binding_need(L, carom_body_set_rotation(s.world, s.body, to.x, to.y, to.z, to.w));
     return 0;
 }
 
@@ -127,7 +108,7 @@ static int bounds(lua_State *L)
     Body body = {.shape = handle_optional(L, 2, &shape_handle),
                  .pose = {binding_vec(L, 3), binding_quat(L, 6)},
                  .scale = binding_vec(L, 10)};
-    Bounds box = body_bounds(handle_check(L, 1, &world_handle), &body, &body.pose);
+    Bounds box = body_bounds(binding_world(L), &body, &body.pose);
     binding_push_vec(L, box.low);
     return 3 + binding_push_vec(L, box.high);
 }
@@ -139,7 +120,4 @@ const luaL_Reg world_functions[] = {{"simd", simd},
                                     {"body_remove", body_remove},
                                     {"body_bounds", bounds},
                                     {"set_owner", set_owner},
-                                    {"set_ground", set_ground},
-                                    {"set_position", set_position},
-                                    {"set_rotation", set_rotation},
                                     {NULL, NULL}};

@@ -5,6 +5,14 @@
 #include "binding/binding.h"
 #include "world/query.h"
 
+extern const HandleType world_handle;
+
+/* The world of the first argument. */
+INLINE carom_world *binding_world(lua_State *L)
+{
+    return handle_check(L, 1, &world_handle);
+}
+
 /* A call that starts with (world, body). */
 typedef struct {
     carom_world *world;
@@ -13,16 +21,21 @@ typedef struct {
 
 Subject binding_subject(lua_State *L);
 
-/* The filter that the seam has prepared, or NULL for nil. */
-const carom_filter *binding_filter(lua_State *L, int index);
+/* A body's slot, which must be in use; nil is no body. */
+carom_body binding_body(lua_State *L, int index, const carom_world *world);
+
+/* A shape that can be swept, or NULL for nil. */
+INLINE const carom_shape *binding_convex_shape(lua_State *L, int index)
+{
+    const carom_shape *shape = handle_optional(L, index, &shape_handle);
+    luaL_argcheck(L, !shape || !shape->model, index, "not convex");
+    return shape;
+}
 
 /* Begins a query from (world, mover or nil, shape or nil, mask, filter or nil). */
 void binding_query(lua_State *L, Query *query);
 
 /* Pushes the slots of a list as an array. */
 int binding_push_bodies(lua_State *L, const BodyList *bodies);
-
-/* Pushes a handle that owns an empty ARRAY of any type, and gives the array. */
-void *binding_push_array(lua_State *L);
 
 #endif

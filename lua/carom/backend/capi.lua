@@ -30,5 +30,5 @@ function backend.filter_ignore(slot)
   filter_ignore(filter, slot)
 end
 
--- Whatever the backend does not define is the C function of that name.
+-- Whatever the backend does not define is the C function of that name: `record`, and the rows of the call table.
 return setmetatable(backend, { __index = core })

@@ -1,34 +1,27 @@
--- The backend through LuaJIT's FFI. Vectors are structs with constant fields; a result is `{ carom_hit, tag }`.
+-- The backend through LuaJIT's FFI. Vectors are structs with constant fields; a result is `{ carom_hit, tag }`,
+-- where the tag is `{ entity, surface names }` of what was hit.
 --
 -- A link is `{ pointer, words }`. The words are the handle's own copy of the pointer, which is zeroed when the object
--- is collected. Reading that as a pointer would allocate wherever the code has not been compiled.
+-- is collected. It is read as integers, because reading a pointer allocates wherever the code is not compiled.
 --
--- Calls are returned in parentheses: LuaJIT counts tail calls against a limit, and bans a metamethod that ends in
--- one from every trace.
-local check = require("carom.check")
+-- Calls are returned in parentheses, so that they are not tail calls: LuaJIT counts those against a limit, and bans
+-- a metamethod that ends in one from every trace.
 local core = require("carom.core")
 local ffi = require("ffi")
+local ffi_calls = require("carom.backend.ffi_calls")
 
--- Each function of the header is declared as a type of pointer, and the module hands over its address.
-local function bind()
-  local declarations, addresses = core.ffi_interface()
-  if not pcall(ffi.typeof, "carom_contact") then
-    ffi.cdef((declarations:gsub("([%w_]+ %*?)(carom_[%w_]+)%(", "typedef %1(*%2)(")))
-  end
-  local functions = {}
-  for name, address in pairs(addresses) do
-    functions[name] = ffi.cast(name .. " *", address)[0]
-  end
-  return functions
-end
+ffi_calls.declare()
 
-local C = bind()
 ---@type any
 local Hit = ffi.typeof("carom_hit")
 local HitPointer = ffi.typeof("const carom_hit *")
 local IMPACT = 1
 
 local backend = { name = "ffi", filter_handle = core.filter_new() }
+
+function backend.record(type_name)
+  return (ffi.new(type_name))
+end
 
 local Vector
 
@@ -58,8 +51,8 @@ for _, name in ipairs({ "fraction", "contents" }) do
   end
 end
 
--- A comparison branches here. A `bool` field would branch from back inside the query, where too many numbers are
--- alive for LuaJIT to compile the other way.
+-- These are bytes, not `bool`s, so that the compiled code branches here, at the comparison. For a `bool` LuaJIT
+-- would branch from back inside the query, where too many numbers are alive for it to compile the other side.
 for _, name in ipairs({ "hit", "start_solid", "all_solid" }) do
   readers[name] = function(hit)
     return hit[name] ~= 0
@@ -145,23 +138,9 @@ end
 local function alive(link, what)
   local words = link[2]
   if words[0] == 0 and words[LAST_WORD] == 0 then
-    check.fail("the %s has been collected", what)
+    core.fail(("the %s has been collected"):format(what))
   end
   return link[1]
-end
-
-local function world_of(link)
-  return (alive(link, "world"))
-end
-
-local function shape_of(link)
-  return link and alive(link, "shape")
-end
-
-local function need(allocated)
-  if allocated == 0 then
-    check.fail("out of memory")
-  end
 end
 
 local filter_link = link_to(backend.filter_handle, "carom_filter")
@@ -195,26 +174,13 @@ function backend.filter_ignore(slot)
   filter.ignore_count = count + 1
 end
 
-local world_trace, world_contents, world_slide =
-  C.carom_world_trace, C.carom_world_contents, C.carom_world_slide
-local body_move, body_slide = C.carom_body_move, C.carom_body_slide
-
+-- The result for a hit: the former result `into`, whose hit it is, or else a new one.
 local function refilled(world, hit, into)
   if not into then
     return (result_of(world, hit))
   end
   into[2] = world.tags[hit.body + 1]
   return into
-end
-
-function backend.trace(world, mover, shape, mask, filter, into, ax, ay, az, bx, by, bz)
-  local hit = into and into[1] or Hit()
-  world_trace(world_of(world), mover, shape_of(shape), mask, filter, hit, ax, ay, az, bx, by, bz)
-  return (refilled(world, hit, into))
-end
-
-function backend.contents(world, mover, shape, mask, filter, x, y, z)
-  return (world_contents(world_of(world), mover, shape_of(shape), mask, filter, x, y, z))
 end
 
 ---@type any
@@ -236,76 +202,15 @@ local function slide_outcome(world)
   return results, position.x, position.y, position.z
 end
 
-function backend.slide(world, mover, shape, mask, filter, ax, ay, az, dx, dy, dz)
-  world_slide(world_of(world), mover, shape_of(shape), mask, filter, slide, ax, ay, az, dx, dy, dz)
-  local results, x, y, z = slide_outcome(world)
-  return results, x, y, z
-end
-
-function backend.body_move(world, body, mask, filter, into, dx, dy, dz, vx, vy, vz)
-  local hit = into and into[1] or Hit()
-  need(body_move(world_of(world), body, mask, filter, hit, dx, dy, dz, vx, vy, vz))
-  local position = hit.position
-  return refilled(world, hit, into), position.x, position.y, position.z
-end
-
-function backend.body_slide(world, body, mask, filter, dx, dy, dz, vx, vy, vz)
-  need(body_slide(world_of(world), body, mask, filter, slide, dx, dy, dz, vx, vy, vz))
-  local results, x, y, z = slide_outcome(world)
-  return results, x, y, z
-end
-
-function backend.set_position(world, body, x, y, z)
-  need(C.carom_body_set_position(world_of(world), body, x, y, z))
-end
-
-function backend.set_rotation(world, body, x, y, z, w)
-  need(C.carom_body_set_rotation(world_of(world), body, x, y, z, w))
-end
-
-function backend.set_flags(world, body, flags)
-  need(C.carom_body_set_flags(world_of(world), body, flags))
-end
-
-function backend.set_ground(world, body, ground)
-  C.carom_body_set_ground(world_of(world), body, ground)
-end
-
-function backend.set_think(world, body, time)
-  need(C.carom_body_set_think(world_of(world), body, time))
-end
-
-function backend.begin_tick(world)
-  C.carom_world_begin_tick(world_of(world))
-end
-
-function backend.next_think(world)
-  return (C.carom_world_next_think(world_of(world)))
-end
-
-function backend.begin_updates(world)
-  need(C.carom_world_begin_updates(world_of(world)))
-end
-
-function backend.next_update(world)
-  return (C.carom_world_next_update(world_of(world)))
-end
-
-function backend.begin_contacts(world)
-  need(C.carom_world_begin_contacts(world_of(world)))
-end
-
-function backend.next_contact(world)
-  local contact = C.carom_world_next_contact(world_of(world))
-  if contact == nil then
-    return nil
-  end
-  local kind, ids = contact.kind, contact.ids
-  return kind, ids[0], ids[1], kind == IMPACT and result_of(world, Hit(contact.hit)) or contact.hit.fraction
-end
-
-function backend.end_tick(world)
-  C.carom_world_end_tick(world_of(world))
-end
+ffi_calls.define(backend, {
+  alive = alive,
+  fail = core.fail,
+  Hit = Hit,
+  refilled = refilled,
+  slide = slide,
+  slide_outcome = slide_outcome,
+  result_of = result_of,
+  IMPACT = IMPACT,
+})
 
 return backend

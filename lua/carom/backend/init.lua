@@ -1,9 +1,9 @@
--- The backend between the Lua interface and C, for the calls that are made every tick. There are two ways
--- across, with the same functions: through the FFI where the JIT is on, and through the C API elsewhere.
+-- The backend carries the calls that are made every tick from Lua to C. There are two, with the same functions: one
+-- goes through the FFI, where the JIT is on, and the other through Lua's C API.
 --
--- A "link" is what the way in use needs to reach a world, a shape or the filter. Queries start with
--- (world link, mover's slot or -1, shape link or nil, mask, filter link or nil); vectors are three numbers.
--- There is one filter, refilled for each query. Calls that are not listed here go to `carom.core`, with handles.
+-- A backend has a function for each row of src/binding/call_table.h, which describes their arguments. A "link" is
+-- what the backend needs to reach a world, a shape or the filter. There is one filter, refilled for each query.
+-- All other calls go to `carom.core`, and pass handles.
 
 ---@class carom.Backend
 ---@field name "ffi"|"capi"
@@ -16,29 +16,14 @@
 ---@field filter_ignore fun(slot: integer)
 ---@field quick_trace? function
 ---@field quick_vector? function
----@field trace function
----@field contents function
----@field slide function
----@field body_move function
----@field body_slide function
 ---@field results_from fun(world: any, records: string): carom.Trace[]
----@field set_position function
----@field set_rotation function
----@field set_flags function
----@field set_ground function
----@field set_think function
----@field begin_tick function
----@field next_think function
----@field begin_updates function
----@field next_update function
----@field begin_contacts function
----@field next_contact function
----@field end_tick function
+---@field record fun(type_name: string): any A C struct of the call table, all zero.
+---@field [string] function The rows of the call table.
 
 local jit = package.loaded.jit
 local compiled = jit and jit.status() and pcall(require, "ffi")
 
-require("carom.jit_limits")
+require("carom.backend.jit_limits")
 
 ---@type carom.Backend
 local backend = compiled and require("carom.backend.ffi") or require("carom.backend.capi")
