@@ -1,5 +1,5 @@
--- Maps: a file is read into a builder, which is finished into shapes. No reader calls Lua, so the `contents`
--- option is applied here, between the two steps.
+-- Maps: a file is read into a map builder, which is finished into shapes. No reader calls Lua, so the
+-- `contents` option is applied here, between the two steps.
 local check = require("carom.check")
 local contents = require("carom.contents")
 local core = require("carom.core")
@@ -43,7 +43,7 @@ local meta = { __index = Map, __name = "carom.map", __newindex = check.read_only
 
 local OPTIONS = { up = true, meter = true, format = true, read = true, curves = true, contents = true }
 
--- The bytes of a file this large are collected before its search structure is built, which lowers the peak.
+-- The bytes of a file this large are collected before its BVH is built, which lowers the peak of memory.
 local LARGE_FILE_KIBIBYTES = 16 * 1024
 
 -- A star and nine digits: a longer number might not fit an integer.

@@ -33,7 +33,7 @@ local function numbers_in(text)
   return numbers
 end
 
-describe("scene 18, a mirrored cube with interleaved normals", function()
+describe("a mirrored cube with interleaved normals", function()
   local interleaved = {}
   for corner = 0, 7 do
     for _, scale in ipairs({ 32, 0.57735 }) do

@@ -80,7 +80,7 @@ local function comb(teeth)
   return points
 end
 
-describe("scene 17, a concave OBJ face", function()
+describe("a concave OBJ face", function()
   local VERTICES =
     "v 64 32 10.5\nv 32 32 10.5\nv 32 64 10.5\nv 0 64 10.5\nv 0 0 10.5\nv 64 0 10.5\nvn 0 0 1\n"
   local FORWARD = VERTICES .. "f 1//1 2//1 3//1 4//1 5//1 6//1\n"

@@ -97,6 +97,21 @@ describe("a number in a file", function()
     assert.equal(1, read("0." .. ("0"):rep(5000) .. "1e5001"))
   end)
 
+  it("keeps its value where its digits pass 53 or 64 bits", function()
+    for _, digits in ipairs({ "9007199254740993e-3", "18446744073709551617e-7", "0.00000000000000000000125" }) do
+      assert.equal(tonumber(digits), read(digits), digits)
+    end
+    assert.equal(1, read("1" .. ("0"):rep(20000) .. "e-20000"))
+  end)
+
+  it("has all its digits under a decimal-comma locale", function()
+    local output = comma_locale([[
+      local map = assert(require("carom").parse("v 1.0000000000000002220446 0 0\nv 2 1 0\nv 2 0 1\nf 1 2 3"))
+      io.write(tostring(map:bounds().x == 1 + 2 ^ -52))
+    ]])
+    assert.equal("true", output)
+  end)
+
   it("is the double that Lua reads", function()
     local seed = 1
     local function random(count)

@@ -49,8 +49,7 @@ static bool read_obj(MapBuilder *builder, Span file)
     return load_file(builder, file, file.length % 4 < 2 ? load_format_named("obj") : NULL);
 }
 
-/* What the Lua side of the glTF reader would pass for one accessor: small numbers, so that most make sense.
- */
+/* What the Lua side of the glTF reader would pass for one accessor: small numbers, so most make sense. */
 typedef struct {
     uint8_t count, type, width, stride, normalized, elements;
     uint8_t sparse_count, sparse_type, sparse_indices, sparse_elements;

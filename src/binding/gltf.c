@@ -1,5 +1,6 @@
-/* The calls through which Lua's glTF reader fills a draft. Accessors and primitives come as tables whose
- * fields are named as in the C structs; the strings in them stay put, because the tables are on the stack. */
+/* The calls through which Lua's glTF reader fills a map builder. Accessors and primitives come as tables
+ * whose fields are named as in the C structs; the strings in them stay put, because the tables are on the
+ * stack. */
 #include "binding/map.h"
 #include "formats/io/base64.h"
 #include "formats/mesh/gltf.h"
@@ -101,7 +102,7 @@ static Vec transform_column(lua_State *L, int transform, int column)
     return value;
 }
 
-/* (draft, primitive, transform, morphs) -> the number of triangles without area | nil, message */
+/* (builder, primitive, transform, morphs) -> the number of triangles without area | nil, message */
 static int gltf_primitive(lua_State *L)
 {
     MapBuilder *builder = handle_check(L, 1, &builder_handle);
@@ -123,7 +124,7 @@ static int gltf_primitive(lua_State *L)
     return 1;
 }
 
-/* (draft, accessor) -> its components, in one array | nil, message */
+/* (builder, accessor) -> its components, in one array | nil, message */
 static int gltf_components(lua_State *L)
 {
     MapBuilder *builder = handle_check(L, 1, &builder_handle);
@@ -143,7 +144,7 @@ static int gltf_components(lua_State *L)
     return 1;
 }
 
-/* (draft, is_binary, json) -> true | nil, message */
+/* (builder, is_binary, json) -> true | nil, message */
 static int gltf_begin(lua_State *L)
 {
     MapBuilder *builder = handle_check(L, 1, &builder_handle);
@@ -159,7 +160,7 @@ static int gltf_base64(lua_State *L)
     return binding_push_held_bytes(L, decoded, &error);
 }
 
-/* (draft, name), and so on for the rest: each gives true | nil, message */
+/* (builder, name), and so on for the rest: each gives true | nil, message */
 static int gltf_part(lua_State *L)
 {
     MapBuilder *builder = handle_check(L, 1, &builder_handle);

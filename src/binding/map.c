@@ -1,4 +1,4 @@
-/* Reads a file into a draft, finishes it, and hands its contents to lua/carom/map.lua. */
+/* Reads a file into a map builder, finishes it, and hands its contents to lua/carom/map.lua. */
 #include "binding/map.h"
 
 #include "formats/builder_finish.h"
@@ -107,7 +107,7 @@ static int l_text_decode(lua_State *L)
     return 1;
 }
 
-/* (curves) -> draft | nil, message */
+/* (curves) -> builder | nil, message */
 static int l_builder_new(lua_State *L)
 {
     bool curves = lua_toboolean(L, 1);
@@ -139,7 +139,7 @@ static int l_map_formats(lua_State *L)
     return 1;
 }
 
-/* (draft, bytes, a format's name or nil) -> true | nil, message */
+/* (builder, bytes, a format's name or nil) -> true | nil, message */
 static int l_builder_read(lua_State *L)
 {
     MapBuilder *builder = check_builder(L);
@@ -150,7 +150,7 @@ static int l_builder_read(lua_State *L)
     return binding_push_outcome(L, builder, load_file(builder, bytes, format));
 }
 
-/* (draft) -> format, up, meter, skin, surface names */
+/* (builder) -> format, up, meter, skin, surface names */
 static int l_builder_header(lua_State *L)
 {
     MapBuilder *builder = check_builder(L);
@@ -162,7 +162,7 @@ static int l_builder_header(lua_State *L)
     return 5;
 }
 
-/* (draft, surface, contents) -> true | nil, message */
+/* (builder, surface, contents) -> true | nil, message */
 static int l_builder_override(lua_State *L)
 {
     MapBuilder *builder = check_builder(L);
@@ -171,7 +171,7 @@ static int l_builder_override(lua_State *L)
     return binding_push_outcome(L, builder, builder_override(builder, surface, binding_unsigned(L, 3)));
 }
 
-/* (draft, up, meter) -> true | nil, message */
+/* (builder, up, meter) -> true | nil, message */
 static int l_builder_finish(lua_State *L)
 {
     MapBuilder *builder = check_builder(L);
@@ -225,7 +225,7 @@ static void push_parts(lua_State *L, const MapBuilder *builder)
     }
 }
 
-/* (finished draft) -> entities, omitted, warnings, parts. The draft keeps no copy. */
+/* (finished builder) -> entities, omitted, warnings, parts. The builder keeps no copy. */
 static int l_builder_take(lua_State *L)
 {
     MapBuilder *builder = check_finished(L);
@@ -241,7 +241,7 @@ static int l_builder_take(lua_State *L)
     return 4;
 }
 
-/* (finished draft) -> stats */
+/* (finished builder) -> stats */
 static int l_builder_stats(lua_State *L)
 {
     BuilderStats stats = builder_stats(check_finished(L));
@@ -253,7 +253,7 @@ static int l_builder_stats(lua_State *L)
     return 1;
 }
 
-/* (finished draft, model number) -> shape, or nothing if there is no such model */
+/* (finished builder, model number) -> shape, or nothing if there is no such model */
 static int l_builder_model_shape(lua_State *L)
 {
     const MapBuilder *builder = check_finished(L);
@@ -265,7 +265,7 @@ static int l_builder_model_shape(lua_State *L)
     return 1;
 }
 
-/* (finished draft, part number) -> shape */
+/* (finished builder, part number) -> shape */
 static int l_builder_part_shape(lua_State *L)
 {
     const MapBuilder *builder = check_finished(L);

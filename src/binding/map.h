@@ -21,7 +21,7 @@ OwnedBytes *binding_hold_bytes(lua_State *L);
  * error. Then frees them. Gives the count of results. */
 int binding_push_held_bytes(lua_State *L, bool succeeded, const carom_error *error);
 
-/* Pushes `true`, or `nil` and the draft's error. Gives how many. */
+/* Pushes `true`, or `nil` and the builder's error. Gives how many. */
 int binding_push_outcome(lua_State *L, MapBuilder *builder, bool succeeded);
 
 #endif

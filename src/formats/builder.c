@@ -100,7 +100,7 @@ static bool has_room_for_brush(MapBuilder *builder, size_t sides)
             error_no_memory(&builder->error));
 }
 
-/* A plane without a direction bounds nothing, and is left out. */
+/* A plane whose normal is zero bounds nothing, and is left out. */
 static bool add_side(MapBuilder *builder, Plane plane, uint32_t surface)
 {
     double length = vec_length(plane.normal);
@@ -144,6 +144,8 @@ bool builder_vertex(MapBuilder *builder, uint32_t model, Vec position, uint32_t 
            (ARRAY_PUSH(geometry->vertices, position) || error_no_memory(&builder->error));
 }
 
+/* Gives the index of the material in the model, and adds it if it is new. Triangles mostly come in runs of
+ * one material, so the latest triangle's is tried before the hash table. */
 static bool find_material(MapBuilder *builder, uint32_t model, Material material, uint32_t *index)
 {
     Model *geometry = &builder->models.items[model].geometry;
@@ -182,6 +184,7 @@ bool builder_triangle(MapBuilder *builder, uint32_t model, const uint32_t corner
 bool builder_part(MapBuilder *builder, Span name)
 {
     PartRun run = {0, (uint32_t)builder->models.items[BUILDER_WORLD].geometry.triangles.count};
+    /* A run that got no triangles is replaced. */
     if (builder->runs.count > 0 &&
         builder->runs.items[builder->runs.count - 1].first_triangle == run.first_triangle)
         builder->runs.count--;

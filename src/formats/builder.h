@@ -1,9 +1,9 @@
-/* A draft is a map as a reader found it, in the file's own units: surfaces, entity definitions, and models
- * made of planes and triangles. Every reader fills one through these calls and knows nothing else of the
- * library. Finishing it converts the units, applies overrides and builds the shapes.
+/* The map builder collects a map as a reader finds it, in the file's own units: surface names, entity
+ * definitions, and models made of brushes and triangles. Every reader fills one through these calls, so that
+ * nothing else in the library knows a format. builder_finish.h then turns it into shapes.
  *
- * Each call that gives false has written the reason to the draft's error: no memory, a limit passed, or a
- * number that is not finite. The reader then gives false too, and the caller frees the draft. */
+ * A call that gives false has written the reason to the builder's error: memory ran out, a limit was passed,
+ * or a number is not finite. The reader then gives false too, and its caller frees the builder. */
 #ifndef CAROM_BUILDER_H
 #define CAROM_BUILDER_H
 
@@ -15,7 +15,7 @@ typedef struct MapBuilder MapBuilder;
 
 enum { BUILDER_WORLD = 0, BUILDER_NO_SURFACE = 0 };
 
-/* In place of a model: the brush is in the file and counts in the stats, but is part of nothing. */
+/* Given in place of a model for a brush that is in the file and counts in the stats, but never collides. */
 #define BUILDER_NO_MODEL UINT32_MAX
 
 /* What one map may hold, in all its models together. docs/maps.md lists these for users. */
@@ -24,7 +24,7 @@ enum {
     BUILDER_VERTEX_LIMIT = 1 << 24,
     BUILDER_BRUSH_LIMIT = 1 << 20,
     BUILDER_SIDE_LIMIT = 1 << 23,
-    BUILDER_SIDE_PAIR_LIMIT = 1 << 28, /* a brush takes time by the square of its sides: their sum */
+    BUILDER_SIDE_PAIR_LIMIT = 1 << 28, /* the sum of (sides of a brush) squared: its cost */
     BUILDER_MODEL_LIMIT = 1 << 16,
     BUILDER_ENTITY_LIMIT = 1 << 18,
     BUILDER_KEY_LIMIT = 1 << 21,
@@ -44,13 +44,14 @@ carom_error *builder_error(MapBuilder *builder);
 /* Whether curved patches are wanted. */
 bool builder_wants_curves(const MapBuilder *builder);
 
-/* Names the format, with a string that lives for ever, and its conventions. `up` is 'z' or 'y'; `skin` is
- * the default gap at 32 units a metre. */
+/* Records the value of `map.format`, which must be a string that is never freed, and the format's
+ * conventions. `up` is 'z' or 'y', `meter` is the units in a metre, and `skin` is the default gap before a
+ * surface, at 32 units a metre. */
 void builder_describe(MapBuilder *builder, const char *format, char up, double meter, double skin);
 
 bool builder_warn(MapBuilder *builder, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Fails unless `count` of `what`, a plural, is within the limit. */
+/* Fails with "too many `what`" if the count is past the limit. `what` is a plural, such as "brushes". */
 bool builder_within(MapBuilder *builder, size_t count, size_t limit, const char *what);
 
 /* The number of a surface name. Equal names get equal numbers, and the empty one is BUILDER_NO_SURFACE. */

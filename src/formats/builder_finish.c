@@ -21,8 +21,9 @@ bool builder_override(MapBuilder *builder, uint32_t surface, uint32_t contents)
     return true;
 }
 
-/* Overrides of several sides are joined, but plain solid yields to any other: a pool with one side of water
- * is water, even if the user's function calls everything else solid. */
+/* The contents of a brush or triangle after the overrides of its surfaces. Where several sides have one, they
+ * are joined, but plain solid yields to any other: a pool with one side of water is water, even if the user's
+ * function calls everything else solid. */
 static uint32_t overridden(const MapBuilder *builder, const uint32_t *surfaces, size_t count,
                            uint32_t contents)
 {
@@ -37,6 +38,7 @@ static uint32_t overridden(const MapBuilder *builder, const uint32_t *surfaces, 
     return contents;
 }
 
+/* A quarter turn about x, from z up to y up or back. Subtracting from 0 never gives -0, as negating would. */
 static Vec turned(const Conversion *conversion, Vec v)
 {
     if (conversion->from == conversion->to)

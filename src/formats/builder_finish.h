@@ -5,7 +5,8 @@
 
 #include "formats/builder_state.h"
 
-/* Gives other contents to all that has this surface. Call it after reading and before finishing. */
+/* Replaces the contents of every brush and triangle that has this surface. Call it after reading and before
+ * finishing. */
 bool builder_override(MapBuilder *builder, uint32_t surface, uint32_t contents);
 
 /* Converts the geometry to the convention and makes a shape of every model. Nothing can be added later. */

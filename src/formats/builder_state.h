@@ -16,6 +16,7 @@ typedef struct {
 } Convention;
 
 typedef struct {
+    /* Its sides are a range of the builder's `planes` and `side_surfaces`. */
     uint32_t first_side, side_count, model, contents, line;
     bool derived;
 } WaitingBrush;
@@ -25,13 +26,13 @@ typedef struct {
     carom_shape *shape; /* once finished */
 } BuilderModel;
 
-/* Its keys run up to the next definition's first. */
+/* An entity definition. Its keys run up to the next definition's first. */
 typedef struct {
     uint32_t first_key;
     bool omitted;
 } Definition;
 
-/* Triangles of the world model, up to the next run's first. */
+/* Consecutive triangles of the world model that belong to one part. They run up to the next run's first. */
 typedef struct {
     uint32_t part, first_triangle;
 } PartRun;
@@ -52,19 +53,19 @@ typedef struct MapBuilder {
     ARRAY(WaitingBrush) brushes;
     ARRAY(Plane) planes;
     ARRAY(uint32_t) side_surfaces;
-    Names materials;                  /* each the bytes of a model's number, a surface and contents */
-    ARRAY(uint32_t) material_indices; /* where each of those is in its model */
+    Names materials;                  /* keyed by the bytes of (model, surface, contents) */
+    ARRAY(uint32_t) material_indices; /* each one's index in its model */
     ARRAY(uint32_t) overrides;        /* by surface; empty if there is none */
 
     size_t vertex_count, triangle_count, side_pairs, warning_count;
-    size_t stored_brushes, derived_brushes; /* the sound ones, once finished */
+    size_t stored_brushes, derived_brushes; /* those with a volume, once finished */
 } MapBuilder;
 
 /* NULL when memory runs out. */
 MapBuilder *builder_create(bool curves);
 void builder_free(MapBuilder *builder);
 
-/* Frees all that a finished draft does not need for its shapes and parts. */
+/* Frees all that a finished builder does not need for its shapes and parts. */
 void builder_trim(MapBuilder *builder);
 
 #endif

@@ -17,10 +17,11 @@ static const Format formats[] = {
     {"obj", "OBJ", true, obj_detect, obj_read, ""},
 };
 
-/* Enough of a file to tell binary from text, which saves decoding all of a large foreign one. */
+/* This much of a file is decoded to tell binary from text, which saves decoding all of a large foreign
+ * file. */
 enum { HEAD_BYTES = 1024 };
 
-/* Files that people take for a map, by how they start, in lower case. */
+/* Files that people mistake for a map. Each is known by its first bytes, given here in lower case. */
 static const struct {
     const char *start, *cause;
 } foreign_files[] = {

@@ -1,6 +1,9 @@
-/* Levels are built and tested against the coarse grid that Quake 3 collides with, not against the true
- * curve, so the same grid is made here. It is held as lines of points: each step works on whole lines, and
- * a transposition turns it to the other direction. */
+/* Levels are built and tested against the coarse grid that Quake 3 collides with, not against the true curve,
+ * so the same grid is made here by adaptive subdivision. A span is one quadratic Bezier curve: an end, a
+ * control point and an end. Its sag is how far its middle lies from the middle of its chord.
+ *
+ * The grid is held as lines of points. Each step adds or removes whole lines, and the grid is transposed to
+ * do the same in the other direction. */
 #include "formats/patch.h"
 
 #include "base/memory.h"
@@ -15,9 +18,9 @@
 typedef struct {
     Vec *points;
     size_t lines, length;
-} Grid;
+} PatchGrid;
 
-static Vec *grid_line(const Grid *grid, size_t line)
+static Vec *grid_line(const PatchGrid *grid, size_t line)
 {
     return grid->points + line * grid->length;
 }
@@ -32,7 +35,7 @@ static bool welds(Vec a, Vec b)
     return vec_largest(vec_abs(vec_sub(a, b))) <= WELD_DISTANCE;
 }
 
-static void remove_line(Grid *grid, size_t line)
+static void remove_line(PatchGrid *grid, size_t line)
 {
     grid->lines--;
     memmove(grid_line(grid, line), grid_line(grid, line + 1),
@@ -44,7 +47,7 @@ static double sag(Vec from, Vec control, Vec to)
     return vec_length(vec_sub(control, midpoint(from, to))) / 2;
 }
 
-static bool span_sags(const Grid *grid, size_t first)
+static bool span_sags(const PatchGrid *grid, size_t first)
 {
     const Vec *from = grid_line(grid, first), *control = from + grid->length, *to = control + grid->length;
     for (size_t i = 0; i < grid->length; i++)
@@ -53,8 +56,8 @@ static bool span_sags(const Grid *grid, size_t first)
     return false;
 }
 
-/* De Casteljau's construction: three lines become five. */
-static void halve_span(Grid *grid, size_t first)
+/* Splits a span at its middle by de Casteljau's algorithm: its three lines become five. */
+static void halve_span(PatchGrid *grid, size_t first)
 {
     size_t length = grid->length;
     Vec *at = grid_line(grid, first);
@@ -67,8 +70,9 @@ static void halve_span(Grid *grid, size_t first)
     }
 }
 
-/* Leaves only lines that lie on the curve. At the limit, the remaining spans stay as they are. */
-static void subdivide(Grid *grid)
+/* Halves the spans that sag and drops the control line of each that does not, which leaves only lines that
+ * lie on the curve. Once the grid is at its limit, no more spans are halved. */
+static void subdivide(PatchGrid *grid)
 {
     for (size_t first = 0; first + 2 < grid->lines;) {
         if (grid->lines + 2 <= PATCH_SIDE_LIMIT && span_sags(grid, first))
@@ -78,7 +82,7 @@ static void subdivide(Grid *grid)
     }
 }
 
-static bool repeats_previous(const Grid *grid, size_t line)
+static bool repeats_previous(const PatchGrid *grid, size_t line)
 {
     for (size_t i = 0; i < grid->length; i++)
         if (!welds(grid_line(grid, line - 1)[i], grid_line(grid, line)[i]))
@@ -86,7 +90,7 @@ static bool repeats_previous(const Grid *grid, size_t line)
     return true;
 }
 
-static void remove_repeats(Grid *grid)
+static void remove_repeats(PatchGrid *grid)
 {
     for (size_t line = 1; line < grid->lines;) {
         if (repeats_previous(grid, line))
@@ -105,7 +109,7 @@ static bool lies_between(Vec point, Vec from, Vec to)
 }
 
 /* Whether the quad is flat and convex, so that any way of cutting it up covers the same surface. */
-static bool quad_is_plain(Vec a, Vec b, Vec c, Vec d)
+static bool is_flat_convex_quad(Vec a, Vec b, Vec c, Vec d)
 {
     Vec normal = vec_unit(vec_cross(vec_sub(c, a), vec_sub(d, b)));
     Vec corners[] = {a, b, c, d, a, b};
@@ -117,19 +121,19 @@ static bool quad_is_plain(Vec a, Vec b, Vec c, Vec d)
     return true;
 }
 
-static bool adds_no_shape(const Grid *grid, size_t line)
+static bool adds_no_shape(const PatchGrid *grid, size_t line)
 {
     const Vec *before = grid_line(grid, line - 1), *own = before + grid->length, *after = own + grid->length;
     for (size_t i = 0; i < grid->length; i++) {
         if (!lies_between(own[i], before[i], after[i]))
             return false;
-        if (i > 0 && !quad_is_plain(before[i - 1], before[i], after[i], after[i - 1]))
+        if (i > 0 && !is_flat_convex_quad(before[i - 1], before[i], after[i], after[i - 1]))
             return false;
     }
     return true;
 }
 
-static void remove_flat_lines(Grid *grid)
+static void remove_flat_lines(PatchGrid *grid)
 {
     for (size_t line = 1; line + 1 < grid->lines;) {
         if (adds_no_shape(grid, line))
@@ -139,21 +143,21 @@ static void remove_flat_lines(Grid *grid)
     }
 }
 
-static Grid transpose(const Vec *points, size_t lines, size_t length, Vec *into)
+static PatchGrid transpose(const Vec *points, size_t lines, size_t length, Vec *into)
 {
     for (size_t line = 0; line < lines; line++)
         for (size_t i = 0; i < length; i++)
             into[i * lines + line] = points[line * length + i];
-    return (Grid){into, length, lines};
+    return (PatchGrid){into, length, lines};
 }
 
 /* Gives the finished grid, row by row. Each buffer holds the largest grid. */
-static Grid refine(const Vec *controls, size_t width, size_t height, Vec *first, Vec *second)
+static PatchGrid refine(const Vec *controls, size_t width, size_t height, Vec *first, Vec *second)
 {
-    Grid columns = transpose(controls, height, width, first);
+    PatchGrid columns = transpose(controls, height, width, first);
     subdivide(&columns);
     remove_repeats(&columns);
-    Grid rows = transpose(first, columns.lines, columns.length, second);
+    PatchGrid rows = transpose(first, columns.lines, columns.length, second);
     subdivide(&rows);
     remove_repeats(&rows);
     remove_flat_lines(&rows);
@@ -163,7 +167,7 @@ static Grid refine(const Vec *controls, size_t width, size_t height, Vec *first,
 }
 
 /* The earlier point that this one is welded to: a neighbour at a pole, or the far side of a seam. */
-static size_t find_twin(const Grid *grid, size_t at)
+static size_t find_twin(const PatchGrid *grid, size_t at)
 {
     size_t row = at / grid->length, column = at % grid->length;
     size_t candidates[] = {column > 0 ? at - 1 : at, row > 0 ? at - grid->length : at,
@@ -175,7 +179,7 @@ static size_t find_twin(const Grid *grid, size_t at)
     return at;
 }
 
-static bool add_vertices(MapBuilder *builder, uint32_t model, const Grid *grid, uint32_t *indices)
+static bool add_vertices(MapBuilder *builder, uint32_t model, const PatchGrid *grid, uint32_t *indices)
 {
     for (size_t at = 0; at < grid->lines * grid->length; at++) {
         size_t twin = find_twin(grid, at);
@@ -194,7 +198,7 @@ static bool has_area(Vec a, Vec b, Vec c)
     return !vec_equal(vec_cross(vec_sub(b, a), vec_sub(c, a)), vec_all(0));
 }
 
-static bool add_triangles(MapBuilder *builder, uint32_t model, const Grid *grid, const uint32_t *indices,
+static bool add_triangles(MapBuilder *builder, uint32_t model, const PatchGrid *grid, const uint32_t *indices,
                           uint32_t surface, uint32_t contents)
 {
     for (size_t row = 0; row + 1 < grid->lines; row++) {
@@ -212,8 +216,8 @@ static bool add_triangles(MapBuilder *builder, uint32_t model, const Grid *grid,
     return true;
 }
 
-/* Of one direction, in which the next point is `step` on, and the next curve `across`. Halving a span
- * quarters its sag. */
+/* An upper bound on the chords that subdivision makes in one direction. Along a curve the next point is
+ * `step` elements on, and the next curve starts `across` elements on. Halving a span quarters its sag. */
 static size_t most_chords(const Vec *controls, size_t points, size_t step, size_t curves, size_t across)
 {
     size_t total = 0;
@@ -260,7 +264,7 @@ bool patch_tessellate(MapBuilder *builder, uint32_t model, const Vec *controls, 
     } *scratch = memory_allocate(1, sizeof *scratch);
     if (!scratch)
         return error_no_memory(error);
-    Grid grid = refine(controls, width, height, scratch->first, scratch->second);
+    PatchGrid grid = refine(controls, width, height, scratch->first, scratch->second);
     bool added = add_vertices(builder, model, &grid, scratch->indices) &&
                  add_triangles(builder, model, &grid, scratch->indices, surface, contents);
     memory_free(scratch);

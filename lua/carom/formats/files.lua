@@ -114,7 +114,7 @@ local function confined(read)
   end
 end
 
----Whatever stands for a folder in a path and is a file must be an archive.
+---Splits a path at the first of its folders that is really a file, which is taken for an archive.
 ---@param path string
 ---@return string? archive
 ---@return string member

@@ -5,7 +5,7 @@ local add_meshes = require("carom.formats.gltf.meshes")
 local core = require("carom.core")
 local json = require("carom.formats.gltf.json")
 local new_buffers = require("carom.formats.gltf.buffers")
-local place_nodes = require("carom.formats.gltf.nodes")
+local read_nodes = require("carom.formats.gltf.nodes")
 
 local gltf = {}
 
@@ -122,7 +122,7 @@ local function read(builder, bytes, read_file)
   local root = json.parse(text)
   check_version(root)
   check_extensions(builder, root)
-  local nodes = place_nodes(root)
+  local nodes = read_nodes(root)
   warn_if_empty(builder, root, nodes)
   add_meshes(builder, new_buffers(binary, read_file), nodes)
   add_entities(builder, root, nodes)

@@ -11,8 +11,7 @@ typedef struct {
     Lump planes, sides, textures;
     size_t name_offset, name_size, flags_offset; /* within a texture's record */
     uint32_t ladder_flag;                        /* of a texture; 0 if the game has none */
-    /* The surface of textures lately seen, by the low bits of their index: it spares hashing each side's
-     * name. */
+    /* A direct-mapped cache from texture to surface number, which saves hashing the name of every side. */
     struct {
         const uint8_t *texture;
         uint32_t surface;

@@ -4,8 +4,7 @@
 
 #include "formats/builder.h"
 
-/* Whether the file starts as a compiled map does, be it of a kind that bsp_read takes or of one it refuses.
- */
+/* Whether the file starts as a compiled map does. That includes kinds that bsp_read refuses by name. */
 bool bsp_detect(Span file);
 
 Reader bsp_read;

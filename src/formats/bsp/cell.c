@@ -77,7 +77,7 @@ void cells_add(Bsp *bsp, Cells *cells, Polytope *solid, uint32_t contents)
 {
     if (solid && bsp_within(bsp, cells->list.count + 1, BUILDER_BRUSH_LIMIT, "pieces of one model") &&
         bsp_need(bsp, ARRAY_RESERVE(cells->list, cells->list.count + 1)) &&
-        box_index_add(bsp, &cells->index, polytope_bounds(solid)))
+        list_bvh_add(bsp, &cells->bvh, polytope_bounds(solid)))
         cells->list.items[cells->list.count++] = (Cell){solid, contents};
     else
         memory_free(solid);
@@ -88,7 +88,7 @@ void cells_free(Cells *cells)
     for (size_t i = 0; i < cells->list.count; i++)
         memory_free(cells->list.items[i].solid);
     ARRAY_FREE(cells->list);
-    box_index_free(&cells->index);
+    list_bvh_free(&cells->bvh);
 }
 
 static bool lies_behind(const Polytope *solid, Plane plane)
@@ -124,7 +124,7 @@ void cells_confine(Bsp *bsp, Cells *cells, Bounds box)
         Polytope **solid = &cells->list.items[i].solid;
         for (size_t side = 0; side < COUNT_OF(sides); side++)
             *solid = confined(bsp, *solid, sides[side]);
-        box_index_set(&cells->index, i, *solid ? polytope_bounds(*solid) : BOUNDS_EMPTY);
+        list_bvh_set(&cells->bvh, i, *solid ? polytope_bounds(*solid) : BOUNDS_EMPTY);
     }
 }
 
@@ -172,7 +172,7 @@ static bool merge_a_neighbour(Bsp *bsp, Cells *cells, size_t at, CellJoin *join,
 {
     Cell *cell = &cells->list.items[at];
     Bounds near = bounds_grow(polytope_bounds(cell->solid), vec_all(PLANE_SLACK));
-    for (size_t i = 0; box_index_find(bsp, &cells->index, near, &i); i++) {
+    for (size_t i = 0; list_bvh_find(bsp, &cells->bvh, near, &i); i++) {
         Cell *other = &cells->list.items[i];
         if (i == at || other->contents != cell->contents ||
             !bsp_spend(bsp, (uint64_t)cell->solid->face_count * other->solid->vertex_count))
@@ -184,8 +184,8 @@ static bool merge_a_neighbour(Bsp *bsp, Cells *cells, size_t at, CellJoin *join,
         memory_free(other->solid);
         cell->solid = joined;
         other->solid = NULL;
-        box_index_set(&cells->index, at, polytope_bounds(joined));
-        box_index_set(&cells->index, i, BOUNDS_EMPTY);
+        list_bvh_set(&cells->bvh, at, polytope_bounds(joined));
+        list_bvh_set(&cells->bvh, i, BOUNDS_EMPTY);
         return true;
     }
     return false;

@@ -1,10 +1,11 @@
-/* Convex pieces of space, from which the brushes of a Quake 1 map are made. A function that gives a solid
- * gives NULL if it would be empty, and if the load has failed. */
+/* A cell is a convex piece of space with contents, such as a leaf of a BSP tree. The brushes of a Quake 1 map
+ * are made from cells. A function that gives a solid gives NULL if the solid would be empty or the load has
+ * failed. One that takes over a solid frees it or passes it on. */
 #ifndef CAROM_BSP_CELL_H
 #define CAROM_BSP_CELL_H
 
 #include "base/memory.h"
-#include "formats/bsp/box_index.h"
+#include "formats/bsp/list_bvh.h"
 #include "collide/polytope.h"
 
 typedef ARRAY(Plane) Planes;
@@ -17,7 +18,7 @@ typedef struct {
 /* All zero is empty. */
 typedef struct {
     ARRAY(Cell) list;
-    BoxIndex index;
+    ListBvh bvh;
 } Cells;
 
 /* The least and the greatest signed distance from a plane. */
@@ -35,7 +36,7 @@ INLINE Plane plane_moved(Plane plane, double outward)
     return (Plane){plane.normal, plane.offset + outward};
 }
 
-/* The box around all sums of a point of each. */
+/* The Minkowski sum of two boxes. */
 INLINE Bounds bounds_sum(Bounds a, Bounds b)
 {
     return (Bounds){vec_add(a.low, b.low), vec_add(a.high, b.high)};
@@ -53,7 +54,7 @@ INLINE CellExtent cell_extent(const Polytope *solid, Plane plane)
     return points_extent(solid->vertices, solid->vertex_count, plane);
 }
 
-/* It has no surfaces yet. */
+/* The cell as a brush for the map builder. Its sides have no surface names yet. */
 INLINE BuilderBrush cell_brush(Cell cell)
 {
     return (BuilderBrush){cell.solid->faces, .count = cell.solid->face_count, cell.contents, .derived = true};
@@ -80,10 +81,11 @@ typedef Polytope *CellJoin(Bsp *bsp, const Polytope *a, const Polytope *b, void 
 /* Joins solids that share a face and together are convex. It needs no context. */
 CellJoin cell_union;
 
-/* The solid behind those faces of each that have the other behind them too, within the box around both. */
+/* A convex solid that holds both, in place of their exact convex hull. It is bounded by each face of either
+ * that has the other solid behind it too, and by the box around both. */
 Polytope *cell_envelope(Bsp *bsp, const Polytope *a, const Polytope *b);
 
-/* Joins neighbours of equal contents for as long as `join` allows. */
+/* Greedily joins neighbours of equal contents, for as long as `join` allows. */
 void cells_merge(Bsp *bsp, Cells *cells, CellJoin *join, void *context);
 
 #endif

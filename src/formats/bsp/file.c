@@ -6,15 +6,15 @@
 #include <stdio.h>
 
 enum {
-    /* Steps of work that any file may take, and those that each of its first bytes adds. Real maps without
-     * lighting or textures take up to 60 a byte. */
+    /* Any file may take BASE_WORK steps, and WORK_PER_BYTE more for each of its first WORKING_BYTES. Real
+     * maps without lighting or textures take up to 60 a byte. */
     BASE_WORK = 1 << 24,
     WORK_PER_BYTE = 512,
     WORKING_BYTES = 1 << 24,
     /* Some compilers share equal branches of a tree, so a record may be claimed more than once. */
     CLAIMS_PER_RECORD = 8,
     SPARE_CLAIMS = 1024,
-    BVH_DEPTH_LIMIT = 1024
+    TREE_DEPTH_LIMIT = 1024
 };
 
 Bsp bsp_start(MapBuilder *builder, Span file, BspVariant variant)
@@ -115,16 +115,16 @@ const uint8_t *bsp_claim(Bsp *bsp, Lump *lump, uint32_t first, uint32_t count)
     return bsp_record(bsp, lump, first);
 }
 
-bool bsp_descend(Bsp *bsp, Lump *nodes, uint32_t index, const BvhPath *parent, BvhPath *path)
+bool bsp_descend(Bsp *bsp, Lump *nodes, uint32_t index, const NodePath *parent, NodePath *path)
 {
-    *path = (BvhPath){parent, bsp_claim(bsp, nodes, index, 1)};
+    *path = (NodePath){parent, bsp_claim(bsp, nodes, index, 1)};
     size_t depth = 1;
     for (; parent; parent = parent->parent, depth++)
         if (parent->node == path->node)
             return bsp_fail(bsp, "the tree has a cycle: %s %lu lies below itself", nodes->name,
                             (unsigned long)index);
-    if (depth > BVH_DEPTH_LIMIT)
-        return bsp_fail(bsp, "the tree is deeper than the limit of %d nodes", BVH_DEPTH_LIMIT);
+    if (depth > TREE_DEPTH_LIMIT)
+        return bsp_fail(bsp, "the tree is deeper than the limit of %d nodes", TREE_DEPTH_LIMIT);
     return bsp_spend(bsp, depth);
 }
 

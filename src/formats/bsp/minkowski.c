@@ -5,6 +5,7 @@
 /* A face whose normal has less than this along an axis is parallel to it, and is itself the bevel there. */
 #define PARALLEL 1e-6
 
+/* Adds the plane, moved out by the box's support distance along its normal. */
 static bool add_plane(Planes *planes, Vec normal, double offset, Bounds box)
 {
     double reach = vec_dot(normal, bounds_center(box)) + vec_dot(vec_abs(normal), bounds_half(box));
@@ -16,7 +17,8 @@ static bool is_axial(Vec normal)
     return vec_largest(vec_abs(normal)) == 1;
 }
 
-/* Where an edge is on the outline seen along an axis, the box's edge along that axis sweeps out a face. */
+/* A bevel is a face of the Minkowski sum that neither the solid nor the box has. One arises where an edge of
+ * the solid is on its silhouette along an axis: the box's edge along that axis sweeps it into a face. */
 static bool add_bevels(Planes *planes, const Polytope *solid, Edge edge, Bounds box)
 {
     Vec left = solid->faces[edge.left].normal, right = solid->faces[edge.right].normal;
@@ -31,7 +33,7 @@ static bool add_bevels(Planes *planes, const Polytope *solid, Edge edge, Bounds 
     return true;
 }
 
-bool minkowski_planes(Bsp *bsp, const Polytope *solid, Bounds box, Planes *planes)
+bool minkowski_sum_planes(Bsp *bsp, const Polytope *solid, Bounds box, Planes *planes)
 {
     Plane sides[6];
     planes_of_box(polytope_bounds(solid), sides);
@@ -45,74 +47,73 @@ bool minkowski_planes(Bsp *bsp, const Polytope *solid, Bounds box, Planes *plane
     return bsp_need(bsp, added);
 }
 
-bool minkowski_holds_part(Bsp *bsp, MinkowskiSum sum, const Winding *winding)
+bool minkowski_overlaps_polygon(Bsp *bsp, MinkowskiSum swept, const Winding *winding)
 {
-    if (!bsp_spend(bsp, sum.count * winding->count))
+    if (!bsp_spend(bsp, swept.count * winding->count))
         return false;
-    for (size_t i = 0; i < sum.count; i++)
-        if (points_extent(winding->points, winding->count, sum.planes[i]).least > 0)
+    for (size_t i = 0; i < swept.count; i++)
+        if (points_extent(winding->points, winding->count, swept.planes[i]).least > 0)
             return false;
     Winding part = *winding;
-    for (size_t i = 0; i < sum.count; i++)
-        winding_cut(&part, sum.planes[i], NULL);
+    for (size_t i = 0; i < swept.count; i++)
+        winding_cut(&part, swept.planes[i], NULL);
     return winding_is_wider(&part, SLIVER_WIDTH);
 }
 
-void minkowski_sums_add(Bsp *bsp, MinkowskiSums *sums, const Polytope *solid, Bounds box)
+void minkowski_set_add(Bsp *bsp, MinkowskiSet *set, const Polytope *solid, Bounds box)
 {
-    if (minkowski_planes(bsp, solid, box, &sums->planes) &&
-        bsp_need(bsp, ARRAY_PUSH(sums->ends, sums->planes.count)))
-        box_index_add(bsp, &sums->index, bounds_sum(polytope_bounds(solid), box));
+    if (minkowski_sum_planes(bsp, solid, box, &set->planes) &&
+        bsp_need(bsp, ARRAY_PUSH(set->ends, set->planes.count)))
+        list_bvh_add(bsp, &set->bvh, bounds_sum(polytope_bounds(solid), box));
 }
 
-void minkowski_sums_add_cells(Bsp *bsp, MinkowskiSums *sums, const Cells *cells, uint32_t contents,
-                              Bounds box)
+void minkowski_set_add_cells(Bsp *bsp, MinkowskiSet *set, const Cells *cells, uint32_t contents, Bounds box)
 {
     for (size_t i = 0; i < cells->list.count; i++)
         if (cells->list.items[i].solid && (cells->list.items[i].contents & contents))
-            minkowski_sums_add(bsp, sums, cells->list.items[i].solid, box);
+            minkowski_set_add(bsp, set, cells->list.items[i].solid, box);
 }
 
-MinkowskiSum minkowski_sums_at(const MinkowskiSums *sums, size_t at)
+MinkowskiSum minkowski_set_at(const MinkowskiSet *set, size_t at)
 {
-    size_t first = at > 0 ? sums->ends.items[at - 1] : 0;
-    return (MinkowskiSum){sums->planes.items + first, sums->ends.items[at] - first};
+    size_t first = at > 0 ? set->ends.items[at - 1] : 0;
+    return (MinkowskiSum){set->planes.items + first, set->ends.items[at] - first};
 }
 
-void minkowski_sums_free(MinkowskiSums *sums)
+void minkowski_set_free(MinkowskiSet *set)
 {
-    ARRAY_FREE(sums->planes);
-    ARRAY_FREE(sums->ends);
-    box_index_free(&sums->index);
+    ARRAY_FREE(set->planes);
+    ARRAY_FREE(set->ends);
+    list_bvh_free(&set->bvh);
 }
 
-static bool shares_volume(Bsp *bsp, MinkowskiSum sum, const Polytope *solid)
+static bool shares_volume(Bsp *bsp, MinkowskiSum swept, const Polytope *solid)
 {
-    if (!bsp_spend(bsp, sum.count * solid->vertex_count))
+    if (!bsp_spend(bsp, swept.count * solid->vertex_count))
         return false;
-    for (size_t i = 0; i < sum.count; i++)
-        if (cell_extent(solid, sum.planes[i]).least >= 0)
+    for (size_t i = 0; i < swept.count; i++)
+        if (cell_extent(solid, swept.planes[i]).least >= 0)
             return false;
-    Polytope *common = cell_within(bsp, solid, sum.planes, sum.count);
+    Polytope *common = cell_within(bsp, solid, swept.planes, swept.count);
     bool shares = common != NULL;
     memory_free(common);
     return shares;
 }
 
-bool minkowski_sums_find(Bsp *bsp, const MinkowskiSums *sums, const Polytope *solid, size_t *at)
+bool minkowski_set_find(Bsp *bsp, const MinkowskiSet *set, const Polytope *solid, size_t *at)
 {
-    for (Bounds near = polytope_bounds(solid); box_index_find(bsp, &sums->index, near, at); ++*at)
-        if (shares_volume(bsp, minkowski_sums_at(sums, *at), solid))
+    for (Bounds near = polytope_bounds(solid); list_bvh_find(bsp, &set->bvh, near, at); ++*at)
+        if (shares_volume(bsp, minkowski_set_at(set, *at), solid))
             return true;
     return false;
 }
 
-/* Cuts a polygon of the list down to nothing, and appends its parts outside the zone. */
-static void cut_away(Bsp *bsp, MinkowskiSum sum, Windings *windings, size_t at)
+/* Removes a polygon from the list, and appends its parts that lie outside the Minkowski sum. */
+static void cut_away(Bsp *bsp, MinkowskiSum swept, Windings *windings, size_t at)
 {
     Winding rest;
-    for (size_t i = 0; i < sum.count; i++) {
-        winding_cut(&windings->items[at], sum.planes[i], &rest);
+    for (size_t i = 0; i < swept.count; i++) {
+        winding_cut(&windings->items[at], swept.planes[i], &rest);
         if (winding_is_wider(&rest, SLIVER_WIDTH) &&
             bsp_within(bsp, windings->count + 1, WINDING_COUNT_LIMIT, "parts of one wall of a hull"))
             bsp_need(bsp, ARRAY_PUSH(*windings, rest));
@@ -128,13 +129,13 @@ static Bounds bounds_of_all(const Windings *windings)
     return bounds;
 }
 
-void minkowski_sums_subtract(Bsp *bsp, const MinkowskiSums *sums, Windings *windings)
+void minkowski_set_subtract(Bsp *bsp, const MinkowskiSet *set, Windings *windings)
 {
-    for (size_t at = 0;
-         windings->count > 0 && box_index_find(bsp, &sums->index, bounds_of_all(windings), &at); at++) {
-        MinkowskiSum sum = minkowski_sums_at(sums, at);
+    for (size_t at = 0; windings->count > 0 && list_bvh_find(bsp, &set->bvh, bounds_of_all(windings), &at);
+         at++) {
+        MinkowskiSum swept = minkowski_set_at(set, at);
         for (size_t i = windings->count; i-- > 0;)
-            if (minkowski_holds_part(bsp, sum, &windings->items[i]))
-                cut_away(bsp, sum, windings, i);
+            if (minkowski_overlaps_polygon(bsp, swept, &windings->items[i]))
+                cut_away(bsp, swept, windings, i);
     }
 }

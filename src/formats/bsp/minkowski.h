@@ -1,4 +1,5 @@
-/* Zones are convex solids swept by a box, kept as planes alone. Clip recovery subtracts sets of them from
+/* Minkowski sums of a convex solid and a box: the space that the solid covers when it is moved to every point
+ * of the box. Each is kept as planes alone, without vertices. quake1_clip.c subtracts sets of them from
  * polygons and from solids. */
 #ifndef CAROM_BSP_MINKOWSKI_H
 #define CAROM_BSP_MINKOWSKI_H
@@ -11,34 +12,35 @@ typedef struct {
     size_t count;
 } MinkowskiSum;
 
-/* All zero is empty. */
+/* Many Minkowski sums, with a BVH over their bounds. All zero is empty. */
 typedef struct {
     Planes planes;
-    ARRAY(size_t) ends; /* of each zone's planes */
-    BoxIndex index;
-} MinkowskiSums;
+    ARRAY(size_t) ends; /* where each sum's planes end */
+    ListBvh bvh;
+} MinkowskiSet;
 
 typedef ARRAY(Winding) Windings;
 
 /* The most polygons to hold at once: they are large. */
 enum { WINDING_COUNT_LIMIT = 1 << 17 };
 
-/* Appends the planes of the set of all sums of a point of the solid and a point of the box. */
-bool minkowski_planes(Bsp *bsp, const Polytope *solid, Bounds box, Planes *planes);
+/* Appends the planes of the Minkowski sum of the solid and the box. */
+bool minkowski_sum_planes(Bsp *bsp, const Polytope *solid, Bounds box, Planes *planes);
 
-/* Whether more than a sliver of the polygon is in the zone. */
-bool minkowski_holds_part(Bsp *bsp, MinkowskiSum sum, const Winding *winding);
+/* Whether more than a sliver of the polygon lies in the Minkowski sum. */
+bool minkowski_overlaps_polygon(Bsp *bsp, MinkowskiSum swept, const Winding *winding);
 
-void minkowski_sums_add(Bsp *bsp, MinkowskiSums *sums, const Polytope *solid, Bounds box);
-void minkowski_sums_add_cells(Bsp *bsp, MinkowskiSums *sums, const Cells *cells, uint32_t contents,
-                              Bounds box);
-MinkowskiSum minkowski_sums_at(const MinkowskiSums *sums, size_t at);
-void minkowski_sums_free(MinkowskiSums *sums);
+/* These add the Minkowski sum of the box with one solid, and with each cell that has some of `contents`. */
+void minkowski_set_add(Bsp *bsp, MinkowskiSet *set, const Polytope *solid, Bounds box);
+void minkowski_set_add_cells(Bsp *bsp, MinkowskiSet *set, const Cells *cells, uint32_t contents, Bounds box);
+MinkowskiSum minkowski_set_at(const MinkowskiSet *set, size_t at);
+void minkowski_set_free(MinkowskiSet *set);
 
-/* Moves `at` on to the first zone from there that shares a volume with the solid. False if none does. */
-bool minkowski_sums_find(Bsp *bsp, const MinkowskiSums *sums, const Polytope *solid, size_t *at);
+/* Advances `at` to the first Minkowski sum at or after it that shares a volume with the solid. False if there
+ * is none. */
+bool minkowski_set_find(Bsp *bsp, const MinkowskiSet *set, const Polytope *solid, size_t *at);
 
-/* Replaces the polygons by their parts outside all the zones, without slivers. */
-void minkowski_sums_subtract(Bsp *bsp, const MinkowskiSums *sums, Windings *windings);
+/* Replaces the polygons by their parts outside every Minkowski sum of the set, and drops slivers. */
+void minkowski_set_subtract(Bsp *bsp, const MinkowskiSet *set, Windings *windings);
 
 #endif

@@ -1,5 +1,6 @@
-/* Quake 1 and Half-Life, which keep no brushes unless a BRUSHLIST adds them. A model has a tree for points,
- * whose leaves become brushes here, and a tree for each size of box: a hull. */
+/* Quake 1 and Half-Life keep no brushes, unless a BSPX BRUSHLIST adds them. A model has one BSP tree that
+ * classifies points, whose filled leaves become brushes here. It also has a hull for each size of box: a BSP
+ * tree of the level grown by that box, which classifies the box's origin. */
 #include "formats/bsp/quake1.h"
 
 #include "formats/bsp/bspx.h"
@@ -31,7 +32,7 @@ typedef struct {
     Quake1 *map;
     bool is_hull;
     Cells *cells; /* takes the filled leaves of the point tree, or the empty ones of a hull */
-} Walk;
+} Traversal;
 
 static uint32_t contents_of(int32_t kind)
 {
@@ -62,36 +63,37 @@ static int32_t child_of(const Bsp *bsp, const Lump *nodes, const uint8_t *node, 
     return bsp_index_size(bsp) == 2 && child >= nodes->count ? (int16_t)child : (int32_t)child;
 }
 
-/* The contents to keep a leaf under, or 0. A hull's leaf is its kind; another's is the complement of an
- * index. */
-static uint32_t leaf_contents(const Walk *walk, int32_t child)
+/* The contents of the cell to make of a leaf, or 0 to make none. In a hull, a negative child is itself the
+ * kind of leaf. In the point tree, it is the bitwise complement of an index into the leaf lump. */
+static uint32_t leaf_contents(const Traversal *traversal, int32_t child)
 {
-    if (walk->is_hull)
+    if (traversal->is_hull)
         return contents_of(child) & (CAROM_SHOT | QUAKE1_CLIP) ? 0 : CAROM_ALL;
-    const uint8_t *leaf = bsp_record(walk->map->bsp, &walk->map->leaves, ~(uint32_t)child);
+    const uint8_t *leaf = bsp_record(traversal->map->bsp, &traversal->map->leaves, ~(uint32_t)child);
     return leaf ? contents_of((int32_t)bsp_u32(leaf)) : 0;
 }
 
-/* Takes over the solid. Branches that get no space, with a NULL solid, are still checked. */
+/* Splits the solid, which it takes over, by each node's plane on the way down, so that every leaf gets its
+ * convex cell. A branch that gets no space has a NULL solid, and is still checked for damage. */
 /* NOLINTNEXTLINE(misc-no-recursion): bsp_descend bounds the depth. */
-static void walk_tree(const Walk *walk, int32_t child, const BvhPath *parent, Polytope *solid)
+static void traverse(const Traversal *traversal, int32_t child, const NodePath *parent, Polytope *solid)
 {
-    Bsp *bsp = walk->map->bsp;
-    Lump *nodes = walk->is_hull ? &walk->map->clip_nodes : &walk->map->nodes;
-    uint32_t contents = child < 0 ? leaf_contents(walk, child) : 0;
-    BvhPath path;
+    Bsp *bsp = traversal->map->bsp;
+    Lump *nodes = traversal->is_hull ? &traversal->map->clip_nodes : &traversal->map->nodes;
+    uint32_t contents = child < 0 ? leaf_contents(traversal, child) : 0;
+    NodePath path;
     Plane plane;
     if (contents != 0) {
-        cells_add(bsp, walk->cells, solid, contents);
+        cells_add(bsp, traversal->cells, solid, contents);
     } else if (child >= 0 && bsp_descend(bsp, nodes, (uint32_t)child, parent, &path) &&
-               bsp_plane_at(bsp, &walk->map->lumps.planes, bsp_u32(path.node), &plane)) {
+               bsp_plane_at(bsp, &traversal->map->lumps.planes, bsp_u32(path.node), &plane)) {
         Polytope *front = NULL, *back = NULL;
         if (vec_equal(plane.normal, vec_all(0)))
             bsp_fail(bsp, "the plane of %s %ld has no normal", nodes->name, (long)child);
         if (solid)
             cell_split(bsp, solid, plane, &front, &back);
-        walk_tree(walk, child_of(bsp, nodes, path.node, 0), &path, front);
-        walk_tree(walk, child_of(bsp, nodes, path.node, 1), &path, back);
+        traverse(traversal, child_of(bsp, nodes, path.node, 0), &path, front);
+        traverse(traversal, child_of(bsp, nodes, path.node, 1), &path, back);
     } else {
         memory_free(solid);
     }
@@ -101,14 +103,14 @@ static void read_tree(Quake1 *map, const uint8_t *record, size_t tree, Bounds bo
 {
     Plane planes[6];
     planes_of_box(bounds, planes);
-    Walk walk = {map, tree > 0, cells};
-    walk_tree(&walk, (int32_t)bsp_u32(record + MODEL_ROOTS + 4 * tree), NULL,
-              cell_from_planes(map->bsp, planes, 6));
+    Traversal traversal = {map, tree > 0, cells};
+    traverse(&traversal, (int32_t)bsp_u32(record + MODEL_ROOTS + 4 * tree), NULL,
+             cell_from_planes(map->bsp, planes, 6));
     cells_merge(map->bsp, cells, cell_union, NULL);
 }
 
-/* Only the smallest hull is read. The others are that one swept further, so its clip brushes give them too.
- */
+/* Only the smallest hull is read. The others are the same level grown by larger boxes, so the clip brushes
+ * that explain it explain them too. */
 static void recover_clips(Quake1 *map, const uint8_t *record, Bounds bounds, const Cells *cells, Cells *clips)
 {
     bool crouches = map->bsp->variant == BSP_HALF_LIFE;

@@ -1,8 +1,16 @@
-/* A wall of the hull that the true solids, swept by the box, do not explain was made by a clip brush. Such
- * walls are the seeds. For each, a piece is carved from the slab that the box leans on there, leaving out
- * every place that the box can cover from within the hull. So a piece never stops the box where the hull does
- * not, and pieces are added until the whole seed is explained. A gap that is merely too small for the box
- * has no seed, and stays open to smaller shapes. */
+/* A hull's solid is the Minkowski sum of the level, clip brushes included, and the reflected box. So the clip
+ * brushes are found from what the visible solids leave unexplained:
+ *
+ * 1. Take each wall of the hull's empty space, and subtract the Minkowski sums of the visible solids. What is
+ * left of a wall was made by a clip brush, and is called a seed.
+ *
+ * 2. For each seed, start from the slab that the box touches when its origin is on the seed. Carve away the
+ * free space, which is all that the box can cover from within the hull. The piece that is left therefore
+ * never stops the box where the hull does not.
+ *
+ * 3. Add such pieces until their Minkowski sums cover, or explain, the whole seed. Then merge them.
+ *
+ * A gap that is merely too small for the box has no seed, and stays open to smaller shapes. */
 #include "formats/bsp/quake1_clip.h"
 
 #include "formats/bsp/minkowski.h"
@@ -13,7 +21,7 @@
 #define SEED_DEPTH 0.015
 /* Map units. A solid explains a seed that is this near to it: the compiler rounded the swept planes. */
 #define EXPLAIN_SLACK 0.01
-/* Map units. A piece may reach this far into the box's room. Less than SEED_DEPTH. */
+/* Map units. A piece may reach this far into the free space. Less than SEED_DEPTH. */
 #define CARVE_SLACK 0.004
 /* Map units. The thickness of a slab: the hull says nothing of what lies behind a clip brush's surface. */
 #define SLAB_DEPTH 32.0
@@ -30,10 +38,10 @@ typedef struct {
 typedef struct {
     Bsp *bsp;
     Bounds box, limits;
-    Bounds reach;            /* the origins from which the box holds the point zero */
-    MinkowskiSums origins;   /* the hull's empty cells */
-    MinkowskiSums room;      /* what the box covers from those */
-    MinkowskiSums explained; /* the origins that solids and the pieces so far rule out */
+    Bounds reach;            /* the box, reflected through its origin */
+    MinkowskiSet origins;    /* the hull's empty cells */
+    MinkowskiSet free_space; /* what the box covers from those */
+    MinkowskiSet explained;  /* the origins that solids and the pieces so far rule out */
     ARRAY(Seed) seeds;
     Windings parts;
     Planes scratch;
@@ -61,8 +69,8 @@ static void find_seeds(Recovery *recovery, const Polytope *empty, uint32_t face)
         winding.points[i] = vec_along(winding.points[i], wall.normal, SEED_DEPTH);
     if (!bounds_meet(covered_from(recovery, &winding), recovery->limits) || !start_parts(recovery, &winding))
         return;
-    minkowski_sums_subtract(bsp, &recovery->origins, &recovery->parts);
-    minkowski_sums_subtract(bsp, &recovery->explained, &recovery->parts);
+    minkowski_set_subtract(bsp, &recovery->origins, &recovery->parts);
+    minkowski_set_subtract(bsp, &recovery->explained, &recovery->parts);
     if (!bsp_within(bsp, recovery->seeds.count + recovery->parts.count, WINDING_COUNT_LIMIT,
                     "walls of clip brushes"))
         return;
@@ -73,21 +81,22 @@ static void find_seeds(Recovery *recovery, const Polytope *empty, uint32_t face)
     }
 }
 
+/* Whether the piece stops the box somewhere on the seed. */
 static bool explains(Recovery *recovery, const Polytope *piece, const Winding *seed)
 {
     Planes *planes = &recovery->scratch;
     planes->count = 0;
-    return minkowski_planes(recovery->bsp, piece, recovery->reach, planes) &&
-           minkowski_holds_part(recovery->bsp, (MinkowskiSum){planes->items, planes->count}, seed);
+    return minkowski_sum_planes(recovery->bsp, piece, recovery->reach, planes) &&
+           minkowski_overlaps_polygon(recovery->bsp, (MinkowskiSum){planes->items, planes->count}, seed);
 }
 
-/* The plane of the zone that parts the solid from it at the least loss, or NULL if the solid is all inside.
- */
-static const Plane *shallowest_cut(MinkowskiSum sum, const Polytope *solid)
+/* The plane of the Minkowski sum that cuts the smallest share of its depth off the solid, or NULL if the
+ * solid is wholly inside. */
+static const Plane *shallowest_cut(MinkowskiSum swept, const Polytope *solid)
 {
     const Plane *best = NULL;
     double least_loss = INFINITY;
-    for (const Plane *plane = sum.planes; plane < sum.planes + sum.count; plane++) {
+    for (const Plane *plane = swept.planes; plane < swept.planes + swept.count; plane++) {
         CellExtent extent = cell_extent(solid, *plane);
         if (extent.most <= SEED_DEPTH)
             continue;
@@ -100,17 +109,18 @@ static const Plane *shallowest_cut(MinkowskiSum sum, const Polytope *solid)
     return best;
 }
 
-/* Takes over the solid, which is clear of the room's zones before `from`, and gives a part of it that is
- * clear of them all and explains some of the seed, or NULL. */
+/* Takes over the solid, and gives a convex part of it that is outside the free space and explains some of the
+ * seed, or NULL. It is a depth-first search with backtracking. The solid is already outside the free space's
+ * Minkowski sums before number `from`. */
 /* NOLINTNEXTLINE(misc-no-recursion): CARVE_DEPTH_LIMIT bounds the depth. */
 static Polytope *carve(Recovery *recovery, Polytope *solid, size_t from, const Winding *seed, int depth)
 {
     Bsp *bsp = recovery->bsp;
     Polytope *found = NULL;
     while (solid && !found && depth < CARVE_DEPTH_LIMIT && explains(recovery, solid, seed)) {
-        if (!minkowski_sums_find(bsp, &recovery->room, solid, &from))
+        if (!minkowski_set_find(bsp, &recovery->free_space, solid, &from))
             return solid;
-        const Plane *cut = shallowest_cut(minkowski_sums_at(&recovery->room, from), solid);
+        const Plane *cut = shallowest_cut(minkowski_set_at(&recovery->free_space, from), solid);
         if (!cut)
             break;
         Polytope *outside;
@@ -121,6 +131,7 @@ static Polytope *carve(Recovery *recovery, Polytope *solid, size_t from, const W
     return found;
 }
 
+/* The layer, SLAB_DEPTH thick, that the box touches while its origin moves over the seed. */
 static Polytope *make_slab(Recovery *recovery, Plane wall, const Winding *seed)
 {
     Vec center = bounds_center(recovery->box), half = bounds_half(recovery->box);
@@ -145,7 +156,7 @@ static void explain_seed(Recovery *recovery, const Seed *seed, Cells *clips)
     Windings *parts = &recovery->parts;
     if (!start_parts(recovery, &seed->winding))
         return;
-    minkowski_sums_subtract(bsp, &recovery->explained, parts);
+    minkowski_set_subtract(bsp, &recovery->explained, parts);
     while (parts->count > 0 && !bsp->failed) {
         const Winding *part = &parts->items[parts->count - 1];
         Polytope *piece = carve(recovery, make_slab(recovery, seed->wall, &seed->winding), 0, part, 0);
@@ -153,9 +164,9 @@ static void explain_seed(Recovery *recovery, const Seed *seed, Cells *clips)
             parts->count--;
             continue;
         }
-        minkowski_sums_add(bsp, &recovery->explained, piece, slack_reach(recovery));
+        minkowski_set_add(bsp, &recovery->explained, piece, slack_reach(recovery));
         cells_add(bsp, clips, piece, QUAKE1_CLIP);
-        minkowski_sums_subtract(bsp, &recovery->explained, parts);
+        minkowski_set_subtract(bsp, &recovery->explained, parts);
     }
 }
 
@@ -168,11 +179,11 @@ static int largest_first(const void *first, const void *second)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static Polytope *join_outside_room(Bsp *bsp, const Polytope *a, const Polytope *b, void *room)
+static Polytope *join_outside_free_space(Bsp *bsp, const Polytope *a, const Polytope *b, void *free_space)
 {
     Polytope *joined = cell_envelope(bsp, a, b);
     size_t from = 0;
-    if (!joined || !minkowski_sums_find(bsp, room, joined, &from))
+    if (!joined || !minkowski_set_find(bsp, free_space, joined, &from))
         return joined;
     memory_free(joined);
     return NULL;
@@ -180,20 +191,20 @@ static Polytope *join_outside_room(Bsp *bsp, const Polytope *a, const Polytope *
 
 static void explain_seeds(Recovery *recovery, const ClipHull *hull, Cells *clips)
 {
-    minkowski_sums_add_cells(recovery->bsp, &recovery->room, &hull->empty, CAROM_ALL,
-                             bounds_grow(hull->box, vec_all(-CARVE_SLACK)));
+    minkowski_set_add_cells(recovery->bsp, &recovery->free_space, &hull->empty, CAROM_ALL,
+                            bounds_grow(hull->box, vec_all(-CARVE_SLACK)));
     qsort(recovery->seeds.items, recovery->seeds.count, sizeof(Seed), largest_first);
     for (size_t i = 0; i < recovery->seeds.count; i++)
         explain_seed(recovery, &recovery->seeds.items[i], clips);
-    cells_merge(recovery->bsp, clips, join_outside_room, &recovery->room);
+    cells_merge(recovery->bsp, clips, join_outside_free_space, &recovery->free_space);
 }
 
 void quake1_recover_clips(Bsp *bsp, const ClipHull *hull, const Cells *cells, Bounds limits, Cells *clips)
 {
     Recovery recovery = {bsp, hull->box, limits,
                          .reach = {vec_negate(hull->box.high), vec_negate(hull->box.low)}};
-    minkowski_sums_add_cells(bsp, &recovery.origins, &hull->empty, CAROM_ALL, (Bounds){0});
-    minkowski_sums_add_cells(bsp, &recovery.explained, cells, CAROM_SHOT, slack_reach(&recovery));
+    minkowski_set_add_cells(bsp, &recovery.origins, &hull->empty, CAROM_ALL, (Bounds){0});
+    minkowski_set_add_cells(bsp, &recovery.explained, cells, CAROM_SHOT, slack_reach(&recovery));
     for (size_t i = 0; i < hull->empty.list.count; i++) {
         const Polytope *empty = hull->empty.list.items[i].solid;
         for (uint32_t face = 0; empty && face < empty->face_count && bsp_spend(bsp, empty->edge_count);
@@ -202,9 +213,9 @@ void quake1_recover_clips(Bsp *bsp, const ClipHull *hull, const Cells *cells, Bo
     }
     if (recovery.seeds.count > 0)
         explain_seeds(&recovery, hull, clips);
-    minkowski_sums_free(&recovery.origins);
-    minkowski_sums_free(&recovery.room);
-    minkowski_sums_free(&recovery.explained);
+    minkowski_set_free(&recovery.origins);
+    minkowski_set_free(&recovery.free_space);
+    minkowski_set_free(&recovery.explained);
     ARRAY_FREE(recovery.seeds);
     ARRAY_FREE(recovery.parts);
     ARRAY_FREE(recovery.scratch);

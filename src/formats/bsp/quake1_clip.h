@@ -1,5 +1,5 @@
-/* Quake 1 stores no clip brushes, only their effect on a hull: the set of places where a box of one size
- * fits. */
+/* Recovers clip brushes, the invisible walls that stop players and monsters. Quake 1 stores only their effect
+ * on a hull, which is the set of places where a box of one size fits. */
 #ifndef CAROM_BSP_QUAKE1_CLIP_H
 #define CAROM_BSP_QUAKE1_CLIP_H
 

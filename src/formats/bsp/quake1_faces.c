@@ -16,7 +16,7 @@ typedef struct {
     Winding winding;
     size_t side;
     uint32_t surface;
-} Mark;
+} Fragment;
 
 /* The lump holds a count, as many offsets, and the textures. An offset of -1 stands for a missing one. */
 static bool read_name(Bsp *bsp, const FaceLumps *lumps, uint32_t mapping_index, Face *face)
@@ -59,7 +59,7 @@ static bool read_corners(Bsp *bsp, FaceLumps *lumps, uint32_t first, uint32_t co
             return false;
         bounds = bounds_add(bounds, corner);
     }
-    return box_index_add(bsp, &faces->index, bounds);
+    return list_bvh_add(bsp, &faces->bvh, bounds);
 }
 
 /* The record holds the plane and the side, a 32-bit first edge, then the edge count and the mapping. */
@@ -89,12 +89,12 @@ void faces_free(Faces *faces)
 {
     ARRAY_FREE(faces->list);
     ARRAY_FREE(faces->corners);
-    box_index_free(&faces->index);
+    list_bvh_free(&faces->bvh);
 }
 
 static bool is_in_sky(Bsp *bsp, const Cells *cells, Vec point)
 {
-    for (size_t i = 0; box_index_find(bsp, &cells->index, (Bounds){point, point}, &i); i++) {
+    for (size_t i = 0; list_bvh_find(bsp, &cells->bvh, (Bounds){point, point}, &i); i++) {
         Cell cell = cells->list.items[i];
         bool inside = (cell.contents & CAROM_SKY) && bsp_spend(bsp, cell.solid->face_count);
         for (uint32_t side = 0; inside && side < cell.solid->face_count; side++)
@@ -114,40 +114,43 @@ void faces_drop_behind_sky(Bsp *bsp, Faces *faces, const Cells *cells)
             ahead = vec_along(ahead, faces->corners.items[face->first_corner + corner],
                               1.0 / (double)face->corner_count);
         if (is_in_sky(bsp, cells, ahead))
-            box_index_set(&faces->index, i, BOUNDS_EMPTY);
+            list_bvh_set(&faces->bvh, i, BOUNDS_EMPTY);
     }
 }
 
-static bool make_mark(const Faces *faces, const Face *face, const BuilderBrush *brush, Mark *mark)
+/* Finds the side of the brush that is coplanar with the face, and clips the face to it by the other sides. */
+static bool make_fragment(const Faces *faces, const Face *face, const BuilderBrush *brush, Fragment *fragment)
 {
     const Plane *planes = brush->planes;
     size_t count = brush->count;
     /* A compiler may leave a pool's side lying on the wall that holds it. */
     if (face->is_liquid && (brush->contents & CAROM_SHOT))
         return false;
-    for (mark->side = 0; mark->side < count; mark->side++)
-        if (fabs(planes[mark->side].offset - face->plane.offset) <= SAME_OFFSET &&
-            vec_dot(planes[mark->side].normal, face->plane.normal) >= SAME_DIRECTION)
+    for (fragment->side = 0; fragment->side < count; fragment->side++)
+        if (fabs(planes[fragment->side].offset - face->plane.offset) <= SAME_OFFSET &&
+            vec_dot(planes[fragment->side].normal, face->plane.normal) >= SAME_DIRECTION)
             break;
-    if (mark->side == count)
+    if (fragment->side == count)
         return false;
-    mark->surface = face->surface;
-    mark->winding.count = 0;
+    fragment->surface = face->surface;
+    fragment->winding.count = 0;
     for (size_t i = 0; i < face->corner_count; i++)
-        winding_add(&mark->winding, faces->corners.items[face->first_corner + i]);
+        winding_add(&fragment->winding, faces->corners.items[face->first_corner + i]);
     for (size_t i = 0; i < count; i++)
         if (vec_dot(planes[i].normal, face->plane.normal) < SAME_DIRECTION)
-            winding_cut(&mark->winding, planes[i], NULL);
-    return winding_is_wider(&mark->winding, 2 * OVERHANG);
+            winding_cut(&fragment->winding, planes[i], NULL);
+    return winding_is_wider(&fragment->winding, 2 * OVERHANG);
 }
 
-/* Gives the mark of the first face from `at` on that leaves one, and moves `at` past it. */
-static bool next_mark(Bsp *bsp, const Faces *faces, const BuilderBrush *brush, Bounds bounds, size_t *at,
-                      Mark *mark)
+/* Gives the fragment of the first face at or after `at` that lies in a side of the brush, and advances `at`
+ * past that face. */
+static bool next_fragment(Bsp *bsp, const Faces *faces, const BuilderBrush *brush, Bounds bounds, size_t *at,
+                          Fragment *fragment)
 {
-    while (box_index_find(bsp, &faces->index, bounds_grow(bounds, vec_all(OVERHANG)), at)) {
+    while (list_bvh_find(bsp, &faces->bvh, bounds_grow(bounds, vec_all(OVERHANG)), at)) {
         const Face *face = &faces->list.items[(*at)++];
-        if (bsp_spend(bsp, brush->count * (face->corner_count + 1)) && make_mark(faces, face, brush, mark))
+        if (bsp_spend(bsp, brush->count * (face->corner_count + 1)) &&
+            make_fragment(faces, face, brush, fragment))
             return true;
     }
     return false;
@@ -157,17 +160,17 @@ bool faces_name(Bsp *bsp, const Faces *faces, const BuilderBrush *brush, Bounds 
 {
     double areas[POLYTOPE_PLANE_LIMIT], largest = 0;
     uint32_t commonest = BUILDER_NO_SURFACE;
-    Mark mark;
+    Fragment fragment;
     memset(areas, 0, brush->count * sizeof *areas);
-    for (size_t at = 0; next_mark(bsp, faces, brush, bounds, &at, &mark);) {
-        double area = winding_area(&mark.winding);
-        if (area > areas[mark.side]) {
-            areas[mark.side] = area;
-            surfaces[mark.side] = mark.surface;
+    for (size_t at = 0; next_fragment(bsp, faces, brush, bounds, &at, &fragment);) {
+        double area = winding_area(&fragment.winding);
+        if (area > areas[fragment.side]) {
+            areas[fragment.side] = area;
+            surfaces[fragment.side] = fragment.surface;
         }
         if (area > largest) {
             largest = area;
-            commonest = mark.surface;
+            commonest = fragment.surface;
         }
     }
     for (size_t side = 0; side < brush->count; side++)
@@ -176,7 +179,8 @@ bool faces_name(Bsp *bsp, const Faces *faces, const BuilderBrush *brush, Bounds 
     return !bsp->failed;
 }
 
-/* Finds a plane that stands on an edge of `own` and has `other` on its far side. Faces run clockwise. */
+/* Finds a separating plane of two coplanar polygons: one that is perpendicular to them, passes through an
+ * edge of `own`, and has `other` on its far side. Faces run clockwise. */
 static bool find_border(const Winding *own, const Winding *other, Vec normal, Plane *border)
 {
     for (size_t i = 0; i < own->count; i++) {
@@ -191,9 +195,9 @@ static bool find_border(const Winding *own, const Winding *other, Vec normal, Pl
     return false;
 }
 
-typedef ARRAY(Mark) Marks;
+typedef ARRAY(Fragment) Fragments;
 
-static bool marks_conflict(Bsp *bsp, const Mark *a, const Mark *b, Vec normal, Plane *border)
+static bool fragments_conflict(Bsp *bsp, const Fragment *a, const Fragment *b, Vec normal, Plane *border)
 {
     size_t corners = a->winding.count + b->winding.count;
     return a->surface != b->surface && bsp_spend(bsp, corners * corners) &&
@@ -201,21 +205,22 @@ static bool marks_conflict(Bsp *bsp, const Mark *a, const Mark *b, Vec normal, P
             find_border(&b->winding, &a->winding, normal, border));
 }
 
-/* Finds a plane between two names on one side of the cell. `firsts` is scratch, for each side's first mark.
- */
-static bool find_conflict(Bsp *bsp, const Faces *faces, Cell cell, Marks *firsts, Plane *border)
+/* Finds a plane that separates two surface names on one side of the cell. `firsts` is scratch space for the
+ * first fragment of each side. */
+static bool find_conflict(Bsp *bsp, const Faces *faces, Cell cell, Fragments *firsts, Plane *border)
 {
     BuilderBrush brush = cell_brush(cell);
     Bounds bounds = polytope_bounds(cell.solid);
-    Mark mark;
+    Fragment fragment;
     firsts->count = 0;
-    for (size_t at = 0; next_mark(bsp, faces, &brush, bounds, &at, &mark);) {
+    for (size_t at = 0; next_fragment(bsp, faces, &brush, bounds, &at, &fragment);) {
         size_t i = 0;
-        while (i < firsts->count && firsts->items[i].side != mark.side)
+        while (i < firsts->count && firsts->items[i].side != fragment.side)
             i++;
         if (i == firsts->count)
-            bsp_need(bsp, ARRAY_PUSH(*firsts, mark));
-        else if (marks_conflict(bsp, &firsts->items[i], &mark, brush.planes[mark.side].normal, border))
+            bsp_need(bsp, ARRAY_PUSH(*firsts, fragment));
+        else if (fragments_conflict(bsp, &firsts->items[i], &fragment, brush.planes[fragment.side].normal,
+                                    border))
             return true;
     }
     return false;
@@ -223,7 +228,7 @@ static bool find_conflict(Bsp *bsp, const Faces *faces, Cell cell, Marks *firsts
 
 void faces_divide(Bsp *bsp, const Faces *faces, Cells *cells)
 {
-    Marks firsts = {0};
+    Fragments firsts = {0};
     for (size_t i = 0; i < cells->list.count; i++) {
         Cell cell = cells->list.items[i];
         Plane border;
@@ -234,7 +239,7 @@ void faces_divide(Bsp *bsp, const Faces *faces, Cells *cells)
             continue;
         Polytope *front, *back;
         cells->list.items[i].solid = NULL;
-        box_index_set(&cells->index, i, BOUNDS_EMPTY);
+        list_bvh_set(&cells->bvh, i, BOUNDS_EMPTY);
         cell_split(bsp, cell.solid, border, &front, &back);
         cells_add(bsp, cells, front, cell.contents);
         cells_add(bsp, cells, back, cell.contents);

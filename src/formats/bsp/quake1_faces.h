@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     ARRAY(Face) list;
     ARRAY(Vec) corners;
-    BoxIndex index;
+    ListBvh bvh;
 } Faces;
 
 bool faces_read(Bsp *bsp, FaceLumps *lumps, uint32_t first, uint32_t count, Faces *faces);

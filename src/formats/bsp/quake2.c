@@ -46,11 +46,11 @@ static bool read_leaf(Quake2 *map, uint32_t index, uint32_t model)
 
 /* A negative child is the complement of a leaf's index. */
 /* NOLINTNEXTLINE(misc-no-recursion): bsp_descend bounds the depth. */
-static bool read_tree(Quake2 *map, uint32_t child, const BvhPath *parent, uint32_t model)
+static bool read_tree(Quake2 *map, uint32_t child, const NodePath *parent, uint32_t model)
 {
     if (child > INT32_MAX)
         return read_leaf(map, ~child, model);
-    BvhPath path;
+    NodePath path;
     return bsp_descend(map->bsp, &map->nodes, child, parent, &path) &&
            read_tree(map, bsp_u32(path.node + NODE_CHILDREN), &path, model) &&
            read_tree(map, bsp_u32(path.node + NODE_CHILDREN + 4), &path, model);

@@ -9,6 +9,7 @@ void winding_add(Winding *winding, Vec point)
         winding->points[winding->count++] = point;
 }
 
+/* Collects the face's edges, turned to run the same way round, and chains them end to start. */
 void winding_from_face(Winding *winding, const Polytope *polytope, uint32_t face)
 {
     Edge sides[WINDING_LIMIT];
@@ -34,6 +35,8 @@ static void copy(Winding *to, const Winding *from)
     memcpy(to->points, from->points, from->count * sizeof(Vec));
 }
 
+/* Sutherland-Hodgman clipping against one plane, keeping both halves. `distances` has each corner's signed
+ * distance from the plane. */
 static void divide(const Winding *whole, const double *distances, Winding *back, Winding *front)
 {
     back->count = front->count = 0;

@@ -1,4 +1,4 @@
-/* Flat convex polygons, and cutting them by planes. */
+/* A winding is a flat convex polygon, kept as its corners in order. */
 #ifndef CAROM_BSP_WINDING_H
 #define CAROM_BSP_WINDING_H
 
@@ -21,7 +21,8 @@ void winding_cut(Winding *winding, Plane plane, Winding *rest);
 Bounds winding_bounds(const Winding *winding);
 double winding_area(const Winding *winding);
 
-/* Whether it is broader than `width`, roughly: slivers are what rounding leaves where two planes meet. */
+/* Whether it is broader than `width`, judged by its area and the diagonal of its bounds. Narrower ones are
+ * slivers, which rounding leaves where two planes meet. */
 bool winding_is_wider(const Winding *winding, double width);
 
 #endif

@@ -1,6 +1,7 @@
-/* Both kinds of archive have a directory that gives each member's name and place. A pak's is a table of
- * fixed records, named by the file's header. A zip's is a run of records of varying length, named by a
- * record at the file's end; a field of all ones there means that the value is in a 64-bit extension. */
+/* Both kinds of archive have a directory that gives each member's name and place. In a pak, the header points
+ * to the directory, which is a table of fixed records. In a zip file, an end record near the end of the file
+ * points to it, and its records vary in length. A zip field that is all ones means that the value is in a
+ * 64-bit extension, Zip64. */
 #include "formats/io/archive.h"
 
 #include "base/memory.h"
@@ -218,6 +219,7 @@ static bool zip_scan_directory(MemberLookup *lookup)
     return true;
 }
 
+/* The Zip64 extra field holds, in this order, only those values that did not fit 32 bits. */
 static void zip64_widen(ZipEntry *entry, const unsigned char *values, size_t length)
 {
     uint64_t *fields[] = {&entry->size, &entry->packed_size, &entry->offset};

@@ -25,7 +25,8 @@ void strings_free(Strings *strings)
     ARRAY_FREE(strings->ends);
 }
 
-/* The table's address seeds the hash, so that a file cannot be made to collide. No number depends on it. */
+/* Finds the name's slot, or the free one where it belongs, by linear probing. The table's address seeds the
+ * hash, so that no file can be written to cause collisions. A name's number does not depend on the hash. */
 static uint32_t *slot_of(const Names *names, Span name)
 {
     uint64_t hash = (uintptr_t)names->slots;

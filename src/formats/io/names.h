@@ -1,4 +1,5 @@
-/* Strings kept end to end and known by number, from 0. All zero is empty. */
+/* A list of strings in one block of memory, numbered from 0, and a hash table that interns names in such a
+ * list. A zeroed struct of either kind is empty. */
 #ifndef CAROM_IO_NAMES_H
 #define CAROM_IO_NAMES_H
 

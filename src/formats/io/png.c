@@ -44,8 +44,7 @@ static void put_header(OwnedBytes *file, size_t width, size_t height)
     close_chunk(file, "IHDR", sizeof header);
 }
 
-/* PNG's Up filter stores each byte less the one above it, which turns flat or gently shaded faces into runs.
- */
+/* PNG's Up filter stores each byte less the one above it, which turns even shading into runs. */
 static void filter_rows(uint8_t *into, const uint8_t *pixels, size_t stride, size_t height)
 {
     for (size_t row = 0; row < height; row++) {

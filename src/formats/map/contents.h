@@ -1,5 +1,6 @@
-/* What the brushes of a .map file are made of. Compilers learn it from flags, and from texture and shader
- * files that are not at hand, for which the games' conventional names stand in. */
+/* Decides the contents of the brushes of a .map file. A compiler learns them from flags, and from texture and
+ * shader files. Those files are not at hand here, so the games' conventional texture names stand in for
+ * them. */
 #ifndef CAROM_MAP_CONTENTS_H
 #define CAROM_MAP_CONTENTS_H
 

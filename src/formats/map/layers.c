@@ -71,7 +71,8 @@ static bool link_member(Hierarchy *hierarchy, uint32_t index, uint32_t world)
                         (unsigned long)entity->line, span_shown(name), name.bytes ? name.bytes : "");
 }
 
-/* Climbs to a member whose fate is known, and hands it down the path. */
+/* Climbs through the parents to the first that is settled, and copies whether it is omitted to all on the
+ * way. Meeting the path again means a cycle. */
 static bool settle(Hierarchy *hierarchy, uint32_t index)
 {
     Member *members = hierarchy->members;

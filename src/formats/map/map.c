@@ -16,6 +16,8 @@ enum { PIVOT_STEPS = 1000, NUMBER_ROOM = 32 };
 /* Nine points far apart can ask for thousands of triangles, so patches are held against the file's size. */
 enum { FREE_PATCH_TRIANGLES = 1 << 19, PATCH_TRIANGLES_A_BYTE = 4 };
 
+/* An entity is the worldspawn, a group whose brushes join the world, a point without brushes, or a brush
+ * model. */
 typedef enum { ROLE_WORLD, ROLE_FOLDED, ROLE_POINT, ROLE_MODEL } Role;
 
 typedef struct {
@@ -87,7 +89,7 @@ static bool number_models(Compiler *compiler, bool compiled_ones)
     return true;
 }
 
-/* Puts the line in front of the draft's error, and gives false. */
+/* Puts the line in front of the builder's error, and gives false. */
 static bool failed_at(Compiler *compiler, uint32_t line)
 {
     carom_error cause = *builder_error(compiler->builder);

@@ -1,5 +1,5 @@
-/* What a token may be depends on where it stands: a texture name can start with a brace, and a comment
- * cannot start within quotes. So there is no separate lexer, and each rule reads what it expects. */
+/* A recursive descent parser without a separate lexer, because what a token may be depends on where it
+ * stands: a texture name can start with a brace, and a comment cannot start within quotes. */
 #include "formats/map/syntax.h"
 
 #include "formats/io/encoding.h"

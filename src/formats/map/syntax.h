@@ -64,7 +64,7 @@ int map_text_first(Span text);
 /* The last value of a key, which is given in lower case. Without one, its `bytes` is NULL. */
 Span map_text_value(const MapText *map, const MapEntity *entity, const char *key);
 
-/* Adds the entity to the draft as a definition. */
+/* Adds the entity to the map builder as a definition. */
 bool map_text_define(MapBuilder *builder, const MapText *map, const MapEntity *entity);
 
 /* Reads the `{ "key" "value" }` text of a compiled map, in any encoding, into entity definitions. */

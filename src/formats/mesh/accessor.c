@@ -57,7 +57,7 @@ static uint32_t sparse_index(const Accessor *accessor, uint32_t place)
     return component_bits(accessor->sparse.indices.bytes, place, accessor->sparse.type);
 }
 
-/* NULL for an element of zeros. */
+/* A binary search of the sparse elements comes first. NULL stands for an element of zeros. */
 static const char *find_element(const Accessor *accessor, uint32_t element)
 {
     for (uint32_t low = 0, high = accessor->sparse.count; low < high;) {

@@ -120,7 +120,7 @@ static bool warn(Obj *obj, const char *what)
     return builder_warn(obj->builder, "line %u: %s", obj->scanner.line, what);
 }
 
-/* Some exporters follow their user's locale. Only blanks part numbers here, so 1,5 has one meaning. */
+/* Some exporters write a decimal comma. Only blanks separate numbers in OBJ, so 1,5 has one meaning. */
 static bool number_with_comma(Span word, double *value)
 {
     char copy[NUMBER_LENGTH_LIMIT];

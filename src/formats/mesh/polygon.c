@@ -1,18 +1,20 @@
-/* Ear clipping. The face is seen along its normal, as a ring of corners that runs anticlockwise. An ear is a
- * convex corner whose triangle holds no other corner; only a dent, a corner that is not convex, can be the
- * first inside. A convex face is cut as a fan from corner 0. */
+/* Triangulation by ear clipping. The face is projected along its normal, to a ring of corners that runs
+ * anticlockwise. An ear is a convex corner whose triangle holds no other corner. Only the reflex corners,
+ * those that are not convex, need testing: if any corner is in the triangle, one of them is. A convex face is
+ * cut as a fan from corner 0. */
 #include "formats/mesh/polygon.h"
 
-/* Clipping can take cubic time, so a file may spend only so many tests of a dent against an ear: about half
+/* Clipping can take cubic time, so a file has a budget of tests of a reflex corner against an ear: about half
  * a second's worth, and some more for each corner, which lets any number of ordinary faces through. */
 enum { STEP_LIMIT = 1 << 26, STEPS_PER_CORNER = 128 };
 
 struct PolygonCorner {
     double x, y;
     uint32_t vertex, before, after;
-    bool is_dent, is_listed;
+    bool is_reflex, is_listed;
 };
 
+/* Twice the signed area of the triangle: positive if it runs anticlockwise. */
 static double turn(const PolygonCorner *a, const PolygonCorner *b, const PolygonCorner *c)
 {
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
@@ -26,14 +28,15 @@ static double turn_at(const PolygonCorner *ring, uint32_t at)
 static void classify(Polygons *polygons, uint32_t at)
 {
     PolygonCorner *corner = &polygons->corners.items[at];
-    corner->is_dent = turn_at(polygons->corners.items, at) <= 0;
-    if (corner->is_dent && !corner->is_listed) {
+    corner->is_reflex = turn_at(polygons->corners.items, at) <= 0;
+    if (corner->is_reflex && !corner->is_listed) {
         corner->is_listed = true;
-        polygons->dents.items[polygons->dents.count++] = at;
+        polygons->reflex_corners.items[polygons->reflex_corners.count++] = at;
     }
 }
 
-/* The sum of the fan's normals. Where they cancel, as in a figure of eight, any one of them. */
+/* Newell's normal, computed as the sum of the cross products of a fan. Where they cancel, as in a figure of
+ * eight, it is any one of them that is not zero. */
 static Vec face_normal(const Vec *vertices, const uint32_t *face, uint32_t count)
 {
     Vec origin = vertices[face[0]], sum = vec_all(0), any = sum;
@@ -46,7 +49,8 @@ static Vec face_normal(const Vec *vertices, const uint32_t *face, uint32_t count
     return vec_equal(sum, vec_all(0)) ? any : sum;
 }
 
-/* Dropping a coordinate, unlike rotating, is exact: corners in line stay in line. */
+/* Projects the face by dropping the normal's largest axis. Unlike a rotation that is exact, so collinear
+ * corners stay collinear. */
 static void project(Polygons *polygons, const Vec *vertices, const uint32_t *face, uint32_t count, Vec normal)
 {
     Vec size = vec_abs(normal);
@@ -59,7 +63,7 @@ static void project(Polygons *polygons, const Vec *vertices, const uint32_t *fac
                                   .vertex = face[i],
                                   .before = i > 0 ? i - 1 : count - 1,
                                   .after = i + 1 < count ? i + 1 : 0};
-    polygons->dents.count = 0;
+    polygons->reflex_corners.count = 0;
     for (uint32_t i = 0; i < count; i++)
         classify(polygons, i);
 }
@@ -69,12 +73,13 @@ static bool coincide(const PolygonCorner *a, const PolygonCorner *b)
     return a->x == b->x && a->y == b->y;
 }
 
-/* A face with a hole goes to it and back along a slit, so a dent may lie on the ear's own corners. */
-static bool blocks(const PolygonCorner *dent, const PolygonCorner *a, const PolygonCorner *b,
+/* Whether `other` is a reflex corner within the triangle. A face with a hole goes to it and back along a
+ * slit, so a corner that coincides with one of the triangle's own does not count. */
+static bool blocks(const PolygonCorner *other, const PolygonCorner *a, const PolygonCorner *b,
                    const PolygonCorner *c)
 {
-    return dent->is_dent && turn(c, a, dent) >= 0 && turn(a, b, dent) >= 0 && turn(b, c, dent) >= 0 &&
-           !coincide(dent, a) && !coincide(dent, b) && !coincide(dent, c);
+    return other->is_reflex && turn(c, a, other) >= 0 && turn(a, b, other) >= 0 && turn(b, c, other) >= 0 &&
+           !coincide(other, a) && !coincide(other, b) && !coincide(other, c);
 }
 
 /* A repeated corner, or the tip of a slit: it can go at once, and would hide the true turn if it stayed. */
@@ -90,8 +95,8 @@ static bool is_ear(Polygons *polygons, uint32_t at)
     polygons->steps++;
     if (turn(before, tip, after) <= 0)
         return is_spike(before, tip, after);
-    for (size_t i = 0; i < polygons->dents.count; i++, polygons->steps++)
-        if (blocks(&ring[polygons->dents.items[i]], before, tip, after))
+    for (size_t i = 0; i < polygons->reflex_corners.count; i++, polygons->steps++)
+        if (blocks(&ring[polygons->reflex_corners.items[i]], before, tip, after))
             return false;
     return true;
 }
@@ -105,7 +110,7 @@ static void emit(Polygons *polygons, uint32_t a, uint32_t b, uint32_t c)
     polygons->triangles.count += 3;
 }
 
-/* Gives the corner at which to go on. */
+/* Emits the ear, unlinks its tip from the ring, and gives the corner at which to go on. */
 static uint32_t clip(Polygons *polygons, uint32_t at)
 {
     PolygonCorner *ring = polygons->corners.items;
@@ -113,7 +118,7 @@ static uint32_t clip(Polygons *polygons, uint32_t at)
     emit(polygons, ring[before].vertex, ring[at].vertex, ring[after].vertex);
     ring[before].after = after;
     ring[after].before = before;
-    ring[at].is_dent = false;
+    ring[at].is_reflex = false;
     classify(polygons, before);
     classify(polygons, after);
     return after;
@@ -144,7 +149,7 @@ static PolygonStatus clip_ears(Polygons *polygons, uint32_t count)
 PolygonStatus polygon_cut(Polygons *polygons, const Vec *vertices, const uint32_t *face, uint32_t count)
 {
     if (!ARRAY_RESERVE(polygons->triangles, 3 * (size_t)count) || !ARRAY_RESERVE(polygons->corners, count) ||
-        !ARRAY_RESERVE(polygons->dents, count))
+        !ARRAY_RESERVE(polygons->reflex_corners, count))
         return POLYGON_NO_MEMORY;
     polygons->triangles.count = 0;
     polygons->steps -= (int64_t)count * STEPS_PER_CORNER;
@@ -163,5 +168,5 @@ void polygons_free(Polygons *polygons)
 {
     ARRAY_FREE(polygons->triangles);
     ARRAY_FREE(polygons->corners);
-    ARRAY_FREE(polygons->dents);
+    ARRAY_FREE(polygons->reflex_corners);
 }

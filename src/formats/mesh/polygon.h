@@ -7,11 +7,11 @@
 
 typedef struct PolygonCorner PolygonCorner;
 
-/* Room and a time allowance that the faces of one file share. All zero is ready for use. */
+/* Scratch space and a budget of work, which the faces of one file share. All zero is ready for use. */
 typedef struct {
     ARRAY(uint32_t) triangles; /* of the latest face: three vertex numbers each, wound as the face is */
     ARRAY(PolygonCorner) corners;
-    ARRAY(uint32_t) dents;
+    ARRAY(uint32_t) reflex_corners;
     int64_t steps; /* spent, less what the faces have earned */
 } Polygons;
 

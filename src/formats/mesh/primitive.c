@@ -4,14 +4,15 @@
 
 #include "base/memory.h"
 
-/* Indices spread wider than this for each corner get no table, and each corner has a vertex of its own. */
+/* A table maps indices to the vertices already added. If the indices span more than this many for each
+ * corner, it would cost too much, and each corner gets a vertex of its own. */
 enum { SPREAD_PER_CORNER = 4 };
 
 typedef struct {
     MapBuilder *builder;
     const Primitive *primitive;
     uint32_t corner_count, lowest, highest;
-    uint32_t *added; /* from the lowest index on: the vertex's number in the draft plus one, or 0 */
+    uint32_t *added; /* by index less `lowest`: the builder's vertex number plus one, or 0 */
 } Assembly;
 
 static bool check_accessors(const Primitive *primitive, carom_error *error)
@@ -59,7 +60,7 @@ static Vec vec_element(const Accessor *accessor, uint32_t index)
     return vec(components[0], components[1], components[2]);
 }
 
-static Vec placed_position(const Primitive *primitive, uint32_t index)
+static Vec world_position(const Primitive *primitive, uint32_t index)
 {
     Vec position = vec_element(&primitive->positions, index);
     for (size_t i = 0; i < primitive->morph_count; i++)
@@ -82,7 +83,8 @@ static bool add_vertex(Assembly *assembly, uint32_t index, Vec position, uint32_
     return true;
 }
 
-/* A strip turns every second triangle over, and so does a mirror every one. */
+/* Two corners are swapped to keep the front outward: in every second triangle of a strip, and again under a
+ * transform that mirrors. */
 static void triangle_corners(uint32_t mode, uint32_t triangle, bool mirrored, uint32_t corners[3])
 {
     uint32_t first = mode == PRIMITIVE_TRIANGLES ? 3 * triangle : triangle;
@@ -98,7 +100,7 @@ static bool add_triangle(Assembly *assembly, const uint32_t corners[3], uint32_t
     Vec at[3];
     for (int i = 0; i < 3; i++) {
         uint32_t index = index_at(assembly->primitive, corners[i]);
-        at[i] = placed_position(assembly->primitive, index);
+        at[i] = world_position(assembly->primitive, index);
         if (!add_vertex(assembly, index, at[i], &vertices[i]))
             return false;
     }

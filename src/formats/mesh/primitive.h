@@ -1,4 +1,4 @@
-/* Turns one glTF mesh primitive, placed by a node, into triangles of a draft's world model. */
+/* Turns one instance of a glTF mesh primitive into triangles of the map builder's world model. */
 #ifndef CAROM_MESH_PRIMITIVE_H
 #define CAROM_MESH_PRIMITIVE_H
 

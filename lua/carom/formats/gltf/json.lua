@@ -1,4 +1,5 @@
--- The parsed JSON, read through items that check each value's type and know their place in the file.
+-- dkjson parses the JSON. Its values are then read through items, which check each value's type and know
+-- their path in the file, for messages.
 -- A fault anywhere in the reader is raised with `refuse`, and `attempt` turns it into a message.
 local json = {}
 
@@ -46,7 +47,7 @@ end
 local Item = {}
 Item.__index = Item
 
----@param text string JSON that has been screened for depth and size
+---@param text string JSON that `core.gltf_begin` has checked against the limits of depth and size
 ---@return carom.gltf.Item
 function json.parse(text)
   local found, dkjson = pcall(require, "dkjson")

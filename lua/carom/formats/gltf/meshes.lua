@@ -1,26 +1,26 @@
--- The triangles of the scene. A mesh can be placed any number of times, so all placements are planned and
--- counted first, and a file that would blow up is refused before any is made.
+-- The triangles of the scene. A mesh can have any number of instances, so all of them are planned and
+-- counted first. A file that would expand past the limits is refused before any triangle is made.
 local core = require("carom.core")
 local json = require("carom.formats.gltf.json")
 local transform = require("carom.formats.gltf.transform")
 
 ---@class carom.gltf.Primitive
 ---@field item carom.gltf.Item
----@field load number its triangles, and the sparse elements that are checked with each placement
+---@field cost number its triangles, and the sparse elements that are checked for each instance
 ---@field warned? boolean
 
 ---@class carom.gltf.Reader
 ---@field builder userdata
 ---@field buffers carom.gltf.Buffers
 ---@field meshes table<integer, carom.gltf.Primitive[]>
----@field load number
----@field placements number
+---@field cost number
+---@field instances number
 
 local TRIANGLES, FAN = 4, 6
 local DRACO = "KHR_draco_mesh_compression"
 
-local LOAD_LIMIT = 16777216
-local PLACEMENT_LIMIT = 1048576
+local COST_LIMIT = 16777216
+local INSTANCE_LIMIT = 1048576
 
 local INSTANCE_PARTS = {
   { attribute = "TRANSLATION", kind = "VEC3", default = transform.defaults.translation },
@@ -34,13 +34,14 @@ local function warn(reader, item, what)
   json.need(core.gltf_warn(reader.builder, item:path() .. ": " .. what))
 end
 
+---Counts instances of primitives, and their triangles, against the limits.
 ---@param reader carom.gltf.Reader
-local function spend(reader, placements, load)
-  reader.placements, reader.load = reader.placements + placements, reader.load + load
-  if reader.placements > PLACEMENT_LIMIT then
-    json.refuse("too many placed primitives: the limit is %d", PLACEMENT_LIMIT)
-  elseif reader.load > LOAD_LIMIT then
-    json.refuse("too many triangles, with every placed copy counted: the limit is %d", LOAD_LIMIT)
+local function spend(reader, instances, cost)
+  reader.instances, reader.cost = reader.instances + instances, reader.cost + cost
+  if reader.instances > INSTANCE_LIMIT then
+    json.refuse("too many placed primitives: the limit is %d", INSTANCE_LIMIT)
+  elseif reader.cost > COST_LIMIT then
+    json.refuse("too many triangles, with every placed copy counted: the limit is %d", COST_LIMIT)
   end
 end
 
@@ -73,7 +74,7 @@ local function read_triangles(reader, item, mode)
     positions = positions,
     indices = indices,
     material = material_name(item),
-    load = triangles + positions.sparse_count + (indices and indices.sparse_count or 0) + 0.0,
+    cost = triangles + positions.sparse_count + (indices and indices.sparse_count or 0) + 0.0,
   }
 end
 
@@ -110,7 +111,7 @@ local function plan_morphs(reader, primitive, weights, copies)
     spend(reader, 1, 0)
     if weight ~= 0 and position:exists() then
       local offsets = reader.buffers:accessor(position, "VEC3")
-      spend(reader, copies, copies * (primitive.load + offsets.sparse_count))
+      spend(reader, copies, copies * (primitive.cost + offsets.sparse_count))
       morphs[#morphs + 1] = { offsets = offsets, weight = weight }
     end
   end
@@ -122,7 +123,7 @@ end
 ---@param node carom.gltf.Item
 ---@return table<integer, carom.gltf.Accessor> accessors
 ---@return integer? copies nil if the node has no instances
-local function plan_instances(reader, node)
+local function plan_gpu_instancing(reader, node)
   local attributes = node:get("extensions"):get("EXT_mesh_gpu_instancing"):get("attributes")
   local accessors, copies = {}, nil
   for index, part in ipairs(attributes:exists() and INSTANCE_PARTS or {}) do
@@ -143,12 +144,12 @@ local function plan_node(reader, node)
   local mesh = node.item:get("mesh"):follow("meshes")
   reader.meshes[mesh.key] = reader.meshes[mesh.key] or read_mesh(reader, mesh)
   local plan = { node = node, primitives = reader.meshes[mesh.key], morphs = {} }
-  plan.instances, plan.copies = plan_instances(reader, node.item)
+  plan.gpu_accessors, plan.copies = plan_gpu_instancing(reader, node.item)
   local copies = math.max(plan.copies or 1, 1)
   local weights = node.item:get("weights"):exists() and node.item:get("weights") or mesh:get("weights")
   spend(reader, copies * math.max(#plan.primitives, 1.0), 0)
   for index, primitive in ipairs(plan.primitives) do
-    spend(reader, 0, copies * primitive.load)
+    spend(reader, 0, copies * primitive.cost)
     plan.morphs[index] = plan_morphs(reader, primitive, weights, copies)
   end
   if node.item:get("skin"):exists() then
@@ -159,7 +160,7 @@ end
 
 ---@param reader carom.gltf.Reader
 ---@param to_world number[]
-local function place_once(reader, plan, to_world)
+local function add_instance(reader, plan, to_world)
   for index, primitive in ipairs(plan.primitives) do
     local flat, message = core.gltf_primitive(reader.builder, primitive, to_world, plan.morphs[index])
     if not flat then
@@ -188,10 +189,10 @@ local function instance_part(components, copy, default)
 end
 
 ---@param reader carom.gltf.Reader
-local function place_instances(reader, plan)
+local function add_gpu_instances(reader, plan)
   local components, parts = {}, {}
   for index = 1, #INSTANCE_PARTS do
-    local accessor = plan.instances[index]
+    local accessor = plan.gpu_accessors[index]
     components[index] = accessor and json.need(core.gltf_components(reader.builder, accessor))
   end
   for copy = 0, plan.copies - 1 do
@@ -199,7 +200,7 @@ local function place_instances(reader, plan)
       parts[index] = instance_part(components[index], copy, part.default)
     end
     local own = transform.from_parts(parts[1], parts[2], parts[3])
-    place_once(reader, plan, transform.join(plan.node.transform, own, plan.node.item))
+    add_instance(reader, plan, transform.join(plan.node.transform, own, plan.node.item))
   end
 end
 
@@ -207,7 +208,7 @@ end
 ---@param buffers carom.gltf.Buffers
 ---@param nodes carom.gltf.Node[]
 return function(builder, buffers, nodes)
-  local reader = { builder = builder, buffers = buffers, meshes = {}, load = 0, placements = 0 }
+  local reader = { builder = builder, buffers = buffers, meshes = {}, cost = 0, instances = 0 }
   local plans = {}
   for _, node in ipairs(nodes) do
     if node.item:get("mesh"):exists() then
@@ -217,9 +218,9 @@ return function(builder, buffers, nodes)
   for _, plan in ipairs(plans) do
     json.need(core.gltf_part(builder, plan.node.part))
     if plan.copies then
-      place_instances(reader, plan)
+      add_gpu_instances(reader, plan)
     else
-      place_once(reader, plan, plan.node.transform)
+      add_instance(reader, plan, plan.node.transform)
     end
   end
 end

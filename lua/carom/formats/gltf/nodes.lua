@@ -1,5 +1,5 @@
--- The nodes of the scene, placed in the world. glTF wants them to form trees, so none is met twice, and a
--- small file cannot multiply itself through its hierarchy.
+-- The nodes of the scene, each with its transform to the world. glTF requires them to form trees. That is
+-- checked, so no node is visited twice, and a small file cannot multiply itself through its hierarchy.
 local json = require("carom.formats.gltf.json")
 local transform = require("carom.formats.gltf.transform")
 
@@ -68,7 +68,7 @@ end
 ---@param item carom.gltf.Item
 ---@param parent { part: string, transform: number[] }
 ---@return carom.gltf.Node
-local function place(item, parent)
+local function new_node(item, parent)
   local name = item:name()
   return {
     item = item,
@@ -81,26 +81,26 @@ end
 ---Depth first, on a stack of its own: a chain of nodes may be deeper than Lua's.
 ---@param roots carom.gltf.Item[]
 ---@return carom.gltf.Node[]
-local function walk(roots)
-  local placed, seen, stack = {}, {}, {}
+local function traverse(roots)
+  local ordered, seen, stack = {}, {}, {}
   local function push(item, parent)
     if seen[item.key] then
       item:refuse("is in the scene twice; nodes must form trees")
     end
-    seen[item.key], stack[#stack + 1] = true, place(item, parent)
+    seen[item.key], stack[#stack + 1] = true, new_node(item, parent)
   end
   for index = #roots, 1, -1 do
     push(roots[index], { part = "", transform = transform.identity })
   end
   while #stack > 0 do
     local node = table.remove(stack)
-    placed[#placed + 1] = node
+    ordered[#ordered + 1] = node
     local children = node.item:get("children")
     for index = children:count() - 1, 0, -1 do
       push(children:at(index):follow("nodes"), node)
     end
   end
-  return placed
+  return ordered
 end
 
 ---@param root carom.gltf.Item
@@ -112,5 +112,5 @@ return function(root)
   end
   local parents = find_parents(nodes)
   refuse_cycles(nodes, parents)
-  return walk(find_roots(root, parents))
+  return traverse(find_roots(root, parents))
 end

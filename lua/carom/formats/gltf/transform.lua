@@ -1,4 +1,4 @@
--- A transform is twelve numbers: the images of the three axes, then the shift.
+-- An affine transform is twelve numbers, a 3 x 4 matrix by columns: the three axes, then the translation.
 local quat = require("carom.quat").public
 local vec3 = require("carom.vec3").new
 
@@ -54,7 +54,7 @@ function transform.of_node(node)
   )
 end
 
----`inner`, then `outer`.
+---The product of two transforms, which applies `inner` and then `outer`.
 ---@param outer number[]
 ---@param inner number[]
 ---@param node carom.gltf.Item is blamed if the result is not finite
@@ -77,8 +77,8 @@ function transform.join(outer, inner, node)
   return joined
 end
 
----The rotation that is left without scale and shear. A mirror is taken to be along x, and a transform that
----flattens y or z has no rotation.
+---The rotation that is left without scale and shear, found by orthonormalizing the axes from z. A mirror is
+---taken to be along x, and a transform that flattens y or z has no rotation.
 ---@param t number[]
 ---@return carom.Quat
 function transform.rotation(t)
