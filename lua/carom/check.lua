@@ -55,7 +55,13 @@ end
 ---@param advice? string
 ---@return any never
 function check.wrong(value, name, what, advice)
-  return check.fail("%s must be %s, not %s%s", name, what, check.describe(value), advice and ": " .. advice or "")
+  return check.fail(
+    "%s must be %s, not %s%s",
+    name,
+    what,
+    check.describe(value),
+    advice and ": " .. advice or ""
+  )
 end
 
 ---@param value any

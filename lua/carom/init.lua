@@ -9,9 +9,13 @@ local shape = require("carom.shape")
 local solids = require("carom.solids")
 local world = require("carom.world")
 
+-- These add methods to worlds and entities.
+require("carom.snapshot")
+require("carom.snapshot.check_move")
+
 ---@class carom
 local carom = {
-  version = "0.1.0",
+  version = require("carom.version"),
   ---The instruction set in use: `"avx2"`, `"sse2"`, `"neon"` or `"scalar"`.
   simd = world.simd,
 

@@ -3,6 +3,7 @@ local buffer = require("carom.batch.buffer")
 local check = require("carom.check")
 local class = require("carom.batch.class")
 local core = require("carom.core")
+local registry = require("carom.entity.registry")
 local shape = require("carom.shape")
 local vec3 = require("carom.vec3")
 
@@ -45,7 +46,7 @@ end
 function Traces:get(index)
   local at = locate(self, index, true) * HIT
   local fraction, x, y, z, contents, id = get(self._out, at, 6)
-  return fraction, x, y, z, floor(contents), self._world._by_id[id]
+  return fraction, x, y, z, floor(contents), registry.by_id(self._world)[id]
 end
 
 ---Where one trace stopped in the last run, if its line has not been set since.

@@ -3,6 +3,7 @@ local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local backend = require("carom.backend")
+local registry = require("carom.entity.registry")
 local pairs = require("carom.traverse").pairs
 
 local body = {}
@@ -68,22 +69,12 @@ function body.will_move(state)
   end
 end
 
----Lets a trace that hits the body name its entity and its surfaces.
----@param state carom.EntityState
-function body.tag(state)
-  local tags, shape = state.world._tags, state.shape
-  local tag, surfaces = tags[state._slot + 1], shape and shape._surfaces
-  if not (tag and tag[2] == surfaces) then
-    tags[state._slot + 1] = { state._self, surfaces }
-  end
-end
-
 ---Sends the shape, contents, mask and scale.
 ---@param state carom.EntityState
 function body.configure(state)
   local world, slot, shape = state.world, state._slot, state.shape
   if state.contents ~= 0 then
-    body.tag(state)
+    registry.tag(state)
   end
   if
     not core.body_configure(

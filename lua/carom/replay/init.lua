@@ -5,6 +5,7 @@ local file = require("carom.replay.file")
 local format = require("carom.snapshot.format")
 local inputs = require("carom.replay.inputs")
 local outline = require("carom.replay.outline")
+local version = require("carom.version")
 
 ---@alias carom.Apply fun(world: carom.World, inputs: any)
 
@@ -98,7 +99,7 @@ end
 ---@return string? message
 function replay.record(world, path, options)
   options = check_arguments(world, path, options, RECORD_OPTIONS)
-  local header = { "header", require("carom").version, options.map or false, options.script or false }
+  local header = { "header", version, options.map or false, options.script or false }
   for _, name in ipairs(WORLD_OPTIONS) do
     header[#header + 1] = world[name]
   end

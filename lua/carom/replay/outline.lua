@@ -1,14 +1,15 @@
 -- A world as a flat table of values, by entity id (0 for the world itself) and by a field's path, such as
 -- "input.jump". A replay stores how that changes each tick, which is how it can name what differs.
-local catalog = require("carom.snapshot.catalog")
+local classes = require("carom.world.classes")
 local entity = require("carom.entity.class")
 local format = require("carom.snapshot.format")
 local layouts = require("carom.snapshot.layouts")
-local life = require("carom.entity.life")
 local quat = require("carom.quat")
 local random = require("carom.world.random")
+local registry = require("carom.entity.registry")
 local shape = require("carom.shape")
 local shapes = require("carom.snapshot.shapes")
+local stored_keys = require("carom.stored_keys")
 local vec3 = require("carom.vec3")
 local writers = require("carom.snapshot.writer")
 local next = require("carom.traverse").next
@@ -34,7 +35,7 @@ local function value_of(world, value)
   elseif shape.is(value) then
     return { value.kind, shapes.key(value) }
   elseif type(value) == "function" then
-    return { "function", catalog.function_name(world, value) }
+    return { "function", classes.function_name(world, value) }
   end
   return type(value) == "table" and { "table" } or value
 end
@@ -92,9 +93,10 @@ function outline.of(world)
   for index, word in ipairs(random.words(world)) do
     words[index + 1] = word
   end
-  local own = { gravity = world.gravity, tick = world.tick, last_id = world._last_id, random = words }
+  local own =
+    { gravity = world.gravity, tick = world.tick, last_id = registry.last_id(world), random = words }
   local all = { [0] = add_fields(writer, own, "state", world.state, 0) }
-  for _, each in ipairs(life.tidy(world)) do
+  for _, each in ipairs(registry.list(world)) do
     all[each.id] = entity_fields(writer, getmetatable(each))
   end
   return all
@@ -128,7 +130,7 @@ end
 
 local function each_difference(a, b, visit)
   for _, id in ipairs(differing(a, b, rawequal)) do
-    for _, path in ipairs(differing(a[id] or NONE, b[id] or NONE, same, layouts.before)) do
+    for _, path in ipairs(differing(a[id] or NONE, b[id] or NONE, same, stored_keys.before)) do
       visit(id, path, (a[id] or NONE)[path], (b[id] or NONE)[path])
     end
   end

@@ -1,9 +1,9 @@
 -- What the scheduler holds between ticks, in a snapshot: who is inside which trigger, and the contacts that wait
 -- to be delivered. C takes and gives both as flat rows; binding/state.c has their columns.
-local body = require("carom.entity.body")
 local core = require("carom.core")
 local format = require("carom.snapshot.format")
 local readers = require("carom.snapshot.reader")
+local registry = require("carom.entity.registry")
 local writers = require("carom.snapshot.writer")
 
 local damaged = format.damaged
@@ -18,9 +18,9 @@ local KINDS = { "impact", "enter", "touch", "leave" }
 local NUMBERS = { impact = 1, enter = 2, touch = 3, leave = 4 }
 
 local function write_hit(writer, at, rows, row, struck)
-  local tape, tag = writer.tape, writer.world._tags[struck._slot + 1]
+  local tape, surfaces = writer.tape, registry.surfaces(struck)
   tape[at + 1] = format.write_mask(math.floor(rows[row + CONTENTS]))
-  tape[at + 2], at = tag and tag[2] and tag[2][rows[row + SURFACE]] or false, at + 2
+  tape[at + 2], at = surfaces and surfaces[rows[row + SURFACE]] or false, at + 2
   for column = FLAGS, CONTACT_ROW do
     at = at + 1
     tape[at] = column >= VECTORS and rows[row + column] or rows[row + column] ~= 0
@@ -29,11 +29,11 @@ local function write_hit(writer, at, rows, row, struck)
 end
 
 local function write_waiting(writer, at, rows)
-  local world, tape = writer.world, writer.tape
+  local world, tape, by_id = writer.world, writer.tape, registry.by_id(writer.world)
   for row = 0, #rows - 1, CONTACT_ROW do
     local kind, id = KINDS[rows[row + 1]], rows[row + SECOND]
-    local first, second = world._by_id[rows[row + FIRST]], world._by_id[id]
-    second = second or kind == "leave" and (world._departed[id] or world._departed_before[id])
+    local first, second = by_id[rows[row + FIRST]], by_id[id]
+    second = second or kind == "leave" and registry.departed(world, id)
     if first and second then
       tape[at + 1], tape[at + 2] = kind, rows[row + FRACTION]
       at = writers.reference(writer, writers.reference(writer, at + 2, first), second)
@@ -49,7 +49,7 @@ end
 ---@param slot? integer Only those of this body.
 ---@return integer at
 function contacts.write(writer, at, slot)
-  local tape, by_id = writer.tape, writer.world._by_id
+  local tape, by_id = writer.tape, registry.by_id(writer.world)
   local stays, waiting = core.state_get_contacts(writer.world[1], slot)
   tape[at + 1], at = math.floor(#stays / STAY_ROW), at + 1
   for row = 0, #stays - 1, STAY_ROW do
@@ -169,14 +169,13 @@ end
 
 ---Lets the scheduler find the second parties, once the world is restored.
 ---@param stored carom.StoredContacts
----@param world carom.World
-function contacts.commit(stored, world)
+function contacts.commit(stored)
   for _, row in ipairs(stored.waiting) do
     local second = getmetatable(row[SECOND])
     if not second.valid then
-      world._departed[second.id] = second._self
+      registry.note_departed(second)
     elseif row[1] == NUMBERS.impact then
-      body.tag(second)
+      registry.tag(second)
     end
   end
 end

@@ -8,7 +8,7 @@ local restore = require("carom.snapshot.restore")
 local save = require("carom.snapshot.save")
 local scheduler = require("carom.world.scheduler")
 local shapes = require("carom.snapshot.shapes")
-local single = require("carom.snapshot.single")
+local single = require("carom.snapshot.single_entity")
 local writers = require("carom.snapshot.writer")
 
 ---@class carom.World
@@ -16,21 +16,39 @@ local World = require("carom.world.class")
 ---@class carom.Entity
 local Entity = entity.methods
 
+---Long lists that every snapshot and restore of a world uses again, so that they make little garbage.
+---@class carom.SnapshotBuffers
+---@field tape any[]
+---@field plan any[]
+---@field targets any[]
+---@field entries carom.Entry[]
+---@field slots integer[]
+---@field rows number[]
+
+local function buffers_of(world)
+  world._buffers = world._buffers
+    or { tape = {}, plan = {}, targets = {}, entries = {}, slots = {}, rows = {} }
+  return world._buffers
+end
+
 local function begin(world, what, canonical, detached)
   scheduler.check_between_ticks(world, what)
-  world._tape = world._tape or {}
-  return writers.new(world, world._tape, canonical, detached)
+  return writers.new(world, buffers_of(world).tape, canonical, detached)
 end
 
 local function take(world)
   local writer = begin(world, "snapshot", false, false)
   local bytes = lists.pack(writer.tape, save.write(writer), format.prefix("world snapshot"))
-  world._met = writer.met
+  shapes.remember_only(writer)
   return bytes, writer.objects
 end
 
+local function stage(world, bytes, originals)
+  return restore.stage(world, bytes, buffers_of(world), originals)
+end
+
 local function put_back(world, bytes, originals)
-  local job, message = format.attempt(restore.stage, world, bytes, originals)
+  local job, message = format.attempt(stage, world, bytes, originals)
   if not job then
     return nil, message
   end

@@ -1,6 +1,7 @@
 -- A table's layout is its stored string keys, sorted. Sorting is slow, so layouts are remembered in a trie that
 -- is walked in the order in which `next` gives the keys. It is only a cache: no result depends on it.
 local core = require("carom.core")
+local stored_keys = require("carom.stored_keys")
 local next = require("carom.traverse").next
 
 local byte, type = string.byte, type
@@ -17,34 +18,14 @@ local MOST_KEYS, MOST_NODES = 64, 20000
 
 local root, nodes, by_digest = {}, 0, {}
 
----The order of bytes. Lua 5.4's `<` follows the locale.
----@param a string
----@param b string
----@return boolean
-function layouts.before(a, b)
-  for at = 1, math.min(#a, #b) do
-    if byte(a, at) ~= byte(b, at) then
-      return byte(a, at) < byte(b, at)
-    end
-  end
-  return #a < #b
-end
-
----Whether snapshots skip a key.
----@param key any
----@return boolean
-function layouts.hidden(key)
-  return type(key) == "string" and byte(key) == UNDERSCORE
-end
-
 local function build(fields)
   local layout = {}
   for key in next, fields do
-    if type(key) == "string" and not layouts.hidden(key) then
+    if type(key) == "string" and not stored_keys.hidden(key) then
       layout[#layout + 1] = key
     end
   end
-  table.sort(layout, layouts.before)
+  table.sort(layout, stored_keys.before)
   layout.count = #layout
   return layout
 end
@@ -58,7 +39,7 @@ local function remember(fields)
   end
   local node, digest = root, core.digest(layout)
   for key in next, fields do
-    if type(key) == "string" and not layouts.hidden(key) then
+    if type(key) == "string" and not stored_keys.hidden(key) then
       nodes = nodes + (node[key] and 0 or 1)
       node[key] = node[key] or {}
       node = node[key]

@@ -1,22 +1,23 @@
 -- Reading values from a tape that nobody vouches for. Reading changes nothing in the world: fields go into a
 -- plan, which `readers.commit` carries out once all is known to be sound. Functions take `at`, the last place
 -- that was read, and give the new one.
-local catalog = require("carom.snapshot.catalog")
 local check = require("carom.check")
 local classes = require("carom.world.classes")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
 local format = require("carom.snapshot.format")
-local layouts = require("carom.snapshot.layouts")
-local life = require("carom.entity.life")
+local lifecycle = require("carom.entity.lifecycle")
 local quat = require("carom.quat")
+local registry = require("carom.entity.registry")
 local shapes = require("carom.snapshot.shapes")
+local stored_keys = require("carom.stored_keys")
 local vec3 = require("carom.vec3")
 local next = require("carom.traverse").next
 
 ---@class carom.Reader
 ---@field world carom.World
+---@field living table<integer, carom.Entity> The entities that the world has now, by id.
 ---@field tape any[]
 ---@field count integer
 ---@field members? table<integer, carom.Entity> By id, if a whole world is read.
@@ -33,7 +34,7 @@ local next = require("carom.traverse").next
 ---@field target_count integer
 
 local type, rawset = type, rawset
-local damaged, whole, hidden, new_vector = format.damaged, format.whole, layouts.hidden, vec3.new
+local damaged, whole, hidden, new_vector = format.damaged, format.whole, stored_keys.hidden, vec3.new
 
 local readers = {}
 
@@ -43,12 +44,13 @@ local UNIT_SLACK = 1e-12
 ---@param world carom.World
 ---@param tape any[]
 ---@param count integer
----@param scratch? table Holds lists to use again.
+---@param buffers? carom.SnapshotBuffers
 ---@return carom.Reader
-function readers.new(world, tape, count, scratch)
+function readers.new(world, tape, count, buffers)
   local state = world.state
   return {
     world = world,
+    living = registry.by_id(world),
     tape = tape,
     count = count,
     objects = { type(state) == "table" and getmetatable(state) == nil and state or {} },
@@ -56,9 +58,9 @@ function readers.new(world, tape, count, scratch)
     layouts = { false },
     makes = {},
     met = {},
-    plan = scratch and scratch.plan or {},
+    plan = buffers and buffers.plan or {},
     planned = 0,
-    targets = scratch and scratch.targets or {},
+    targets = buffers and buffers.targets or {},
     target_count = 0,
   }
 end
@@ -93,19 +95,19 @@ end
 ---@param taken? table<carom.Entity, true>
 ---@return carom.EntityState
 function readers.outsider(world, id, classname, taken)
-  local former = world._removed and world._removed[id]
+  local former = registry.removed(world, id)
   if former and not former.valid and former.classname == classname and not (taken and taken[former]) then
     return getmetatable(former)
   end
-  local state = life.prepare(world, classes.record(world, classname or ""), classname)
+  local state = lifecycle.prepare(world, classes.record(world, classname or ""), classname)
   state.id = id
-  life.freeze(state)
+  lifecycle.freeze(state)
   return state
 end
 
 local function find_entity(reader, id, classname, valid)
   local world, members, claimed = reader.world, reader.members, reader.claimed
-  local living = world._by_id[id]
+  local living = reader.living[id]
   if members and members[id] then
     claimed[members[id]] = true
   end
@@ -130,7 +132,7 @@ local function read_named_entity(reader, at)
 end
 
 local function read_function(reader, name)
-  local value = catalog.of(reader.world).values[format.typed(name, "string", "a function")]
+  local value = classes.catalog(reader.world).values[format.typed(name, "string", "a function")]
   if type(value) ~= "function" then
     format.refuse("the snapshot needs the function %s, which this world's classes lack", check.describe(name))
   end

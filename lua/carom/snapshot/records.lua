@@ -140,8 +140,10 @@ end
 local function define_read_make(reader, at)
   local tape, make = reader.tape, {}
   make.classname = format.optional_string(tape[at + 1], "a class")
-  local class = reader.world._classes[make.classname or ""]
-  if format.typed(tape[at + 2], "boolean", "a class") and not (class and class.own) then
+  if
+    format.typed(tape[at + 2], "boolean", "a class")
+    and not classes.is_defined(reader.world, make.classname or "")
+  then
     format.refuse("the snapshot needs the class %s, which this world lacks", check.describe(make.classname))
   end
   make._role = ROLES[tape[at + 3]] or damaged("an entity's role")

@@ -6,13 +6,17 @@ local contacts = require("carom.snapshot.contacts")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local format = require("carom.snapshot.format")
-local life = require("carom.entity.life")
+local lifecycle = require("carom.entity.lifecycle")
 local lists = require("carom.snapshot.lists")
+local placements = require("carom.entity.placements")
 local quat = require("carom.quat")
 local random = require("carom.world.random")
 local readers = require("carom.snapshot.reader")
 local records = require("carom.snapshot.records")
+local registry = require("carom.entity.registry")
 local save = require("carom.snapshot.save")
+local scheduler = require("carom.world.scheduler")
+local shapes = require("carom.snapshot.shapes")
 local vec3 = require("carom.vec3")
 
 ---A record, with what the roster says of its entity. These tables are used again by each restore.
@@ -59,15 +63,15 @@ local function read_header(tape, at)
 end
 
 -- After a rollback an id can go to another kind of entity, which gets another object.
-local function state_for(world, id, make)
-  local living = world._by_id[id]
+local function state_for(job, id, make)
+  local living = job.living[id]
   local state = living and getmetatable(living)
   if (make._role >= entity.TERRAIN) ~= (id == 1) then
     damaged("an entity's role")
   elseif state and state.classname == make.classname and state._role == make._role then
     return state
   end
-  return (readers.outsider(world, id, make.classname))
+  return (readers.outsider(job.world, id, make.classname))
 end
 
 local function enrol(job, id, state, make, baseline)
@@ -81,7 +85,7 @@ local function enrol(job, id, state, make, baseline)
 end
 
 local function enrol_unchanged(job, id, baseline)
-  local living = job.world._by_id[id]
+  local living = job.living[id]
   local state = living and getmetatable(living)
   if state and rawget(state, "_placed") and baselines.matches(state, baseline) then
     enrol(job, id, state, false, baseline)
@@ -90,14 +94,14 @@ local function enrol_unchanged(job, id, baseline)
   local make = { _role = entity.STATIC, _placed = true, scale = baseline.scale, _scale = baseline._scale }
   make.shape, make.contents, make.mask = baseline.shape, baseline.contents, baseline.mask
   job.implied[#job.implied + 1] = make
-  local entry = enrol(job, id, state_for(job.world, id, make), make, baseline)
+  local entry = enrol(job, id, state_for(job, id, make), make, baseline)
   entry.position, entry.rotation, entry.velocity = baseline.position, baseline.rotation, vec3.zero
   entry.sleeping, entry.next_think, entry.owner, entry.ground = false, nil, nil, nil
   readers.plan_fields(job, entry.state._self, baseline.fields)
 end
 
 local function read_run(job, at, id, digests)
-  local placed = job.world._baselines or {}
+  local placed = placements.baselines(job.world)
   local first = whole(job.tape[at + 1], job.last_placing + 1, LIMIT, "a run")
   local count = whole(job.tape[at + 2], 1, job.header.last_id - id + 1, "a run")
   for offset = 0, count - 1 do
@@ -110,16 +114,15 @@ local function read_run(job, at, id, digests)
 end
 
 local function read_member(job, at, id)
-  local world, baseline = job.world, false
+  local baseline = false
   local make
   make, at = records.read_make(job, at)
   if rawget(make, "_placed") then
     local number = whole(job.tape[at + 1], 0, LIMIT, "the placed geometry")
-    baseline, at =
-      number > job.last_placing and world._baselines and world._baselines[number] or false, at + 1
+    baseline, at = number > job.last_placing and placements.baselines(job.world)[number] or false, at + 1
     job.last_placing = math.max(job.last_placing, number)
   end
-  enrol(job, id, state_for(world, id, make), make, baseline).stored = true
+  enrol(job, id, state_for(job, id, make), make, baseline).stored = true
   return at
 end
 
@@ -163,7 +166,7 @@ local function read_removed(job, at, state)
 end
 
 local function remove_doomed(job)
-  local order, members = life.tidy(job.world), job.members
+  local order, members = registry.list(job.world), job.members
   for place = 1, #order do
     local state = getmetatable(order[place])
     if members[state.id] ~= state._self then
@@ -240,13 +243,13 @@ end
 
 ---@param world carom.World
 ---@param bytes string
+---@param buffers carom.SnapshotBuffers
 ---@param originals? any[] The objects of the writer of those bytes, whose tables are then kept.
 ---@return carom.Restore
-function restore.stage(world, bytes, originals)
+function restore.stage(world, bytes, buffers, originals)
   local tape, count = format.open(bytes, "world snapshot")
-  local scratch = world._scratch or { plan = {}, targets = {}, entries = {}, slots = {}, rows = {} }
-  local job = readers.new(world, tape, count, scratch) --[[@as carom.Restore]]
-  world._scratch, job.entries, job.slots, job.rows = scratch, scratch.entries, scratch.slots, scratch.rows
+  local job = readers.new(world, tape, count, buffers) --[[@as carom.Restore]]
+  job.entries, job.slots, job.rows = buffers.entries, buffers.slots, buffers.rows
   job.members, job.order, job.removed, job.doomed, job.implied = {}, {}, {}, {}, {}
   job.originals, job.last_placing, job.size = originals, 0, 0
   local at
@@ -273,12 +276,12 @@ local function assign_record(state, entry)
   assign(state, "ground", entry.ground)
 end
 
-local function commit_member(world, entry, slot)
+local function commit_member(entry, slot)
   local state = entry.state
   local arrives = not state.valid
   if arrives then
-    life.thaw(state)
-    state._slot, world._slots[slot + 1], world._tags[slot + 1] = slot, state._self, false
+    lifecycle.thaw(state)
+    registry.occupy(state, slot)
   elseif state.sleeping then
     body.ride(state, nil)
   end
@@ -286,7 +289,7 @@ local function commit_member(world, entry, slot)
   assign(state, "_moved", nil)
   if entry.make then
     if (records.assign_make(state, entry.make) or arrives) and state.contents ~= 0 then
-      body.tag(state)
+      registry.tag(state)
     end
     assign_record(state, entry)
     if entry.sleeping then
@@ -296,10 +299,10 @@ local function commit_member(world, entry, slot)
 end
 
 local function commit_header(world, header)
-  world.gravity, world.tick, world.time = header.gravity, header.tick, header.tick / world.tick_rate
-  world._open_tick, world._last_id = header.tick + 1, header.last_id
-  world._placings, world._random = header.placings, header.random
-  world._departed, world._departed_before = {}, {}
+  world.gravity = header.gravity
+  scheduler.set_tick(world, header.tick)
+  placements.set_count(world, header.placings)
+  random.set_words(world, header.random)
 end
 
 ---@param job carom.Restore
@@ -307,24 +310,26 @@ function restore.commit(job)
   local world = job.world
   core.state_adopt(world[1], job.copy)
   for _, state in ipairs(job.doomed) do
-    life.retire(state)
+    lifecycle.retire(state)
   end
   for place = 1, job.size do
-    commit_member(world, job.entries[place], job.slots[place])
+    commit_member(job.entries[place], job.slots[place])
   end
   for _, entry in ipairs(job.removed) do
-    life.thaw(entry.state)
+    lifecycle.thaw(entry.state)
     records.assign_make(entry.state, entry.make)
     assign_record(entry.state, entry)
   end
   readers.commit(job)
   for _, entry in ipairs(job.removed) do
-    life.bury(entry.state)
+    lifecycle.freeze(entry.state)
+    registry.note_removed(entry.state)
   end
   commit_header(world, job.header)
-  world._by_id, world._order, world._lingering = job.members, job.order, 0
-  world.state, world.worldspawn, world._met = job.objects[1], job.members[1] or world.worldspawn, job.met
-  contacts.commit(job.contacts, world)
+  registry.replace(world, job.members, job.order, job.header.last_id)
+  world.state, world.worldspawn = job.objects[1], job.members[1] or world.worldspawn
+  shapes.remember_only(job)
+  contacts.commit(job.contacts)
 end
 
 return restore

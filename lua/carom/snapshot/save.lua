@@ -6,9 +6,10 @@ local contacts = require("carom.snapshot.contacts")
 local core = require("carom.core")
 local format = require("carom.snapshot.format")
 local layouts = require("carom.snapshot.layouts")
-local life = require("carom.entity.life")
+local placements = require("carom.entity.placements")
 local random = require("carom.world.random")
 local records = require("carom.snapshot.records")
+local registry = require("carom.entity.registry")
 local writers = require("carom.snapshot.writer")
 
 local getmetatable, rawget = getmetatable, rawget
@@ -55,8 +56,8 @@ end
 
 local function write_header(writer)
   local world, tape, at = writer.world, writer.tape, save.write_settings(writer)
-  tape[at + 1], tape[at + 2], tape[at + 3] = world.gravity, world.tick, world._last_id
-  tape[at + 4] = not writer.canonical and world._placings or 0
+  tape[at + 1], tape[at + 2], tape[at + 3] = world.gravity, world.tick, registry.last_id(world)
+  tape[at + 4] = not writer.canonical and placements.count(world) or 0
   for index, word in ipairs(random.words(world)) do
     tape[at + 4 + index] = word
   end
@@ -109,7 +110,7 @@ end
 ---@return integer count Of the atoms on its tape.
 function save.write(writer)
   local world = writer.world
-  local order = life.tidy(world)
+  local order = registry.list(world)
   local at, stored = write_roster(writer, write_header(writer), order)
   local known = layouts.of_all(stored)
   for index = 1, #stored do

@@ -1,8 +1,9 @@
 -- Shapes in snapshots. Equal shapes have one key. A shape is stored with the numbers that make it, unless it is
 -- large and the other world must have it anyway: a map's model, or a mesh that is placed or belongs to a class.
-local catalog = require("carom.snapshot.catalog")
+local classes = require("carom.world.classes")
 local core = require("carom.core")
 local format = require("carom.snapshot.format")
+local placements = require("carom.entity.placements")
 local shape = require("carom.shape")
 local solids = require("carom.solids")
 local units = require("carom.units")
@@ -39,13 +40,28 @@ end
 local function placed_shapes(stream)
   if not stream.placed_shapes then
     stream.placed_shapes = {}
-    for _, baseline in pairs(stream.world._baselines or {}) do
+    for _, baseline in pairs(placements.baselines(stream.world)) do
       if not baseline.shape._convex then
         stream.placed_shapes[shapes.key(baseline.shape)] = baseline.shape
       end
     end
   end
   return stream.placed_shapes
+end
+
+---@class carom.StoredShapes
+---@field met table<string, carom.Shape[]> The shapes of the last snapshot or restore, by key.
+---@field held table<string, carom.Shape> The shapes that a snapshot has only named, by key.
+
+local function stored_shapes(world)
+  world._stored_shapes = world._stored_shapes or { met = {}, held = {} }
+  return world._stored_shapes
+end
+
+---Makes the shapes of a whole world's snapshot the ones that the world has met.
+---@param stream carom.Writer|carom.Reader
+function shapes.remember_only(stream)
+  stored_shapes(stream.world).met = stream.met
 end
 
 local function meet(stream, key, value)
@@ -57,14 +73,13 @@ end
 ---Adds the shapes of one entity's snapshot to those that the world has met.
 ---@param stream carom.Writer|carom.Reader
 function shapes.remember(stream)
-  local known = stream.world._met or {}
+  local known = stored_shapes(stream.world).met
   for key, met in pairs(known) do
     known[key] = met[1] and met or nil
   end
   for key, met in pairs(stream.met) do
     known[key] = known[key] or met
   end
-  stream.world._met = known
 end
 
 ---Appends the class's name for the shape, its key, its kind and its numbers.
@@ -74,12 +89,11 @@ end
 ---@return integer at
 function shapes.write(writer, at, value)
   local world, tape, key = writer.world, writer.tape, shapes.key(value)
-  local name, numbers = catalog.of(world).names[value], {}
+  local name, numbers = classes.catalog(world).names[value], {}
   if value._convex or value.kind == "mesh" and not name and not placed_shapes(writer)[key] then
     numbers = numbers_of(value)
   elseif not name then
-    world._held = world._held or {}
-    world._held[key] = value
+    stored_shapes(world).held[key] = value
   end
   if not name then
     meet(writer, key, value)
@@ -120,7 +134,7 @@ local function find_named(reader, key)
   local world = reader.world
   local model = world.map and #key > DIGEST_SIZE and world.map:_find_model(key:sub(DIGEST_SIZE + 1))
   return model and (same_key(model, key) or same_key(units.model(world.map, world, model), key))
-    or world._held and world._held[key]
+    or stored_shapes(world).held[key]
     or placed_shapes(reader)[key]
 end
 
@@ -138,10 +152,10 @@ function shapes.read(reader, at)
   for index = 1, count do
     numbers[index] = format.finite(tape[at + 4 + index], "a shape")
   end
-  local former = not name and world._met and world._met[key]
+  local former = not name and stored_shapes(world).met[key]
   ---@type table?
   local met = reader.met[key]
-  local value = same_key(catalog.of(world).values[name], key)
+  local value = same_key(classes.catalog(world).values[name], key)
     or former and former[met and met.count + 1 or 1]
     or count == 0 and find_named(reader, key)
     or build(kind, numbers, key)

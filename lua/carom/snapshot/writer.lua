@@ -3,8 +3,8 @@
 --
 -- A table is numbered when it is first met, and its fields follow later, in that order. So sharing and cycles
 -- need no more, no depth overflows a stack, and the tape never depends on the order of `next`.
-local catalog = require("carom.snapshot.catalog")
 local check = require("carom.check")
+local classes = require("carom.world.classes")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local format = require("carom.snapshot.format")
@@ -12,6 +12,7 @@ local layouts = require("carom.snapshot.layouts")
 local quat = require("carom.quat")
 local shape = require("carom.shape")
 local shapes = require("carom.snapshot.shapes")
+local stored_keys = require("carom.stored_keys")
 local vec3 = require("carom.vec3")
 local next = require("carom.traverse").next
 
@@ -121,7 +122,7 @@ local function write_rare(writer, at, value, holder, key)
     reject(writer, holder, key, type(value) == "table" and "a table with a metatable" or "a " .. type(value))
   end
   tape[at + 1] = format.FUNCTION
-  tape[at + 2] = catalog.function_name(writer.world, value)
+  tape[at + 2] = classes.function_name(writer.world, value)
     or reject(writer, holder, key, "a function that no class holds")
   return at + 2
 end
@@ -206,7 +207,7 @@ local function rank_of(writer, key)
   elseif vec3.is(key) or quat.is(key) then
     return { 4, core.digest({ key:unpack() }) }
   elseif shape.is(key) or type(key) == "function" then
-    return { 5, shape.is(key) and shapes.key(key) or catalog.function_name(writer.world, key) or "" }
+    return { 5, shape.is(key) and shapes.key(key) or classes.function_name(writer.world, key) or "" }
   elseif writer.numbers[key] then
     return { 6, writer.numbers[key] }
   end
@@ -216,7 +217,7 @@ end
 local function ranks_before(a, b)
   for index = 1, #a do
     if a[index] ~= b[index] then
-      return type(a[index]) == "string" and layouts.before(a[index], b[index])
+      return type(a[index]) == "string" and stored_keys.before(a[index], b[index])
         or type(a[index]) == "number" and a[index] < b[index]
     end
   end

@@ -1,4 +1,8 @@
 -- The table of a world's methods, which the files beside this one fill.
+--
+-- A world is made of parts. Each keeps its state in one private field, which only the part's own file touches.
+-- Four more private fields are needed on hot paths, so any of carom's files may read them: `[1]`, `_link`, `_slots`
+-- and `_open_tick`.
 local check = require("carom.check")
 
 ---@class carom.World
@@ -19,36 +23,18 @@ local check = require("carom.check")
 ---@field state table For the script.
 ---@field map? carom.Map
 ---@field worldspawn carom.Entity
----@field [1] userdata The handle.
----@field _link any
----@field _tags table `{ entity, surface names }` for each slot, plus 1.
----@field _slots (carom.Entity|false)[] By slot, plus 1.
----@field _by_id table<integer, carom.Entity>
----@field _order carom.Entity[] By id; removed ones linger.
----@field _lingering integer How many do.
----@field _last_id integer
----@field _departed table<integer, carom.Entity> Removed since the last tick ended, by id: a `leave` may name them.
----@field _departed_before table<integer, carom.Entity> The same for the tick before.
----@field _classes table<string, carom.ClassRecord>
----@field _ticking boolean
----@field _open_tick integer The tick that a change belongs to: the one under way, or the next.
----@field _leftover number The part of a tick that `update` has not run.
----@field _current? carom.Entity The entity whose callback is running.
----@field _struck? carom.Entity The second party of the impact that is being delivered.
----@field _striker? carom.Entity
----@field _impact? carom.Trace
----@field _leg_trace? carom.Trace Refilled by each projectile's move.
----@field _failure? any The first error of this tick.
----@field _removed? table<integer, carom.Entity> Weak, by id: a restore can bring these objects back.
----@field _baselines? table<integer, carom.Baseline> Placed geometry, in the order of placing.
----@field _placings? integer How much has been placed.
----@field _catalog? carom.Catalog Until a class is defined.
----@field _former_names? table<function, string> Weak: those of functions whose class was defined again.
----@field _met? table<string, carom.Shape[]> The shapes of the last snapshot or restore, by key.
----@field _held? table<string, carom.Shape> The shapes that a snapshot has only named, by key.
----@field _tape? any[] The list that each snapshot uses again.
----@field _scratch? table Lists that each restore uses again.
----@field _random? number[] The state of `random`, once it is needed.
+---@field [1] userdata The world in C, as `carom.core` takes it.
+---@field _link any The same, as the backend takes it.
+---@field _slots (carom.Entity|false)[] The entity of each body, by its slot plus 1. The registry writes it.
+---@field _open_tick integer The tick that a change belongs to: the one under way, or the next. The scheduler writes it.
+---@field _registry carom.Registry Owned by entity/registry.lua.
+---@field _placements carom.Placements Owned by entity/placements.lua.
+---@field _classes carom.Classes Owned by world/classes.lua.
+---@field _scheduler carom.Scheduler Owned by world/scheduler.lua.
+---@field _random? number[] Owned by world/random.lua.
+---@field _buffers? carom.SnapshotBuffers Owned by snapshot/init.lua.
+---@field _stored_shapes? carom.StoredShapes Owned by snapshot/shapes.lua.
+---@field _leg_trace? carom.Trace Owned by behaviours/projectile.lua.
 local World = { __name = "carom.world" }
 World.__index = World
 

@@ -1,11 +1,11 @@
 -- Classes. Each is flattened, with its ancestors, into tables that are refilled in place when it is defined
 -- again, which is how living entities see the change.
 local body = require("carom.entity.body")
-local catalog = require("carom.snapshot.catalog")
+local catalog = require("carom.world.catalog")
 local check = require("carom.check")
 local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
-local life = require("carom.entity.life")
+local registry = require("carom.entity.registry")
 local pairs = require("carom.traverse").pairs
 
 ---@class carom.World
@@ -35,7 +35,14 @@ local World = require("carom.world.class")
 ---@field tables table The plain tables. Each entity takes a copy.
 ---@field lookup table The metatable of its entities' states: everything else, and the methods.
 
+---@class carom.Classes
+---@field records table<string, carom.ClassRecord>
+---@field catalog? carom.Catalog Built when it is needed, and dropped when a class is defined.
+---@field former_names table<function, string> Weak: the names of functions whose class was defined again.
+
 local classes = {}
+
+local WEAK_KEYS = { __mode = "k" }
 
 local CALLBACKS = { "spawn", "think", "update", "touch", "enter", "leave", "blocked", "use" }
 local INHERITED_LIVE = { update = true, touch = true }
@@ -75,7 +82,7 @@ end
 
 local function inherit(world, into, own)
   if own.extends then
-    inherit(world, into, world._classes[own.extends].own)
+    inherit(world, into, world._classes.records[own.extends].own)
   end
   return merge(into, own)
 end
@@ -96,16 +103,48 @@ local function flatten(world, class)
   shared.classname = class.name ~= "" and class.name or nil
 end
 
+---@param world carom.World
+function classes.init(world)
+  world._classes = { records = {}, former_names = setmetatable({}, WEAK_KEYS) }
+end
+
 ---The record for a name, whether it is defined or not.
 ---@param world carom.World
 ---@param name string
 ---@return carom.ClassRecord
 function classes.record(world, name)
-  if not world._classes[name] then
-    world._classes[name] = { name = name, whole = {}, known = {}, tables = {}, lookup = { __index = {} } }
-    flatten(world, world._classes[name])
+  local records = world._classes.records
+  if not records[name] then
+    records[name] = { name = name, whole = {}, known = {}, tables = {}, lookup = { __index = {} } }
+    flatten(world, records[name])
   end
-  return world._classes[name]
+  return records[name]
+end
+
+---@param world carom.World
+---@param name string
+---@return boolean
+function classes.is_defined(world, name)
+  local class = world._classes.records[name]
+  return class ~= nil and class.own ~= nil
+end
+
+---The names of the functions and shapes that the classes hold.
+---@param world carom.World
+---@return carom.Catalog
+function classes.catalog(world)
+  local own = world._classes
+  own.catalog = own.catalog or catalog.build(own.records)
+  return own.catalog
+end
+
+---@param world carom.World
+---@param value function
+---@return string? # Nil unless a restore would find a function by that name.
+function classes.function_name(world, value)
+  local found = classes.catalog(world)
+  local name = found.names[value] or world._classes.former_names[value]
+  return type(found.values[name]) == "function" and name or nil
 end
 
 ---Gives an entity its own copy of each of its class's tables that it lacks.
@@ -141,7 +180,7 @@ local function check_ancestry(world, name, batch)
   local seen, own = { [name] = true }, batch[name]
   while own.extends ~= nil do
     local parent = check.string(own.extends, "class " .. check.describe(name) .. ".extends")
-    own = batch[parent] or world._classes[parent] and world._classes[parent].own
+    own = batch[parent] or world._classes.records[parent] and world._classes.records[parent].own
     if not own then
       check.fail("class %s extends the unknown class %s", check.describe(name), check.describe(parent))
     elseif seen[parent] then
@@ -153,7 +192,7 @@ end
 
 local function descends(world, class, batch)
   return batch[class.name]
-    or class.own and class.own.extends and descends(world, world._classes[class.own.extends], batch)
+    or class.own and class.own.extends and descends(world, world._classes.records[class.own.extends], batch)
 end
 
 -- What an entity is follows its class, unless it was changed. Where it is and how it moves are its own.
@@ -170,20 +209,33 @@ local function reload(state, known_before)
   body.send_flags(state)
 end
 
+-- An entity's field may still hold a function that is about to be replaced. The function keeps its name, so that
+-- it can be stored, and a restore then gives the new one.
+local function drop_catalog(world, batch)
+  local replaces = false
+  for name in pairs(batch) do
+    replaces = replaces or classes.is_defined(world, name)
+  end
+  if replaces then
+    merge(world._classes.former_names, classes.catalog(world).names)
+  end
+  world._classes.catalog = nil
+end
+
 local function install(world, batch)
   local known_before, in_use = {}, false
-  catalog.forget(world, batch)
+  drop_catalog(world, batch)
   for name, class in pairs(batch) do
-    in_use = in_use or world._classes[name] ~= nil
+    in_use = in_use or world._classes.records[name] ~= nil
     classes.record(world, name).own = merge({}, class)
   end
-  for _, class in pairs(world._classes) do
+  for _, class in pairs(world._classes.records) do
     if descends(world, class, batch) then
       known_before[class] = class.known
       flatten(world, class)
     end
   end
-  for _, each in ipairs(in_use and life.tidy(world) or {}) do
+  for _, each in ipairs(in_use and registry.list(world) or {}) do
     if known_before[each._class] then
       reload(getmetatable(each), known_before[each._class])
     end
@@ -215,7 +267,7 @@ end
 ---@return carom.Class?
 function World:class(name)
   World._check(self)
-  local class = self._classes[check.string(name, "name")]
+  local class = self._classes.records[check.string(name, "name")]
   return class and class.own and class.whole
 end
 

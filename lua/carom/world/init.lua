@@ -1,8 +1,12 @@
 -- Making a world.
 local World = require("carom.world.class")
 local check = require("carom.check")
+local classes = require("carom.world.classes")
 local core = require("carom.core")
 local maps = require("carom.map")
+local placements = require("carom.entity.placements")
+local registry = require("carom.entity.registry")
+local scheduler = require("carom.world.scheduler")
 local seal = require("carom.seal")
 local backend = require("carom.backend")
 local shape = require("carom.shape")
@@ -11,14 +15,12 @@ local units = require("carom.units")
 local vec3 = require("carom.vec3")
 
 -- Each of these adds methods to worlds or entities.
-require("carom.entity.checking")
-require("carom.entity.motion")
+require("carom.world.motion")
 require("carom.entity.push")
-require("carom.world.debug")
+require("carom.world.debug_lines")
 require("carom.world.depenetrate")
 require("carom.world.queries")
 require("carom.world.random")
-require("carom.snapshot")
 
 ---@class carom.WorldOptions
 ---@field tick_rate? number 60 by default.
@@ -112,13 +114,13 @@ local function create(map, options)
   -- The most called method is found one step sooner.
   fields.trace = World.trace
   ---@type carom.World
-  local self = seal({ tick = 0, time = 0.0, state = {} }, fields, World, guard(fields))
-  self._tags, self._slots, self._by_id, self._order, self._classes = {}, {}, {}, {}, {}
-  self._departed, self._departed_before = {}, {}
-  self._last_id, self._lingering, self._leftover, self._open_tick, self._ticking = 0, 0, 0.0, 1, false
-  self[1] =
-    core.world_create(self._tags, self.tick_rate, self.skin, shape.AXES[self.up], self.history, self.simd)
-  self._link = backend.world_link(self[1], self._tags)
+  local self = seal({ state = {} }, fields, World, guard(fields))
+  local tags = registry.init(self)
+  self[1] = core.world_create(tags, self.tick_rate, self.skin, shape.AXES[self.up], self.history, self.simd)
+  self._link = backend.world_link(self[1], tags)
+  placements.init(self)
+  classes.init(self)
+  scheduler.init(self)
   self.worldspawn = spawning.make_worldspawn(self)
   return self
 end

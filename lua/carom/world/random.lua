@@ -32,6 +32,12 @@ function random.words(world)
   return world._random
 end
 
+---@param world carom.World
+---@param words number[] As `random.words` gives them.
+function random.set_words(world, words)
+  world._random = words
+end
+
 -- 27 bits of one draw and 26 of the next. The first is scaled, since FIRST is a little short of 2^32.
 local function fraction(words)
   local high = floor(draw(words) / FIRST * 134217728)

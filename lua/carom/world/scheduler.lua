@@ -3,8 +3,8 @@
 local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
-local next = require("carom.traverse").next
 local backend = require("carom.backend")
+local registry = require("carom.entity.registry")
 
 ---@class carom.World
 local World = require("carom.world.class")
@@ -16,15 +16,50 @@ local next_think, next_update, next_contact = backend.next_think, backend.next_u
 -- The kinds of contact in carom.h.
 local IMPACT, ENTER, TOUCH = 1, 2, 3
 
-local function run_thinks(world)
-  local link = world._link
+---@class carom.Scheduler
+---@field world carom.World
+---@field link any The world, as the backend takes it.
+---@field ticking boolean
+---@field leftover number The part of a tick that `world:update` has not run.
+---@field current carom.Entity|false The entity whose callback is running.
+---@field struck carom.Entity|false The second party of the impact that is being delivered.
+---@field striker? carom.Entity The first party.
+---@field impact? carom.Trace
+---@field failure? any The first error of this tick.
+
+local scheduler = {}
+
+---@param world carom.World
+function scheduler.init(world)
+  world._scheduler =
+    { world = world, link = world._link, ticking = false, leftover = 0.0, current = false, struck = false }
+  scheduler.set_tick(world, 0)
+end
+
+---Sets the clock, between ticks.
+---@param world carom.World
+---@param tick integer
+function scheduler.set_tick(world, tick)
+  world.tick, world.time, world._open_tick = tick, tick / world.tick_rate, tick + 1
+end
+
+---Whether a tick or a `spawn` is under way.
+---@param world carom.World
+---@return boolean
+function scheduler.is_running(world)
+  local own = world._scheduler
+  return own.ticking or own.current ~= false
+end
+
+local function run_thinks(own)
+  local link, slots = own.link, own.world._slots
   local slot = next_think(link)
   while slot >= 0 do
-    local self = world._slots[slot + 1]
+    local self = slots[slot + 1]
     getmetatable(self).next_think = nil
     local think = self.think
     if think then
-      world._current = self
+      own.current = self
       think(self)
     end
     slot = next_think(link)
@@ -33,12 +68,12 @@ end
 
 -- Fetching and updating take a turn of the loop each. LuaJIT cannot begin a loop's code with an update that has
 -- a loop of its own, and after a few tries would give this one up for all entities. It can begin with a fetch.
-local function run_updates(world)
-  local link, slots, dt, slot = world._link, world._slots, world.dt, -1
+local function run_updates(own)
+  local link, slots, dt, slot = own.link, own.world._slots, own.world.dt, -1
   while true do
     if slot >= 0 then
       local self = slots[slot + 1]
-      slot, world._current = -1, self
+      slot, own.current = -1, self
       self:update(dt)
     else
       slot = next_update(link)
@@ -49,48 +84,45 @@ local function run_updates(world)
   end
 end
 
-local function notify(world, self, callback, other, detail)
+local function notify(own, self, callback, other, detail)
   if callback then
-    world._current = self
+    own.current = self
     callback(self, other, detail)
   end
 end
 
--- The second half of an impact waits in the world, so that an error in the first does not lose it.
-local function finish_impact(world)
-  local struck, striker = world._struck, world._striker
-  world._struck = false
+-- The second half of an impact waits in the scheduler, so that an error in the first does not lose it.
+local function finish_impact(own)
+  local struck, striker = own.struck, own.striker
+  own.struck = false
   if struck and struck.valid and striker.valid then
-    notify(world, struck, struck.touch, striker, world._impact)
+    notify(own, struck, struck.touch, striker, own.impact)
   end
 end
 
-local function deliver(world, kind, first, second, detail)
+local function deliver(own, kind, first, second, detail)
   if kind == IMPACT then
-    world._struck, world._striker, world._impact = second, first, detail
-    notify(world, first, first.touch, second, detail)
-    finish_impact(world)
+    own.struck, own.striker, own.impact = second, first, detail
+    notify(own, first, first.touch, second, detail)
+    finish_impact(own)
   elseif kind == TOUCH then
-    notify(world, first, first.touch, second)
+    notify(own, first, first.touch, second)
   elseif kind == ENTER then
-    notify(world, first, first.enter, second, detail)
+    notify(own, first, first.enter, second, detail)
   else
-    notify(world, first, first.leave, second, detail)
+    notify(own, first, first.leave, second, detail)
   end
 end
 
-local function run_contacts(world)
-  local link, by_id = world._link, world._by_id
-  finish_impact(world)
+local function run_contacts(own)
+  local link, world = own.link, own.world
+  if own.struck then
+    finish_impact(own)
+  end
   local kind, first, second, detail = next_contact(link)
+  local by_id = kind and registry.by_id(world)
   while kind do
-    deliver(
-      world,
-      kind,
-      by_id[first],
-      by_id[second] or world._departed[second] or world._departed_before[second],
-      detail
-    )
+    deliver(own, kind, by_id[first], by_id[second] or registry.departed(world, second), detail)
     kind, first, second, detail = next_contact(link)
   end
 end
@@ -99,59 +131,63 @@ local function with_traceback(failure)
   return debug.traceback(tostring(failure), 2)
 end
 
-local function report(world, message)
-  local culprit = world._current
+local function report(own, message)
+  local world, culprit = own.world, own.current or nil
   message = culprit and ("%s: %s"):format(tostring(culprit), message) or message
   local handled, failure = false, message
   if world.on_error then
     handled, failure = xpcall(world.on_error, with_traceback, message, culprit)
   end
   if not handled then
-    world._failure = world._failure or failure
+    own.failure = own.failure or failure
   end
 end
 
-local function attempt(world, action, argument)
+local function attempt(own, action, argument)
   local done, message = xpcall(action, with_traceback, argument)
   if not done then
-    report(world, message)
+    report(own, message)
   end
   return done
 end
 
-local function run_phase(world, begin, loop)
-  if attempt(world, begin, world._link) then
+local function run_phase(own, begin, loop)
+  if attempt(own, begin, own.link) then
     repeat
-    until attempt(world, loop, world)
+    until attempt(own, loop, own)
   end
 end
 
-local function raise_failure(world)
-  local failure = world._failure
-  if failure and not world._ticking then
-    world._failure = nil
+local function raise_failure(own)
+  local failure = own.failure
+  if failure and not own.ticking then
+    own.failure = nil
     error(failure, 0)
   end
 end
 
+---Raises if a tick is under way.
+---@param world carom.World
+---@param what string The method that was called.
 local function check_between_ticks(world, what)
-  if world._ticking then
+  if world._scheduler.ticking then
     check.fail("%s cannot be called during a tick", what)
   end
 end
 
-local function run_tick(world)
+scheduler.check_between_ticks = check_between_ticks
+
+local function run_tick(own)
+  local world = own.world
   local tick = world.tick + 1
-  world.tick, world.time, world._ticking = tick, tick / world.tick_rate, true
-  run_phase(world, backend.begin_tick, run_thinks)
-  run_phase(world, backend.begin_updates, run_updates)
-  run_phase(world, backend.begin_contacts, run_contacts)
-  world._ticking, world._open_tick, world._current = false, tick + 1, nil
-  backend.end_tick(world._link)
-  if next(world._departed) or next(world._departed_before) then
-    world._departed, world._departed_before = {}, world._departed
-  end
-  raise_failure(world)
+  world.tick, world.time, own.ticking = tick, tick / world.tick_rate, true
+  run_phase(own, backend.begin_tick, run_thinks)
+  run_phase(own, backend.begin_updates, run_updates)
+  run_phase(own, backend.begin_contacts, run_contacts)
+  own.ticking, world._open_tick, own.current = false, tick + 1, false
+  backend.end_tick(own.link)
+  registry.end_tick(world)
+  raise_failure(own)
 end
 
 ---Runs whole ticks: thinks, then updates, then contacts.
@@ -160,7 +196,7 @@ function World:step(count)
   World._check(self)
   check_between_ticks(self, "step")
   for _ = 1, count == nil and 1 or check.integer(count, "count", 0, check.LIMIT) do
-    run_tick(self)
+    run_tick(self._scheduler)
   end
 end
 
@@ -174,19 +210,20 @@ local FRAME_SLACK = 1e-9
 function World:update(dt, before_tick)
   World._check(self)
   check_between_ticks(self, "update")
-  local due = self._leftover + check.between(dt, "dt", 0, 1e9) * self.tick_rate
+  local own = self._scheduler
+  local due = own.leftover + check.between(dt, "dt", 0, 1e9) * self.tick_rate
   if before_tick ~= nil then
     check.callable(before_tick, "before_tick")
   end
   local whole = math.floor(due + FRAME_SLACK)
-  self._leftover = math.max(due - whole, 0)
+  own.leftover = math.max(due - whole, 0)
   for _ = 1, math.min(whole, self.max_ticks) do
     if before_tick then
       before_tick(self)
     end
-    run_tick(self)
+    run_tick(own)
   end
-  return self._leftover
+  return own.leftover
 end
 
 local function update_alone(self)
@@ -200,34 +237,33 @@ function Entity:step()
   local state = entity.living(self)
   local world = state.world
   check_between_ticks(world, "step")
-  local waiting = core.waiting(world[1])
-  world._ticking, world._current = true, self
-  attempt(world, update_alone, self)
-  run_phase(world, function()
+  local own, waiting = world._scheduler, core.waiting(world[1])
+  own.ticking, own.current = true, self
+  attempt(own, update_alone, self)
+  run_phase(own, function()
     core.begin_own_contacts(world[1], state.valid and state._slot or nil, waiting)
   end, run_contacts)
-  world._ticking, world._current = false, nil
-  raise_failure(world)
+  own.ticking, own.current = false, false
+  raise_failure(own)
 end
-
-local scheduler = { check_between_ticks = check_between_ticks }
 
 ---Calls the `spawn` of each entity that is still there.
 ---@param world carom.World
 ---@param spawned carom.Entity[]
 function scheduler.announce(world, spawned)
+  local own = world._scheduler
   -- An error of an outer `spawn` is not this caller's to hear.
-  local current, earlier = world._current, world._failure
-  world._failure = nil
+  local current, earlier = own.current, own.failure
+  own.failure = nil
   for _, self in ipairs(spawned) do
     if self.valid and self.spawn then
-      world._current = self
-      attempt(world, self.spawn, self)
+      own.current = self
+      attempt(own, self.spawn, self)
     end
   end
-  local failure = world._failure
-  world._current, world._failure = current, earlier or world._ticking and failure or nil
-  if failure and not world._ticking then
+  local failure = own.failure
+  own.current, own.failure = current, earlier or own.ticking and failure or nil
+  if failure and not own.ticking then
     error(failure, 0)
   end
 end

@@ -4,10 +4,12 @@ local classes = require("carom.world.classes")
 local contents = require("carom.contents")
 local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
-local keys = require("carom.entity.keys")
-local life = require("carom.entity.life")
+local keys = require("carom.entity.map_keys")
+local lifecycle = require("carom.entity.lifecycle")
 local maps = require("carom.map")
 local pairs = require("carom.traverse").pairs
+local placements = require("carom.entity.placements")
+local registry = require("carom.entity.registry")
 local scheduler = require("carom.world.scheduler")
 local shape = require("carom.shape")
 local units = require("carom.units")
@@ -28,7 +30,7 @@ end
 
 ---An entity with its class's fields and the given ones, ready to enter the world.
 local function prepare(world, classname, given)
-  local state = life.prepare(world, classes.record(world, classname or ""), classname)
+  local state = lifecycle.prepare(world, classes.record(world, classname or ""), classname)
   for name, value in pairs(state._class.known) do
     state[name] = value
   end
@@ -49,7 +51,7 @@ function World:spawn(classname, given)
   if not World.class(self, check.string(classname, "classname")) then
     check.fail("classname %s is not defined: call world:define first", check.describe(classname))
   end
-  local spawned = life.enter(prepare(self, classname, given))
+  local spawned = lifecycle.enter(prepare(self, classname, given))
   if spawned.spawn then
     scheduler.announce(self, { spawned })
   end
@@ -78,7 +80,12 @@ function World:add(geometry, given)
     state._scale = fields.read_scale(scale, geometry)
     state.scale = type(scale) == "number" and scale or state._scale
   end
-  local placed = life.enter(state)
+  local placed = lifecycle.enter(state)
+  state._placed = true
+  -- What a callback places is part of the game, not of the level: it has no baseline, and snapshots store it whole.
+  if not scheduler.is_running(self) then
+    placements.note(state)
+  end
   if placed.spawn then
     scheduler.announce(self, { placed })
   end
@@ -109,7 +116,7 @@ local function spawn_definition(world, map, definition)
         or model.contents
     end
   end
-  return life.enter(state)
+  return lifecycle.enter(state)
 end
 
 local function worldspawn_index(map)
@@ -147,7 +154,7 @@ end
 ---@return carom.Entity? # Nil if there is none, or it has been removed.
 function World:entity(id)
   World._check(self)
-  return self._by_id[check.number(id, "id")]
+  return registry.by_id(self)[check.number(id, "id")]
 end
 
 local function matches(candidate, wanted, stored)
@@ -176,7 +183,7 @@ function World:find(wanted)
     local read = fields.readers[name]
     stored[name] = read and read(value, "wanted." .. name, self) or value
   end
-  for _, candidate in ipairs(life.tidy(self)) do
+  for _, candidate in ipairs(registry.list(self)) do
     if matches(candidate, wanted, stored) then
       found[#found + 1] = candidate
     end
@@ -196,7 +203,7 @@ local function make_worldspawn(world)
     state.shape = units.model(map, world, map._shape)
     state.contents = state.shape.contents
   end
-  return life.enter(state)
+  return lifecycle.enter(state)
 end
 
 return { make_worldspawn = make_worldspawn }

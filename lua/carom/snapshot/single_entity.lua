@@ -67,7 +67,7 @@ function single.commit(state, job)
   end
   readers.commit(job.reader)
   contacts.put(job.contacts, state.world[1], state._slot, locate)
-  contacts.commit(job.contacts, state.world)
+  contacts.commit(job.contacts)
   shapes.remember(job.reader)
 end
 

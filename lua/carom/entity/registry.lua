@@ -1,0 +1,161 @@
+-- The entity table of a world. It gives out ids, and finds an entity by its id or by the slot of its body in C.
+-- It also remembers removed entities for as long as a `leave` callback or a restore may need them.
+local next = require("carom.traverse").next
+
+---@class carom.Registry
+---@field tags table For each slot, plus 1: `{ entity, surface names }`, from which a trace names what it hit.
+---@field by_id table<integer, carom.Entity> The living entities.
+---@field order carom.Entity[] Sorted by id. Removed entities stay in it until `registry.list` drops them.
+---@field stale integer How many in `order` have been removed.
+---@field last_id integer
+---@field departed table<integer, carom.Entity> Those removed since the last tick ended, by id.
+---@field departed_before table<integer, carom.Entity> The same for the tick before.
+---@field removed? table<integer, carom.Entity> Weak, by id: the removed ones that the script still holds.
+
+local registry = {}
+
+local WEAK_VALUES = { __mode = "v" }
+
+---@param world carom.World
+---@return table tags For the backend, which reads them when a trace hits a body.
+function registry.init(world)
+  world._slots = {}
+  world._registry =
+    { tags = {}, by_id = {}, order = {}, stale = 0, last_id = 0, departed = {}, departed_before = {} }
+  return world._registry.tags
+end
+
+---@param world carom.World
+---@return integer
+function registry.last_id(world)
+  return world._registry.last_id
+end
+
+---The living entities by id. Only read the table, and ask for it again after a restore.
+---@param world carom.World
+---@return table<integer, carom.Entity>
+function registry.by_id(world)
+  return world._registry.by_id
+end
+
+---The living entities, sorted by id. Only read the list.
+---@param world carom.World
+---@return carom.Entity[]
+function registry.list(world)
+  local own = world._registry
+  if own.stale > 0 then
+    local kept = {}
+    for _, each in ipairs(own.order) do
+      kept[#kept + 1] = each.valid and each or nil
+    end
+    own.order, own.stale = kept, 0
+  end
+  return own.order
+end
+
+---Lists a new entity, whose id is above all others.
+---@param state carom.EntityState
+---@param id integer
+---@param slot integer
+function registry.add(state, id, slot)
+  local world, self = state.world, state._self
+  local own = world._registry
+  state.id, state._slot, own.last_id = id, slot, id
+  world._slots[slot + 1], own.tags[slot + 1], own.by_id[id] = self, false, self
+  own.order[#own.order + 1] = self
+end
+
+---Gives a slot to an entity that a restore brings back.
+---@param state carom.EntityState
+---@param slot integer
+function registry.occupy(state, slot)
+  local world = state.world
+  state._slot, world._slots[slot + 1], world._registry.tags[slot + 1] = slot, state._self, false
+end
+
+---Lets a restore find the object of a removed entity, for as long as the script holds it.
+---@param state carom.EntityState
+function registry.note_removed(state)
+  local own = state.world._registry
+  own.removed = own.removed or setmetatable({}, WEAK_VALUES)
+  own.removed[state.id] = state._self
+end
+
+---@param world carom.World
+---@param id integer
+---@return carom.Entity? # The object that was last removed with this id. It may have come back since.
+function registry.removed(world, id)
+  local removed = world._registry.removed
+  return removed and removed[id]
+end
+
+---Frees the slot of an entity whose body has gone.
+---@param state carom.EntityState
+function registry.vacate(state)
+  local world, slot = state.world, state._slot
+  world._slots[slot + 1], world._registry.tags[slot + 1] = false, false
+  registry.note_removed(state)
+end
+
+---Takes a removed entity out of the lists by id.
+---@param state carom.EntityState
+function registry.remove(state)
+  local own = state.world._registry
+  own.by_id[state.id], own.departed[state.id], own.stale = nil, state._self, own.stale + 1
+  if own.stale > #own.order / 2 then
+    registry.list(state.world)
+  end
+end
+
+---Keeps a removed entity at hand until the end of the next tick, since a `leave` that waits names it.
+---@param state carom.EntityState
+function registry.note_departed(state)
+  state.world._registry.departed[state.id] = state._self
+end
+
+---@param world carom.World
+---@param id integer
+---@return carom.Entity? # An entity that was removed in this tick or the one before.
+function registry.departed(world, id)
+  local own = world._registry
+  return own.departed[id] or own.departed_before[id]
+end
+
+---Lets go of the entities that were removed before this tick.
+---@param world carom.World
+function registry.end_tick(world)
+  local own = world._registry
+  if next(own.departed) or next(own.departed_before) then
+    own.departed, own.departed_before = {}, own.departed
+  end
+end
+
+---Takes over the lists that a restore has built.
+---@param world carom.World
+---@param by_id table<integer, carom.Entity>
+---@param order carom.Entity[]
+---@param last_id integer
+function registry.replace(world, by_id, order, last_id)
+  local own = world._registry
+  own.by_id, own.order, own.stale, own.last_id = by_id, order, 0, last_id
+  own.departed, own.departed_before = {}, {}
+end
+
+---Lets a trace that hits an entity's body name the entity and its surfaces.
+---@param state carom.EntityState
+function registry.tag(state)
+  local tags, shape = state.world._registry.tags, state.shape
+  local tag, surfaces = tags[state._slot + 1], shape and shape._surfaces
+  if not (tag and tag[2] == surfaces) then
+    tags[state._slot + 1] = { state._self, surfaces }
+  end
+end
+
+---@param state carom.EntityState
+---@return string[]? # The surface names that the entity was last tagged with.
+function registry.surfaces(state)
+  local tag = state.world._registry.tags[state._slot + 1]
+  return tag and tag[2] or nil
+end
+
+return registry

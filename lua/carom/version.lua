@@ -1,0 +1,2 @@
+-- The release's number. It has its own module because replays record it.
+return "0.1.0"
