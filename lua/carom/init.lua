@@ -5,6 +5,7 @@ end
 
 local contents = require("carom.contents")
 local map = require("carom.map")
+local role = require("carom.role")
 local shape = require("carom.shape")
 local solids = require("carom.solids")
 local world = require("carom.world")
@@ -40,6 +41,8 @@ local carom = {
   mesh = shape.mesh,
 
   world = world.create,
+  ROLE = role.KEY,
+  role_of = role.of,
   replay = require("carom.replay"),
 
   threads = require("carom.batch.threads").new,

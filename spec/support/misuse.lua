@@ -35,6 +35,7 @@ misuse.SIGNATURES = {
   ["carom.hull"] = "points",
   ["carom.mesh"] = "vertices:points indices?",
   ["carom.world"] = "map? options:world_options?",
+  ["carom.role_of"] = "entity:any_entity",
   ["carom.threads"] = "count:number?",
   ["carom.trace_batch"] = "count:number threads:pool?",
   ["carom.box_batch"] = "count:number threads:pool?",

@@ -1,6 +1,6 @@
 -- Steering a walker along a path. All that it remembers is in the entity's `route`, a plain table.
 local carom = require("carom")
-local steering = require("carom.nav.steering")
+local steering = require("carom.behaviours.steering")
 
 local check, setting = carom.check, carom.check.setting
 local sqrt, min, max, abs = math.sqrt, math.min, math.max, math.abs
@@ -23,6 +23,11 @@ end
 
 local function kind_of(path, index)
   return path[index] and (path.kinds and path.kinds[index] or "walk")
+end
+
+local function is_on_lift(path, index)
+  local entity = path.entities and path.entities[index]
+  return entity and (path.lifts and path.lifts[index] or carom.role_of(entity) == "lift")
 end
 
 local function head_for(route, index)
@@ -80,8 +85,7 @@ local function passing_speed(v)
   then
     return 0.0
   end
-  local ahead = path.entities and path.entities[index + 1]
-  if ahead and ahead ~= v.entity and ahead.classname == "func_plat" then
+  if is_on_lift(path, index + 1) and path.entities[index + 1] ~= v.entity then
     return 0.0
   end
   local ax, ay = heading(v, index > 1 and waypoint(path, index - 1) or v.self.position, v.target)
@@ -186,7 +190,7 @@ local function waits_for_lift(v)
     return false
   end
   local after = kind_of(v.path, v.route.index + 1)
-  return lift.classname == "func_plat" or after == "lift"
+  return is_on_lift(v.path, v.route.index) or after == "lift"
 end
 
 ---It waits a little behind the last waypoint, clear of the deck.

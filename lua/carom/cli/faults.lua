@@ -1,10 +1,11 @@
 -- Finding what `carom check` reports. Entities are numbered from 0 in the map's order, as editors number them.
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
+local quake = require("carom.quake.level")
 local nav = require("carom.nav")
 local navigation = require("carom.cli.navigation")
 local new_reach = require("carom.cli.reach")
-local quake = require("carom.quake.level")
+local roles = require("carom.quake.roles")
 
 local faults = { KINDS = { "in_solid", "over_nothing", "broken_target", "unreachable", "no_spawn_point" } }
 
@@ -15,8 +16,6 @@ local GAMES = {
   { skill = 0, gametype = "team" },
   { skill = 2, gametype = "tournament" },
 }
-
-local ITEM_PREFIXES = { item = true, weapon = true, ammo = true, holdable = true, key = true }
 
 -- In metres: a player survives any fall, and an item is looked for as far down.
 local DEEPEST = 128
@@ -63,11 +62,6 @@ local function check_targets(report, map, subjects)
       end
     end
   end
-end
-
-local function is_item(entity)
-  local classname = entity.classname or ""
-  return entity.is_item or ITEM_PREFIXES[classname:match("^(%a+)_")] and classname ~= "item_botroam"
 end
 
 ---An item of a class that carom.quake lacks gets a small box, and falls like the others.
@@ -120,7 +114,7 @@ local function check_places(report, spawned, subjects, options)
   local placed = {}
   for i, entity in ipairs(spawned) do
     local subject, counted =
-      subjects[i], entity.is_spawn_point and "spawn_points" or is_item(entity) and "items"
+      subjects[i], entity.is_spawn_point and "spawn_points" or roles.is_pickup(entity) and "items"
     if entity.valid and counted and not subject.judged then
       local kind, message = (counted == "items" and item_fault or spawn_fault)(entity, options)
       subject.judged, report[counted] = true, report[counted] + 1
@@ -172,7 +166,8 @@ function faults.find(map, options)
   end
   table.sort(report.problems, in_order)
   if report.spawn_points == 0 then
-    add(report, "no_spawn_point", {}, "the map has no info_player_start, so nothing can be reached")
+    local message = ("the map has no %s, so nothing can be reached"):format(roles.USUAL_SPAWN_POINT)
+    add(report, "no_spawn_point", {}, message)
   end
   return report
 end

@@ -2,6 +2,7 @@
 local arguments = require("carom.cli.arguments")
 local carom = require("carom")
 local failure = require("carom.cli.failure")
+local roles = require("carom.quake.roles")
 
 local level = {}
 
@@ -83,16 +84,24 @@ function level.still(args)
   return world
 end
 
----Those that the classes mark, and those with the usual names, for a script that has no class for them.
+local function entities_where(world, test)
+  local found = {}
+  for _, entity in ipairs(world:entities()) do
+    found[#found + 1] = test(entity) and entity or nil
+  end
+  return found
+end
+
 ---@param world carom.World
 ---@return carom.Entity[]
 function level.spawn_points(world)
-  local points = {}
-  for _, entity in ipairs(world:entities()) do
-    local kind = (entity.classname or ""):match("^info_player_(.*)")
-    points[#points + 1] = (entity.is_spawn_point or kind and kind ~= "intermission") and entity or nil
-  end
-  return points
+  return entities_where(world, roles.is_spawn_point)
+end
+
+---@param world carom.World
+---@return carom.Entity[]
+function level.lights(world)
+  return entities_where(world, roles.is_sure_light)
 end
 
 return level

@@ -1,6 +1,7 @@
 -- Whether a player who can get to some points can get to an item. It errs toward yes, since a false alarm fails
 -- somebody's build.
 local carom = require("carom")
+local roles = require("carom.quake.roles")
 
 -- In metres, from a player's origin to an item's middle: how far to the side it may lie, how far above with a
 -- jump, and how far below.
@@ -60,8 +61,8 @@ end
 ---@return fun(item: carom.Entity): boolean
 return function(world, points)
   local arcs = {}
-  for _, pad in ipairs(world:find("trigger_push")) do
-    if pad.shape and pad.launch then
+  for _, pad in ipairs(world:entities()) do
+    if pad.shape and pad.launch and roles.is_jump_pad(pad) and carom.has(pad.contents, "trigger") then
       add_arc(arcs, world, pad)
     end
   end

@@ -103,7 +103,7 @@ local function view_from_above(args, world, points)
     failure.usage("--pitch must be at least 10 in a view from above")
   end
   local up, cutaway = world.up_vector, require("carom.render.cutaway")
-  points = #points > 0 and points or world:find("light")
+  points = #points > 0 and points or level.lights(world)
   local sealed, top = #points > 0, -math.huge
   for _, point in ipairs(points) do
     sealed = sealed and cutaway.is_sealed(world, point.position + up * world.skin)

@@ -3,6 +3,7 @@ local arguments = require("carom.cli.arguments")
 local carom = require("carom")
 local level = require("carom.cli.level")
 local output = require("carom.cli.output")
+local roles = require("carom.quake.roles")
 local volley = require("carom.cli.volley")
 
 local run = { summary = "Run a map's entities, and report what happened." }
@@ -52,12 +53,10 @@ local function count_contacts(world, classes, report)
   world:define(counting)
 end
 
-local ITEM_KINDS = { item = true, weapon = true, ammo = true, holdable = true }
-
 ---An item that has been picked up stays readable, so it counts as it last was.
 local function count_items(spawned, report)
   for _, entity in ipairs(spawned) do
-    if entity.shape and ITEM_KINDS[(entity.classname or ""):match("^(%a+)_")] then
+    if entity.shape and roles.is_item(entity) then
       report.items = report.items + 1
       if entity.world:overlaps(entity.position, entity.shape, { mask = "solid", ignore = entity }) then
         report.items_in_solid = report.items_in_solid + 1

@@ -1,6 +1,6 @@
 -- Proving a flight: the shape is swept along its arc, slides along what it meets, is thrown again by pads, and
 -- steers as a follower does.
-local steering = require("carom.nav.steering")
+local steering = require("carom.behaviours.steering")
 local stride = require("carom.nav.stride")
 
 ---@class carom.Flight

@@ -41,7 +41,10 @@ end
 ---@param door carom.Entity
 ---@return carom.Entity[]
 function gates.openers(door)
-  local found = door.needs and door.world:find({ is_item = true, kind = door.needs }) or {}
+  local found = {}
+  for _, item in ipairs(door.needs and door.world:find({ kind = door.needs }) or {}) do
+    found[#found + 1] = (item.is_item == true or carom.role_of(item) == "item") and item or nil
+  end
   for _, leaf in ipairs(door.leaves or { door }) do
     add_openers(found, leaf, 0)
   end

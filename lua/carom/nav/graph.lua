@@ -9,6 +9,7 @@ local stride = require("carom.nav.stride")
 ---@field [integer] carom.Vec3
 ---@field kinds? string[] `"walk"` where there is none.
 ---@field entities? table<integer, carom.Entity> The pad, teleporter, lift, button or gate of a waypoint.
+---@field lifts? table<integer, true> The waypoints whose entity is a lift that declares no role.
 ---@field closed? carom.Entity[] The doors on the way that nothing within reach opens by touch.
 
 ---@class carom.Graph

@@ -1,6 +1,7 @@
 -- Which regions are the level. A roof is as good a floor as any, so geometry alone cannot always say: seeds do,
 -- where there are any.
 local carom = require("carom")
+local roles = require("carom.quake.roles")
 
 local inside = {}
 
@@ -16,29 +17,28 @@ end
 
 local region_of = inside.region_of
 
-local STARTS = { "^info_player_[sdc]", "^team_CTF_%a+spawn", "^team_CTF_%a+player" }
-local SIGNS = { "^item_", "^weapon_", "^ammo_", "^holdable_", "teleport.*dest" }
-
-local function named(entity, patterns)
-  for _, pattern in ipairs(patterns) do
-    if (entity.classname or ""):find(pattern) then
-      return true
+---The map's entities in a world of their own, with the roles of their classes but none of their callbacks.
+local function map_entities(world)
+  local bare = carom.world(world.map, { up = world.up, meter = world.meter })
+  for _, definition in ipairs(world.map.entities) do
+    local class = definition.classname and world:class(definition.classname)
+    if class and type(class[carom.ROLE]) == "string" and not bare:class(definition.classname) then
+      bare:define(definition.classname, { [carom.ROLE] = class[carom.ROLE] })
     end
   end
-  return false
+  bare:spawn_map()
+  return bare:entities()
 end
 
----Where players start, and where else they are meant to come. The map knows, whether it has been spawned or not.
+---The spawn points, and the other places that show where players go: items, and the exits of teleporters. The
+---map's entities count whether they have been spawned or not.
 local function find_seeds(world)
-  local starts, signs, worlds = {}, {}, { world }
-  if world.map then
-    worlds[2] = carom.world(world.map, { up = world.up, meter = world.meter })
-    worlds[2]:spawn_map()
-  end
-  for _, each in ipairs(worlds) do
-    for _, entity in ipairs(each:entities()) do
-      starts[#starts + 1] = named(entity, STARTS) and entity.position or nil
-      signs[#signs + 1] = entity.destination or named(entity, SIGNS) and entity.position or nil
+  local starts, signs = {}, {}
+  for _, entities in ipairs({ world:entities(), world.map and map_entities(world) }) do
+    for _, entity in ipairs(entities) do
+      local is_sign = roles.is_item(entity) or roles.is_destination(entity)
+      starts[#starts + 1] = roles.is_sure_spawn_point(entity) and entity.position or nil
+      signs[#signs + 1] = entity.destination or is_sign and entity.position or nil
     end
   end
   return starts, signs

@@ -1,5 +1,7 @@
 -- A journey is the list of waypoints between two nodes, with the detours that open the gates on the way.
+local carom = require("carom")
 local gates = require("carom.nav.gates")
+local roles = require("carom.quake.roles")
 
 -- The most searches for one path. Past that, the gates that are left count as closed.
 local MOST_SEARCHES = 24
@@ -94,6 +96,11 @@ local function append(trip, place, kind, entity)
   local path = trip.path
   local at = #path + 1
   path[at], path.kinds[at], path.entities[at] = trip.field.scout.join(place.x, place.y, place.z), kind, entity
+  -- `follow` sees only declared roles, so the path points out the lifts that are known by their names.
+  if entity and roles.is_lift(entity) and carom.role_of(entity) ~= "lift" then
+    path.lifts = path.lifts or {}
+    path.lifts[at] = true
+  end
 end
 
 local function append_links(trip, links)

@@ -1,6 +1,6 @@
 -- Leaving a rim by one's own strength: dropping, jumping, swimming up and climbing.
 local flight = require("carom.nav.flight")
-local steering = require("carom.nav.steering")
+local steering = require("carom.behaviours.steering")
 local stride = require("carom.nav.stride")
 
 local sqrt, min, max = math.sqrt, math.min, math.max

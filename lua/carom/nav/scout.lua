@@ -3,7 +3,7 @@
 local carom = require("carom")
 local new_stage = require("carom.nav.stage")
 local read_settings = require("carom.nav.settings")
-local steering = require("carom.nav.steering")
+local steering = require("carom.behaviours.steering")
 
 ---@class carom.Scout
 ---@field world carom.World

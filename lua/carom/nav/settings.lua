@@ -1,5 +1,6 @@
 -- The options of `walkable` and `build`, checked, with their defaults in the world's units.
 local carom = require("carom")
+local level = require("carom.quake.level")
 
 local check = carom.check
 
@@ -25,12 +26,6 @@ end
 
 -- So that a slope of just `max_slope` is walkable, however its normal was rounded.
 local SLOPE_SLACK = 1e-9
-
-local function player_box(world)
-  local level = require("carom.quake.level")
-  local half = level.is_quake3(world) and 15 or 16
-  return level.box(world, { -half, -half, -24, half, half, 32 })
-end
 
 local function least_floor_z(max_slope)
   if max_slope == nil then
@@ -71,7 +66,7 @@ return function(world, options)
   local unit = world.meter / 32
   local settings = {
     unit = unit,
-    shape = check.convex(options.shape, "options.shape") or player_box(world),
+    shape = check.convex(options.shape, "options.shape") or level.player_box(world),
     filter = read_filter(world, options.filter),
     floor_z = least_floor_z(options.max_slope),
     seeds = options.seeds ~= nil and read_seeds(options.seeds) or nil,

@@ -2,7 +2,8 @@
 -- so that no sweep needs more than a mask, and a lift can be moved without touching the game.
 local carom = require("carom")
 local gates = require("carom.nav.gates")
-local steering = require("carom.nav.steering")
+local roles = require("carom.quake.roles")
+local steering = require("carom.behaviours.steering")
 
 ---@class carom.Stage
 ---@field solids carom.World Also holds, as triggers, the zones: what carries a player off, or hurts it.
@@ -22,28 +23,26 @@ local function is_door(entity)
   if entity.opens ~= nil then
     return entity.opens
   end
-  return entity.is_door
-    or (entity.classname or ""):find("door") ~= nil and (entity.use or entity.update) ~= nil
+  return roles.is_door(entity)
 end
 
----Trains, brushes that bob sideways, and characters.
+---Trains and characters will not be where they are now, so they are neither floors nor obstacles.
 local function moves_away(entity)
-  local swings = entity.classname == "func_bobbing"
-    and entity.stroke
-    and entity.stroke:dot(entity.world.up_vector) == 0
-  return swings
-    or entity.corner ~= nil
-    or has(entity.contents, "body") and (entity.update or entity.input) ~= nil
+  return roles.is_train(entity) or has(entity.contents, "body") and (entity.update or entity.input) ~= nil
+end
+
+local function is_carrier(entity)
+  return entity.launch and (roles.is_jump_pad(entity) or roles.is_teleporter(entity))
 end
 
 ---The pad or teleporter that a trigger is, or fires.
 local function carrier_of(entity)
   local target = entity.keys and entity.keys.target
-  if entity.launch then
+  if is_carrier(entity) then
     return (not entity.locked or entity.keys and entity.keys.targetname) and entity or nil
   end
   for _, other in ipairs(target and entity.use and entity.world:find({ targetname = target }) or {}) do
-    if other.launch and other.use and not other.shape and not entity.is_item then
+    if is_carrier(other) and other.use and not other.shape and not entity.is_item then
       return other
     end
   end
@@ -146,11 +145,11 @@ end
 local function admit(stage, entity)
   if has(entity.contents, "trigger") then
     local carrier = carrier_of(entity)
-    if carrier or entity.classname == "trigger_hurt" then
+    if carrier or roles.is_hazard(entity) then
       copy(entity, stage.solids, { is_zone = true, carrier = carrier })
       stage.has_carriers = stage.has_carriers or carrier ~= nil
     end
-  elseif entity.classname == "func_plat" and entity.ends then
+  elseif roles.is_lift(entity) and entity.ends then
     add_lift(stage, entity)
   elseif is_door(entity) then
     add_door(stage, entity)

@@ -2,12 +2,17 @@
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local level = require("carom.quake.level")
+local roles = require("carom.quake.roles")
 
 local START_OPEN, DONT_LINK, GOLD_KEY, SILVER_KEY, TOGGLE = 1, 4, 8, 16, 32
 local CRUSHER = 4
 
 -- A door shows its `message` when it is touched, not when it fires.
 local door = { extends = "quake_shuttle", is_door = true, silent = true }
+
+door[carom.ROLE] = roles.default("door", function(self)
+  return self.is_door
+end)
 
 local function quake_flag(self, flag)
   return not level.is_quake3(self.world) and level.has_flag(self, flag)
@@ -153,6 +158,7 @@ local OPEN_ONCE, FIRST_LEFT, FIRST_DOWN, NO_SHOOT, ALWAYS_SHOOT = 1, 2, 4, 8, 16
 
 -- A secret door steps aside to its `bend`, then slides along its `angle`.
 local secret = { extends = "quake_shuttle", crush_interval = 0.5, silent = true, touch = door.touch }
+secret[carom.ROLE] = roles.default("door")
 
 function secret:setup()
   local forward, up = level.direction(self), self.world.up_vector

@@ -2,6 +2,7 @@
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local level = require("carom.quake.level")
+local roles = require("carom.quake.roles")
 
 -- Quake's boxes of health and ammunition have their origin in a corner.
 local CORNERED, STANDING = { 0, 0, 0, 32, 32, 56 }, { -16, -16, 0, 16, 16, 56 }
@@ -13,6 +14,7 @@ local DROP_DELAY = 0.2
 local SUSPENDED, LARGE, ROTTEN, MEGA = 1, 1, 1, 2
 
 local item = { extends = "quake_entity", is_item = true, contents = "trigger", box = STANDING }
+item[carom.ROLE] = roles.default("item")
 
 local function teammates(self)
   local team = level.text(self, "team")

@@ -71,6 +71,14 @@ function level.box(world, corners)
   return carom.box((a + b) / 2 - half, (a + b) / 2 + half)
 end
 
+---The player's box, which is a little narrower in Quake 3.
+---@param world carom.World
+---@return carom.Shape
+function level.player_box(world)
+  local half = level.is_quake3(world) and 15 or 16
+  return level.box(world, { -half, -half, -24, half, half, 32 })
+end
+
 ---@param self carom.Entity
 ---@return carom.Vec3
 function level.center(self)

@@ -1,6 +1,7 @@
 -- Lifts. A map has them at the top; their home is the bottom.
 local carom = require("carom")
 local level = require("carom.quake.level")
+local roles = require("carom.quake.roles")
 
 local LOW_TRIGGER = 1
 
@@ -10,7 +11,7 @@ local SENSOR_INSET, SENSOR_HEADROOM = 25, 8
 -- In seconds: how long a lift stays up after its rider has left.
 local GRACE = 1
 
-local lift = { extends = "quake_shuttle", crush_damage = 1 }
+local lift = { extends = "quake_shuttle", [carom.ROLE] = roles.default("lift"), crush_damage = 1 }
 
 ---The column that the deck travels through. Call it with the lift at the top.
 local function watch_shaft(self, height)

@@ -1,6 +1,7 @@
 -- Jump pads and wind tunnels. Each has its velocity in `launch`, and, if it is aimed, its target in `apex`.
 local carom = require("carom")
 local level = require("carom.quake.level")
+local roles = require("carom.quake.roles")
 
 local PUSH_ONCE = 1
 
@@ -30,7 +31,7 @@ local function gust(self)
   return carom.vec3(limited(wanted.x), limited(wanted.y), limited(wanted.z))
 end
 
-local thrower = { extends = "quake_entity" }
+local thrower = { extends = "quake_entity", [carom.ROLE] = roles.default("jump_pad") }
 
 function thrower:setup()
   local target = level.target(self)

@@ -2,8 +2,7 @@
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local level = require("carom.quake.level")
-
-local QUAKE_BOX, QUAKE3_BOX = { -16, -16, -24, 16, 16, 32 }, { -15, -15, -24, 15, 15, 32 }
+local roles = require("carom.quake.roles")
 
 -- Enough to kill through any armour.
 local TELEFRAG_DAMAGE = 50000
@@ -28,7 +27,7 @@ local player = {
 
 ---A player that is given no position goes to a spawn point.
 function player:setup()
-  self.shape = self.shape or level.box(self.world, level.by_game(self, QUAKE_BOX, QUAKE3_BOX))
+  self.shape = self.shape or level.player_box(self.world)
   self.home = self.position
   if self.position == carom.vec3() then
     self:enter_level()
@@ -119,6 +118,7 @@ function player:tell(message)
 end
 
 local spawn_point = { extends = "quake_entity", is_spawn_point = true }
+spawn_point[carom.ROLE] = roles.default("spawn_point")
 
 ---Maps put spawn points a little into the floor, as far as their game lifts the player.
 function spawn_point:setup()

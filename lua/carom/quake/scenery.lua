@@ -2,6 +2,7 @@
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local level = require("carom.quake.level")
+local roles = require("carom.quake.roles")
 
 local function axis_by_flags(self, x_flag, y_flag)
   if level.has_flag(self, x_flag) then
@@ -29,7 +30,7 @@ end
 
 local ALONG_X, ALONG_Y = 1, 2
 
-local bobbing = { extends = "quake_pusher" }
+local bobbing = { extends = "quake_pusher", [carom.ROLE] = roles.default("train", roles.bobs_sideways) }
 
 local function bobbed(self, cycles)
   return self.center + self.stroke * carom.math.sin(2 * math.pi * cycles)

@@ -1,11 +1,13 @@
 -- Teleporters. Each has the position where a player comes out in `destination`, and its velocity there in
 -- `launch`; neither, if its target is missing.
+local carom = require("carom")
 local level = require("carom.quake.level")
+local roles = require("carom.quake.roles")
 
 -- In seconds: how long a teleporter with a name works after it is used.
 local OPEN_TIME = 0.2
 
-local sender = { extends = "quake_entity" }
+local sender = { extends = "quake_entity", [carom.ROLE] = roles.default("teleporter") }
 
 ---Quake's destinations are put on the floor, and all others where the player's origin goes.
 function sender:setup()
@@ -69,6 +71,6 @@ end
 return {
   target_teleporter = sender,
   trigger_teleport = teleporter,
-  info_teleport_destination = { extends = "quake_entity" },
-  misc_teleporter_dest = { extends = "quake_entity" },
+  info_teleport_destination = { extends = "quake_entity", [carom.ROLE] = roles.default("destination") },
+  misc_teleporter_dest = { extends = "quake_entity", [carom.ROLE] = roles.default("destination") },
 }

@@ -1,8 +1,15 @@
 -- Trains, and the corners that they follow.
 local behaviours = require("carom.behaviours")
+local carom = require("carom")
 local level = require("carom.quake.level")
+local roles = require("carom.quake.roles")
 
 local train = { extends = "quake_pusher", crush_interval = 0.5 }
+
+-- A train without a corner to go to is only a wall.
+train[carom.ROLE] = roles.default("train", function(self)
+  return self.corner
+end)
 
 ---A corner says where the train's lowest corner goes in Quake, and its origin in Quake 3.
 local function stop_at(self, corner)

@@ -1,6 +1,8 @@
 -- Triggers that fire targets, the relays between them, and triggers that hurt.
 local behaviours = require("carom.behaviours")
+local carom = require("carom")
 local level = require("carom.quake.level")
+local roles = require("carom.quake.roles")
 
 local NO_TOUCH = 1
 
@@ -105,7 +107,7 @@ end
 local START_OFF, TOGGLE, SLOW = 1, 2, 16
 
 -- It hurts all that are in it in one tick, and then waits.
-local hazard = { extends = "quake_entity", contents = "trigger" }
+local hazard = { extends = "quake_entity", [carom.ROLE] = roles.default("hazard"), contents = "trigger" }
 
 function hazard:setup()
   local quake3 = level.is_quake3(self.world)

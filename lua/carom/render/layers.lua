@@ -2,6 +2,7 @@
 local carom = require("carom")
 local overlays = require("carom.render.overlays")
 local palette = require("carom.render.palette")
+local roles = require("carom.quake.roles")
 
 ---@class carom.Subjects
 ---@field entities? boolean
@@ -49,11 +50,7 @@ local function draw_entities(pen, world, spawn_points)
   end
   for _, entity in ipairs(world:entities()) do
     local placed = entity.keys and entity.keys.origin and not entity.shape
-    shapeless[#shapeless + 1] = placed
-        and not posted[entity]
-        and not (entity.classname or ""):find("^light")
-        and entity
-      or nil
+    shapeless[#shapeless + 1] = placed and not posted[entity] and not roles.is_light(entity) and entity or nil
   end
   pen:draw(STROKES.entity, overlays.crosses(world, shapeless))
   pen:draw(STROKES.entity, overlays.edges(world, is_other))
