@@ -37,7 +37,7 @@ local carom = {
   capsule = shape.capsule,
   obb = shape.obb,
   obb_from_points = solids.obb_from_points,
-  hull = solids.hull,
+  hull = shape.hull,
   mesh = shape.mesh,
 
   world = world.create,

@@ -24,6 +24,18 @@ local meta =
 
 local shape = { methods = Shape, AXES = { y = 1, z = 2 } }
 
+---For each kind that a snapshot can hold, the function that makes it again from `shape.numbers`. A map's model has
+---none: it is found in the map.
+---@type table<string, fun(numbers: number[]): carom.Shape>
+shape.rebuild = {}
+
+---The numbers that tell a shape from others of its kind: its recipe or, for a mesh, its triangles.
+---@param value carom.Shape
+---@return number[]
+function shape.numbers(value)
+  return value._recipe or value:triangles()
+end
+
 ---@param handle userdata
 ---@param kind string
 ---@param surfaces? string[] The name of each surface number.
@@ -83,6 +95,10 @@ function shape.box(mins, maxs)
   )
 end
 
+function shape.rebuild.box(n)
+  return shape.box({ n[1], n[2], n[3] }, { n[4], n[5], n[6] })
+end
+
 ---@param radius number
 ---@return carom.Shape
 function shape.sphere(radius)
@@ -93,6 +109,10 @@ function shape.sphere(radius)
     nil,
     { radius = radius, _recipe = { radius } }
   )
+end
+
+function shape.rebuild.sphere(n)
+  return shape.sphere(n[1])
 end
 
 ---A capsule around its origin, along the world's `up`.
@@ -106,6 +126,10 @@ function shape.capsule(radius, height)
   end
   local fields = { radius = radius, height = height, _recipe = { radius, height } }
   return shape.wrap(core.shape_capsule(radius, height), "capsule", nil, fields)
+end
+
+function shape.rebuild.capsule(n)
+  return shape.capsule(n[1], n[2])
 end
 
 ---An oriented box.
@@ -122,6 +146,10 @@ function shape.obb(center, half_extents, rotation)
   end
   local fields = { _recipe = { cx, cy, cz, hx, hy, hz, x, y, z, w } }
   return shape.wrap(core.shape_obb(cx, cy, cz, hx, hy, hz, x, y, z, w), "obb", nil, fields)
+end
+
+function shape.rebuild.obb(n)
+  return shape.obb({ n[1], n[2], n[3] }, { n[4], n[5], n[6] }, { n[7], n[8], n[9], n[10] })
 end
 
 local function read_point(flat, at, list, index, name)
@@ -155,6 +183,25 @@ function shape.read_points(list, name)
   return list
 end
 
+---The smallest convex solid that holds the points. They must not all lie in one plane.
+---@param points carom.Vector[]|number[]
+---@return carom.Shape
+function shape.hull(points)
+  local recipe = {}
+  for index, number in ipairs(shape.read_points(points, "points")) do
+    recipe[index] = number * 1.0
+  end
+  local handle, limit = core.solid_hull(recipe)
+  if limit then
+    check.fail("points make a hull of more than %d corners: use fewer, or place them as a carom.mesh", limit)
+  elseif not handle then
+    check.fail("points are flat: a hull needs four or more that do not lie in one plane")
+  end
+  return shape.wrap(handle, "hull", nil, { _recipe = recipe })
+end
+
+shape.rebuild.hull = shape.hull
+
 local function check_indices(indices, vertex_count)
   if #check.table(indices, "indices") % 3 ~= 0 then
     check.fail("indices must have three numbers for each triangle, not %d in all", #indices)
@@ -180,6 +227,8 @@ function shape.mesh(vertices, indices)
   end
   return shape.wrap(core.shape_mesh(flat, indices), "mesh")
 end
+
+shape.rebuild.mesh = shape.mesh
 
 local function axis_of(up)
   return shape.AXES[up == nil and "z" or check.up(up, "up")]

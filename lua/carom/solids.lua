@@ -1,4 +1,4 @@
--- Shapes made from clouds of points, and the separating-axis test of boxes.
+-- Oriented bounding boxes (OBBs): fitting one to points, and the separating axis test (SAT) of two.
 local check = require("carom.check")
 local core = require("carom.core")
 local quat = require("carom.quat")
@@ -16,23 +16,6 @@ local Shape = shape.methods
 ---@field scale? number|carom.Vector
 
 local PLACEMENT = { position = true, rotation = true, scale = true }
-
----The smallest convex solid that holds the points. They must not all lie in one plane.
----@param points carom.Vector[]|number[]
----@return carom.Shape
-function solids.hull(points)
-  local recipe = {}
-  for index, number in ipairs(shape.read_points(points, "points")) do
-    recipe[index] = number * 1.0
-  end
-  local handle, limit = core.solid_hull(recipe)
-  if limit then
-    check.fail("points make a hull of more than %d corners: use fewer, or place them as a carom.mesh", limit)
-  elseif not handle then
-    check.fail("points are flat: a hull needs four or more that do not lie in one plane")
-  end
-  return shape.wrap(handle, "hull", nil, { _recipe = recipe })
-end
 
 ---@param flat number[]
 ---@param axis integer

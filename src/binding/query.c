@@ -31,8 +31,8 @@ static int quick_trace(lua_State *L)
     bool has_shape = !lua_isnil(L, 4), has_into = !lua_isnil(L, 6);
     const carom_shape *shape = has_shape ? quick_handle(L, 4, &shape_handle) : NULL;
     Result *into = has_into ? value_test(L, 6, &result_tag, sizeof *into) : NULL;
-    if (!mask || (has_shape && (!shape || shape->model)) || (has_into && !into) || !quick_vector(L, 2, &a) ||
-        !quick_vector(L, 3, &b))
+    if (!mask || (has_shape && (!shape || shape_is_composite(shape))) || (has_into && !into) ||
+        !quick_vector(L, 2, &a) || !quick_vector(L, 3, &b))
         return 0;
     const carom_world *world = quick_handle(L, 1, &world_handle);
     if (!world)

@@ -1,7 +1,7 @@
 /* Making shapes, and reading them back. */
 #include "binding/binding.h"
 
-#include "broadphase/shape.h"
+#include "broadphase/triangulate.h"
 
 static void release(void *shape)
 {
@@ -113,13 +113,13 @@ static int bounds(lua_State *L)
     return 3 + binding_push_vec(L, box.high);
 }
 
-/* (shape) -> the contents of a model's pieces, or nothing */
+/* (shape) -> the contents of a composite's pieces, or nothing */
 static int contents(lua_State *L)
 {
     const carom_shape *shape = handle_check(L, 1, &shape_handle);
-    if (shape->model)
-        lua_pushinteger(L, shape->model->contents);
-    return shape->model != NULL;
+    if (shape_is_composite(shape))
+        lua_pushinteger(L, shape->contents);
+    return shape_is_composite(shape);
 }
 
 /* (shape, mask, up axis) -> flat coordinates */

@@ -34,3 +34,24 @@ BvhEntry bvh_summary(const Bvh *bvh, uint32_t node)
     }
     return summary;
 }
+
+/* NOLINTNEXTLINE(misc-no-recursion): once a level, up to BVH_DEPTH_LIMIT */
+static void visit_subtree(const Bvh *bvh, uint32_t node, uint32_t mask, BvhVisitor *visitor, void *context)
+{
+    for (unsigned lane = 0; lane < BVH_WIDTH; lane++) {
+        BvhEntry entry = node_entry(&bvh->nodes[node], lane);
+        if (entry.contents && !(entry.child & BVH_ITEM))
+            visit_subtree(bvh, entry.child, mask, visitor, context);
+        else if (entry.contents & mask)
+            visitor(context, entry.child & ~BVH_ITEM);
+    }
+}
+
+void bvh_visit_all(const Bvh *bvh, const SweptAabb *swept, uint32_t mask, const double *limit,
+                   BvhVisitor *visitor, void *context)
+{
+    (void)swept;
+    (void)limit;
+    if (bvh->contents)
+        visit_subtree(bvh, bvh->root, mask, visitor, context);
+}

@@ -109,4 +109,20 @@ INLINE void node_set(BvhNode *node, unsigned lane, BvhEntry entry)
 /* The entry that stands for a whole node in its parent. */
 BvhEntry bvh_summary(const Bvh *bvh, uint32_t node);
 
+/* An axis-aligned box of half size `half` whose middle moves from `from`, at time 0, by `delta`, at time 1.
+ */
+typedef struct {
+    Vec from, delta, half;
+} SweptAabb;
+
+typedef void BvhVisitor(void *context, uint32_t item);
+
+/* Visits, roughly nearest first, at least the items that the swept AABB meets before the time `*limit`, which
+ * the visitor may lower. Items without contents in the mask are never visited. */
+typedef void BvhTraversal(const Bvh *bvh, const SweptAabb *swept, uint32_t mask, const double *limit,
+                          BvhVisitor *visitor, void *context);
+
+/* The traversal that culls nothing. The faster ones are in traversal.h. */
+BvhTraversal bvh_visit_all;
+
 #endif

@@ -8,15 +8,10 @@ static const double SAME_SINE = 1e-12;
 
 uint32_t hit_surface(const Instance *instance, uint32_t piece, const Contact *contact)
 {
-    const Model *model = instance->shape->model;
-    if (!model)
-        return 0;
-    const BrushSet *brushes = &model->brushes;
-    if (piece >= brushes->list.count)
-        return model_material(model, piece - brushes->list.count).surface;
+    const carom_shape *shape = instance->shape;
     Vec normal =
         instance->turned ? matrix_apply_transposed(&instance->basis, contact->normal) : contact->normal;
-    return brush_surface_toward(brushes, &brushes->list.items[piece], normal);
+    return shape->ops->surface(shape, piece, normal);
 }
 
 /* A stopped mover. `lowest` is the middle of its corner, edge or face that is nearest the surface. */
@@ -115,7 +110,7 @@ static bool model_point(const Instance *instance, uint32_t piece, const Sweep *s
     const BrushSet *brushes = &instance->shape->model->brushes;
     if (piece >= brushes->list.count) {
         Vec corners[3];
-        instance_corners(instance, piece, corners);
+        instance_model_triangle(instance, piece, corners);
         const Polytope rim = {
             .vertex_count = 3, .edge_count = 3, .vertices = corners, .edges = triangle_edges};
         return triangle_point(&mover, corners, point) || (is_box && rim_point(&mover, &rim, point));
@@ -133,6 +128,8 @@ static NOINLINE Vec any_point(const Instance *instance, uint32_t piece, const Sw
     TriangleSolid room;
     Convex solid = instance_piece(instance, piece, &room);
     Sweep local = instance_sweep(instance, sweep);
+    if (sweep->kind == MOVER_POINT && solid.radius == 0)
+        return ray_point(&local, contact);
     return sweep_point(&local, &solid, contact);
 }
 

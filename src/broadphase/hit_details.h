@@ -26,6 +26,7 @@ INLINE Vec ray_point(const Sweep *sweep, const Contact *contact)
                      (time - contact->stop) * rate - sweep->skin);
 }
 
+/* For a shape that has the `surface` operation. */
 uint32_t hit_surface(const Instance *instance, uint32_t piece, const Contact *contact);
 Vec hit_point(const Instance *instance, uint32_t piece, const Sweep *sweep, const Contact *contact);
 
@@ -33,13 +34,19 @@ Vec hit_point(const Instance *instance, uint32_t piece, const Sweep *sweep, cons
 INLINE void hit_set_details(const Instance *instance, uint32_t piece, const Sweep *sweep,
                             const Contact *contact, carom_hit *hit)
 {
-    const Model *model = instance->shape->model;
+    const carom_shape *shape = instance->shape;
+    const Model *model = shape->model;
     const Brush *brush = NULL;
-    if (model && piece < model->brushes.list.count && contact->plane != NO_PLANE)
+    if (model && piece >= model->brushes.list.count) {
+        hit->surface = model_material(model, piece - model->brushes.list.count).surface;
+    } else if (model && contact->plane != NO_PLANE) {
         brush = &model->brushes.list.items[piece];
-    hit->surface = brush ? model->brushes.surfaces.items[brush->first_surface + (uint32_t)contact->plane]
-                         : hit_surface(instance, piece, contact);
-    if (sweep->kind == MOVER_POINT && instance->shape->radius == 0) {
+        hit->surface = model->brushes.surfaces.items[brush->first_surface + (uint32_t)contact->plane];
+    } else {
+        hit->surface = shape->ops->surface ? hit_surface(instance, piece, contact) : 0;
+    }
+    /* Whether a piece of another composite is round is not known without fetching it. */
+    if (sweep->kind == MOVER_POINT && (model || (shape->radius == 0 && !shape_is_composite(shape)))) {
         hit->point = ray_point(sweep, contact);
     } else if (brush && brush->blocks == 0 && sweep->kind == MOVER_BOX) {
         hit->point = vec_add(box_point(instance, brush->box, sweep, contact), instance->position);

@@ -2,16 +2,17 @@
 
 Convex instance_piece(const Instance *instance, uint32_t piece, TriangleSolid *room)
 {
-    const Model *model = instance->shape->model;
-    if (!model)
-        return shape_convex(instance->shape, instance->up, instance->turned ? &instance->basis : NULL);
-    if (piece >= model->brushes.list.count) {
-        Vec corners[3];
-        instance_corners(instance, piece, corners);
+    const carom_shape *shape = instance->shape;
+    Vec corners[3];
+    if (shape->model && piece >= shape->model->brushes.list.count) {
+        instance_model_triangle(instance, piece, corners);
         return convex_triangle(room, corners);
     }
-    Convex solid = brush_convex(&model->brushes, piece);
-    if (instance->turned)
-        convex_transform(&solid, &instance->basis, &instance->normals);
+    if (!shape->model && instance_triangle(instance, piece, corners))
+        return convex_triangle(room, corners);
+    if (!instance->turned)
+        return shape->ops->convex(shape, piece, instance->up);
+    Convex solid = shape->ops->convex(shape, piece, instance->up);
+    convex_transform(&solid, &instance->basis, &instance->normals);
     return solid;
 }

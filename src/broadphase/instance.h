@@ -17,15 +17,14 @@ typedef struct {
     Matrix basis, normals;
 } Instance;
 
-/* A piece's place in space is given from the shape's position, along the world's axes. A shape that is not
- * a model is one piece, number 0. The result may point into `room`. */
+/* A piece, rotated and scaled but not moved: its coordinates are along the world's axes, from the instance's
+ * position. A convex shape is one piece, number 0. The result may point into `room`. */
 Convex instance_piece(const Instance *instance, uint32_t piece, TriangleSolid *room);
 
-/* A model's triangle, anticlockwise from the front even if the placement mirrors it. */
-INLINE void instance_corners(const Instance *instance, uint32_t piece, Vec corners[3])
+/* Rotates and scales a triangle of the shape. It stays anticlockwise from the front even if it is mirrored.
+ */
+INLINE void instance_turn_triangle(const Instance *instance, Vec corners[3])
 {
-    const Model *model = instance->shape->model;
-    model_corners(model, piece - model->brushes.list.count, corners);
     if (!UNLIKELY(instance->turned))
         return;
     bool mirrored = matrix_determinant(&instance->basis) < 0;
@@ -35,14 +34,29 @@ INLINE void instance_corners(const Instance *instance, uint32_t piece, Vec corne
     corners[2] = matrix_apply(&instance->basis, third);
 }
 
+/* Whether the piece is a triangle, and if so its corners, in the coordinates of instance_piece. */
+INLINE bool instance_triangle(const Instance *instance, uint32_t piece, Vec corners[3])
+{
+    if (!shape_triangle(instance->shape, piece, corners))
+        return false;
+    instance_turn_triangle(instance, corners);
+    return true;
+}
+
+/* The same without a call, for a piece that is known to be a triangle of a Model. */
+INLINE void instance_model_triangle(const Instance *instance, uint32_t piece, Vec corners[3])
+{
+    const Model *model = instance->shape->model;
+    model_corners(model, piece - model->brushes.list.count, corners);
+    instance_turn_triangle(instance, corners);
+}
+
 INLINE uint32_t instance_contents(const Instance *instance, uint32_t piece)
 {
     if (instance->contents)
         return instance->contents;
-    const Model *model = instance->shape->model;
-    size_t brush_count = model->brushes.list.count;
-    return piece < brush_count ? model->brushes.list.items[piece].contents
-                               : model_material(model, piece - brush_count).contents;
+    const carom_shape *shape = instance->shape;
+    return shape->model ? model_contents(shape->model, piece) : shape->ops->contents(shape, piece);
 }
 
 /* The sweep as seen from the shape's position. */

@@ -68,7 +68,7 @@ static void kernel_sweep(const Instance *instance, const Sweep *sweep, HitCollec
     narrowphase_begin(&phase, instance, sweep, collector);
     if (!model || !(model->contents & mask)) {
         if (!model && mask)
-            narrowphase_shape(&phase);
+            narrowphase_shape(&phase, kernel_visit);
         return;
     }
     const Column *column = NULL;

@@ -1,49 +1,41 @@
-/* The reference that specs hold the others to: every piece, in order, with nothing culled. */
+/* The reference that specs hold the other kernel sets to: every piece is tested, with nothing culled. */
 #include "broadphase/kernel_sets.h"
 
 #define SIMD_SCALAR
 #include "broadphase/narrowphase.h"
 
+/* A BvhVisitor that hides from the piece what was found before, so that it cannot be skipped as too late. */
+static void test_piece(void *context, uint32_t piece)
+{
+    Narrowphase *phase = context;
+    HitCollector *collector = phase->collector;
+    const carom_shape *shape = phase->instance->shape;
+    double limit = collector->limit;
+    collector->limit = phase->sweep->end;
+    if (shape->model)
+        piece_visitors[phase->sweep->kind](phase, piece);
+    else if (shape_is_composite(shape))
+        narrowphase_any_piece(phase, piece);
+    else
+        narrowphase_shape(phase, bvh_visit_all);
+    collector->limit = lesser(collector->limit, limit);
+}
+
 static void brute_sweep(const Instance *instance, const Sweep *sweep, HitCollector *collector)
 {
     Narrowphase phase;
     narrowphase_begin(&phase, instance, sweep, collector);
+    uint32_t mask = instance_mask(instance, collector->mask);
     const Model *model = instance->shape->model;
-    size_t count = model ? model->brushes.list.count + model->triangles.count : 1;
-    for (uint32_t piece = 0; piece < count; piece++) {
-        Bounds bounds;
-        if (!((model ? model_piece(model, piece, &bounds) : CAROM_ALL) &
-              instance_mask(instance, collector->mask)))
-            continue;
-        double limit = collector->limit;
-        collector->limit = sweep->end;
-        if (model)
-            piece_visitors[sweep->kind](&phase, piece);
-        else
-            narrowphase_shape(&phase);
-        collector->limit = lesser(collector->limit, limit);
+    if (!model) {
+        shape_visit_all(instance->shape, mask, test_piece, &phase);
+        return;
     }
+    /* Not by way of the model's BVH, which is among the things being checked. */
+    Bounds bounds;
+    for (uint32_t piece = 0; piece < model->brushes.list.count + model->triangles.count; piece++)
+        if (model_piece(model, piece, &bounds) & mask)
+            test_piece(&phase, piece);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): once a level, up to BVH_DEPTH_LIMIT */
-static void visit_all(const Bvh *bvh, uint32_t node, uint32_t mask, BvhVisitor *visitor, void *context)
-{
-    for (unsigned lane = 0; lane < BVH_WIDTH; lane++) {
-        BvhEntry entry = node_entry(&bvh->nodes[node], lane);
-        if (entry.contents && !(entry.child & BVH_ITEM))
-            visit_all(bvh, entry.child, mask, visitor, context);
-        else if (entry.contents & mask)
-            visitor(context, entry.child & ~BVH_ITEM);
-    }
-}
-
-static void brute_visit(const Bvh *bvh, const SweptAabb *swept, uint32_t mask, const double *limit,
-                        BvhVisitor *visitor, void *context)
-{
-    (void)swept;
-    (void)limit;
-    if (bvh->contents)
-        visit_all(bvh, bvh->root, mask, visitor, context);
-}
-
-const Kernels kernels_brute = {"brute", brute_sweep, brute_visit};
+const Kernels kernels_brute = {"brute", brute_sweep, bvh_visit_all};

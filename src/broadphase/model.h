@@ -65,4 +65,11 @@ INLINE Material model_material(const Model *model, size_t triangle)
     return model->materials.items[model->triangles.items[triangle].material];
 }
 
+INLINE uint32_t model_contents(const Model *model, size_t piece)
+{
+    size_t brush_count = model->brushes.list.count;
+    return piece < brush_count ? model->brushes.list.items[piece].contents
+                               : model_material(model, piece - brush_count).contents;
+}
+
 #endif

@@ -114,30 +114,18 @@ INLINE bool faces_away(const Sweep *sweep, const Vec corners[3])
     return vec_dot(across, vec_sub(sweep->from, corners[0])) < 0;
 }
 
-INLINE void narrowphase_triangle(const Narrowphase *phase, uint32_t piece, MoverKind mover)
+INLINE void narrowphase_triangle(const Narrowphase *phase, uint32_t piece, MoverKind mover,
+                                 const Vec corners[3])
 {
     const Sweep *sweep = phase->sweep;
     double limit = phase->collector->limit;
-    Vec corners[3];
     Contact contact = {0};
-    instance_corners(phase->instance, piece, corners);
     if (UNLIKELY(!sweep->back_faces) && faces_away(sweep, corners))
         return;
     int kind = mover == MOVER_POINT ? (int)ray_triangle(sweep, corners, limit, &contact)
                : mover == MOVER_BOX ? wide_triangle(sweep, &phase->wide, corners, limit, &contact)
                                     : convex_cast_triangle(sweep, corners, limit, &contact);
     settle(phase, piece, kind, &contact);
-}
-
-static NOINLINE void narrowphase_shape(const Narrowphase *phase)
-{
-    const carom_shape *shape = phase->instance->shape;
-    Brush brush = {.box = bounds_around(shape->center, shape->half)};
-    if (shape->kind != SHAPE_BOX || phase->instance->turned || phase->sweep->kind == MOVER_CONVEX)
-        narrowphase_exact(phase, 0);
-    else
-        narrowphase_brush(phase, 0, phase->sweep->kind == MOVER_POINT ? MOVER_POINT : MOVER_BOX, &brush,
-                          NULL);
 }
 
 /* Defines a BvhVisitor for the pieces of a model. Each sort of piece is a function of its own, so that the
@@ -149,7 +137,9 @@ static NOINLINE void narrowphase_shape(const Narrowphase *phase)
     }                                                                                                 \
     static NOINLINE void name##_triangle(const Narrowphase *phase, uint32_t piece)                    \
     {                                                                                                 \
-        narrowphase_triangle(phase, piece, mover);                                                    \
+        Vec corners[3];                                                                               \
+        instance_model_triangle(phase->instance, piece, corners);                                     \
+        narrowphase_triangle(phase, piece, mover, corners);                                           \
     }                                                                                                 \
     static NOINLINE void name##_plain(const Narrowphase *phase, uint32_t piece, const Brush *brush)   \
     {                                                                                                 \
@@ -176,5 +166,52 @@ PIECE_VISITOR(narrowphase_box, MOVER_BOX)
 PIECE_VISITOR(narrowphase_convex, MOVER_CONVEX)
 
 static BvhVisitor *const piece_visitors[] = {narrowphase_point, narrowphase_box, narrowphase_convex};
+
+/* A BvhVisitor for the pieces of any composite. Triangles and aligned boxes get the wide kernels. */
+static void narrowphase_any_piece(void *context, uint32_t piece)
+{
+    const Narrowphase *phase = context;
+    const Instance *instance = phase->instance;
+    MoverKind mover = phase->sweep->kind;
+    Vec corners[3];
+    if (instance_triangle(instance, piece, corners)) {
+        narrowphase_triangle(phase, piece, mover, corners);
+        return;
+    }
+    Convex solid = instance->shape->ops->convex(instance->shape, piece, instance->up);
+    if (!solid.aligned || instance->turned) {
+        narrowphase_exact(phase, piece);
+        return;
+    }
+    Brush brush = {.box = bounds_around(solid.origin, convex_half(&solid))};
+    narrowphase_brush(phase, piece, mover, &brush, NULL);
+}
+
+static NOINLINE void narrowphase_composite(Narrowphase *phase, BvhTraversal *traverse)
+{
+    const Instance *instance = phase->instance;
+    PieceQuery query = {.swept = instance_swept_aabb(instance, sweep_aabb(phase->sweep)),
+                        .mask = instance_mask(instance, phase->collector->mask),
+                        .limit = &phase->collector->limit,
+                        .visitor = narrowphase_any_piece,
+                        .context = phase,
+                        .traverse = traverse};
+    instance->shape->ops->visit_pieces(instance->shape, &query);
+}
+
+/* Tests the whole of any shape that is not a Model. */
+static NOINLINE void narrowphase_shape(Narrowphase *phase, BvhTraversal *traverse)
+{
+    const carom_shape *shape = phase->instance->shape;
+    MoverKind mover = phase->sweep->kind;
+    if (shape->kind == SHAPE_BOX && !phase->instance->turned && mover != MOVER_CONVEX) {
+        Brush brush = {.box = bounds_around(shape->center, shape->half)};
+        narrowphase_brush(phase, 0, mover == MOVER_POINT ? MOVER_POINT : MOVER_BOX, &brush, NULL);
+    } else if (shape_is_composite(shape)) {
+        narrowphase_composite(phase, traverse);
+    } else {
+        narrowphase_exact(phase, 0);
+    }
+}
 
 #endif

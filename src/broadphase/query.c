@@ -4,7 +4,7 @@ void kernels_visit_pieces(const Kernels *kernels, const Instance *instance, Boun
                           BvhVisitor *visitor, void *context)
 {
     mask = instance_mask(instance, mask);
-    if (!instance->shape->model) {
+    if (!shape_is_composite(instance->shape)) {
         if (mask)
             visitor(context, 0);
         return;
@@ -12,5 +12,6 @@ void kernels_visit_pieces(const Kernels *kernels, const Instance *instance, Boun
     Vec center = vec_sub(bounds_center(region), instance->position);
     SweptAabb swept = instance_swept_aabb(instance, (SweptAabb){center, vec_all(0), bounds_half(region)});
     const double limit = 1;
-    kernels->visit(&instance->shape->model->bvh, &swept, mask, &limit, visitor, context);
+    PieceQuery query = {swept, mask, &limit, visitor, context, kernels->visit};
+    instance->shape->ops->visit_pieces(instance->shape, &query);
 }

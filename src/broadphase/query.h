@@ -35,27 +35,17 @@ INLINE void collector_begin(HitCollector *collector, const Sweep *sweep, uint32_
     collector->held_until = 0;
 }
 
-/* A box that moves along a line, for culling. */
-typedef struct {
-    Vec from, delta, half;
-} SweptAabb;
-
 INLINE SweptAabb sweep_aabb(const Sweep *sweep)
 {
     return (SweptAabb){sweep->from, sweep->delta, vec_add(sweep->half, vec_all(sweep->skin))};
 }
-
-typedef void BvhVisitor(void *context, uint32_t item);
 
 /* The search code, compiled once for each instruction set. */
 typedef struct {
     const char *name;
     /* Adds one shape's contacts to a search. */
     void (*sweep)(const Instance *instance, const Sweep *sweep, HitCollector *collector);
-    /* Visits, roughly nearest first, at least the items that the beam meets before `*limit`, which the
-     * visitor may lower. */
-    void (*visit)(const Bvh *bvh, const SweptAabb *swept, uint32_t mask, const double *limit,
-                  BvhVisitor *visitor, void *context);
+    BvhTraversal *visit;
 } Kernels;
 
 /* Visits at least the pieces of a placed shape that have contents in the mask and meet a box in the world. */

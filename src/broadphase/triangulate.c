@@ -1,5 +1,4 @@
-/* The surface of a shape as triangles, to draw or export. */
-#include "broadphase/shape.h"
+#include "broadphase/triangulate.h"
 
 /* A round shape is an octahedron whose edges are halved this often: 128 triangles, and a band for a capsule.
  */
@@ -60,11 +59,11 @@ static bool append_patch(const Cap *cap, Vec a, Vec b, Vec c, int halvings)
            append_patch(cap, ca, bc, c, halvings - 1) && append_patch(cap, ab, bc, ca, halvings - 1);
 }
 
-static bool append_round(Corners *corners, const carom_shape *shape, int up)
+bool triangulate_capsule(Corners *corners, double radius, double reach, int axis)
 {
     for (int octant = 0; octant < 8; octant++) {
         Vec sign = polytope_cube.vertices[octant];
-        Cap cap = {corners, shape->radius, vec_axis(up, vec_at(sign, up) * (shape->half.z - shape->radius))};
+        Cap cap = {corners, radius, vec_axis(axis, vec_at(sign, axis) * reach)};
         Vec x = vec(sign.x, 0, 0), y = vec(0, sign.y, 0), z = vec(0, 0, sign.z);
         bool mirrored = sign.x * sign.y * sign.z < 0;
         if (!append_patch(&cap, x, mirrored ? z : y, mirrored ? y : z, ROUNDNESS))
@@ -73,28 +72,49 @@ static bool append_round(Corners *corners, const carom_shape *shape, int up)
     return true;
 }
 
-static bool append_model(Corners *corners, const Model *model, uint32_t mask)
+/* A sphere or capsule that lies anyhow: it is made along z, then turned and moved. */
+static bool append_round(Corners *corners, const Convex *solid)
 {
-    for (size_t i = 0; i < model->brushes.list.count; i++) {
-        Convex solid = brush_convex(&model->brushes, i);
-        if (model->brushes.list.items[i].contents & mask && !append_polytope(corners, &solid))
-            return false;
-    }
-    for (size_t i = 0; i < model->triangles.count; i++) {
-        Vec points[3];
-        model_corners(model, i, points);
-        if (model_material(model, i).contents & mask && !append(corners, points[0], points[1], points[2]))
-            return false;
-    }
+    Vec reach = vec_sub(convex_vertex(solid, solid->core->vertex_count - 1), solid->origin);
+    double length = vec_length(reach);
+    Vec z = length > 0 ? vec_unit(reach) : vec(0, 0, 1);
+    Vec x = vec_unit(vec_cross(vec_axis(fabs(z.y) < 0.5 ? 1 : 2, 1), z));
+    Matrix turn = {x, vec_cross(z, x), z};
+    size_t first = corners->count;
+    if (!triangulate_capsule(corners, solid->radius, length, 2))
+        return false;
+    for (size_t i = first; i < corners->count; i++)
+        corners->items[i] = vec_add(matrix_apply(&turn, corners->items[i]), solid->origin);
     return true;
+}
+
+bool triangulate_piece(Corners *corners, const carom_shape *shape, uint32_t piece, int up)
+{
+    Vec points[3];
+    if (shape_triangle(shape, piece, points))
+        return append(corners, points[0], points[1], points[2]);
+    Convex solid = shape->ops->convex(shape, piece, up);
+    return solid.radius > 0 ? append_round(corners, &solid) : append_polytope(corners, &solid);
+}
+
+typedef struct {
+    Corners *corners;
+    const carom_shape *shape;
+    int up;
+    bool complete;
+} Triangulation;
+
+static void append_piece(void *context, uint32_t piece)
+{
+    Triangulation *job = context;
+    job->complete = job->complete && triangulate_piece(job->corners, job->shape, piece, job->up);
 }
 
 bool shape_triangles(const carom_shape *shape, uint32_t mask, int up, Corners *corners)
 {
-    if (shape->kind == SHAPE_MODEL)
-        return append_model(corners, shape->model, mask);
-    if (shape->radius > 0)
-        return append_round(corners, shape, up);
-    Convex solid = shape_convex(shape, up, NULL);
-    return append_polytope(corners, &solid);
+    if (shape->ops->triangulate)
+        return shape->ops->triangulate(shape, mask, up, corners);
+    Triangulation job = {corners, shape, up, true};
+    shape_visit_all(shape, shape_is_composite(shape) ? mask : CAROM_ALL, append_piece, &job);
+    return job.complete;
 }

@@ -1,5 +1,6 @@
 #include "world/batch.h"
 
+#include "broadphase/shape_box.h"
 #include "collide/obb.h"
 #include "world/trace.h"
 
@@ -41,8 +42,7 @@ static size_t overlap_some(const void *context, size_t first, size_t last)
     size_t found = 0;
     for (size_t i = first; i < last; i++) {
         const BatchBox *box = &tests->boxes[i];
-        ShapeKind kind = quat_is_identity(box->rotation) ? SHAPE_BOX : SHAPE_OBB;
-        carom_shape shape = {.kind = kind, .half = box->half, .rotation = box->rotation};
+        carom_shape shape = shape_temporary_box(box->half, box->rotation);
         Query query;
         query_begin(&query, tests->query->world, NO_BODY, &shape, tests->query->mask, tests->query->filter);
         tests->answers[i] = query_contents(&query, box->center);

@@ -8,7 +8,7 @@
  * sphere never turns. */
 INLINE bool shape_basis(const carom_shape *shape, const Quat *rotation, const Vec *scale, Matrix *basis)
 {
-    bool turned = shape->kind != SHAPE_BOX && shape->kind != SHAPE_SPHERE && !quat_is_identity(*rotation);
+    bool turned = shape_can_turn(shape) && !quat_is_identity(*rotation);
     if (!turned && vec_equal(*scale, vec_all(1)))
         return false;
     *basis = turned ? matrix_from_quat(*rotation) : MATRIX_IDENTITY;
@@ -16,19 +16,19 @@ INLINE bool shape_basis(const carom_shape *shape, const Quat *rotation, const Ve
     return true;
 }
 
-/* A model's pieces keep their own contents, so that a solid door can hold a clip brush, unless the body is
- * declared as something else, such as a trigger made of solid brushes. */
+/* A composite's pieces keep their own contents, so that a solid door can hold a clip brush, unless the body
+ * is declared as something else, such as a trigger made of solid brushes. */
 INLINE bool body_keeps_piece_contents(const Body *body)
 {
-    const Model *model = body->shape->model;
-    return model && (body->contents == model->contents ||
-                     (body->contents == CAROM_SOLID && model->contents & CAROM_SOLID));
+    const carom_shape *shape = body->shape;
+    return shape_is_composite(shape) && (body->contents == shape->contents ||
+                                         (body->contents == CAROM_SOLID && shape->contents & CAROM_SOLID));
 }
 
 /* The contents that a query can meet the body as. */
 INLINE uint32_t body_contents(const Body *body)
 {
-    return !body->shape ? 0 : body_keeps_piece_contents(body) ? body->shape->model->contents : body->contents;
+    return !body->shape ? 0 : body_keeps_piece_contents(body) ? body->shape->contents : body->contents;
 }
 
 /* The body, which must have a shape, as a query meets it at a pose. */

@@ -33,7 +33,7 @@ bool pose_history_record(const carom_world *world, Body *body)
 Bounds pose_history_reach(const carom_world *world, const Body *body, const Pose *pose)
 {
     const carom_shape *shape = body->shape;
-    if (!shape || shape->kind == SHAPE_BOX || shape->kind == SHAPE_SPHERE)
+    if (!shape || !shape_can_turn(shape))
         return body_bounds(world, body, pose);
     double radius = (vec_length(shape->center) + vec_length(shape->half)) * vec_largest(vec_abs(body->scale));
     return bounds_around(pose->position, vec_all(radius));

@@ -8,7 +8,7 @@
 static bool is_visitor(const Body *body)
 {
     return body->layer != LAYER_TRIGGERS && body->layer != LAYER_NONE && !(body->flags & CAROM_STATIC) &&
-           !(body->shape && body->shape->model);
+           !(body->shape && shape_is_composite(body->shape));
 }
 
 static int compare_overlaps(const TriggerOverlap *a, const TriggerOverlap *b)

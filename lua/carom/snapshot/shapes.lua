@@ -5,7 +5,6 @@ local core = require("carom.core")
 local format = require("carom.snapshot.format")
 local placements = require("carom.entity.placements")
 local shape = require("carom.shape")
-local solids = require("carom.solids")
 local units = require("carom.units")
 local pairs = require("carom.traverse").pairs
 
@@ -13,10 +12,6 @@ local shapes = {}
 
 local DIGEST_SIZE = 16
 local WEAK_VALUES = { __mode = "v" }
-
-local function numbers_of(value)
-  return value._recipe or value:triangles()
-end
 
 ---@class carom.Shape
 ---@field _origin? { digest: string, name: string, up: string, meter: number } Of a map's model.
@@ -27,7 +22,7 @@ function shapes.key(value)
   local key, origin = rawget(value, "_key"), rawget(value, "_origin")
   if not key then
     key = origin and core.digest({ origin.digest, origin.up, origin.meter }) .. origin.name
-      or core.digest({ value.kind, core.digest(numbers_of(value)) })
+      or core.digest({ value.kind, core.digest(shape.numbers(value)) })
     rawset(value, "_key", key)
   end
   return key
@@ -90,8 +85,8 @@ end
 function shapes.write(writer, at, value)
   local world, tape, key = writer.world, writer.tape, shapes.key(value)
   local name, numbers = classes.catalog(world).names[value], {}
-  if value._convex or value.kind == "mesh" and not name and not placed_shapes(writer)[key] then
-    numbers = numbers_of(value)
+  if value._convex or shape.rebuild[value.kind] and not name and not placed_shapes(writer)[key] then
+    numbers = shape.numbers(value)
   elseif not name then
     stored_shapes(world).held[key] = value
   end
@@ -105,25 +100,8 @@ function shapes.write(writer, at, value)
   return at + 4 + #numbers
 end
 
-local BUILDERS = {
-  box = function(n)
-    return shape.box({ n[1], n[2], n[3] }, { n[4], n[5], n[6] })
-  end,
-  sphere = function(n)
-    return shape.sphere(n[1])
-  end,
-  capsule = function(n)
-    return shape.capsule(n[1], n[2])
-  end,
-  obb = function(n)
-    return shape.obb({ n[1], n[2], n[3] }, { n[4], n[5], n[6] }, { n[7], n[8], n[9], n[10] })
-  end,
-  hull = solids.hull,
-  mesh = shape.mesh,
-}
-
 local function build(kind, numbers, key)
-  local built, value = pcall(BUILDERS[kind] or format.damaged, numbers)
+  local built, value = pcall(shape.rebuild[kind] or format.damaged, numbers)
   if not built and tostring(value):find("memory") then
     error(value, 0)
   end
