@@ -6,7 +6,6 @@
 #include "formats/io/number.h"
 
 #include <float.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -22,6 +21,17 @@ enum {
 static const double powers_of_ten[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+/* Writes such as "e-0012" and a NUL. snprintf is too slow to call for every vertex. */
+static void write_exponent(char *out, int64_t exponent)
+{
+    int64_t power = llabs(exponent) < POWER_LIMIT ? llabs(exponent) : POWER_LIMIT;
+    *out++ = 'e';
+    *out++ = exponent < 0 ? '-' : '+';
+    for (int unit = 1000; unit > 0; unit /= 10)
+        *out++ = (char)('0' + power / unit % 10);
+    *out = 0;
+}
 
 /* The digits, read as an integer with any point left out, times ten to `exponent`. */
 static NOINLINE double round_with_strtod(const char *at, const char *end, int64_t exponent)
@@ -39,10 +49,9 @@ static NOINLINE double round_with_strtod(const char *at, const char *end, int64_
             exponent++;
         }
     }
+    /* One more digit stands for all that were dropped. */
     copy[count++] = dropped_nonzero ? '1' : '0';
-    exponent--;
-    int power = exponent < -POWER_LIMIT ? -POWER_LIMIT : exponent > POWER_LIMIT ? POWER_LIMIT : (int)exponent;
-    (void)snprintf(copy + count, sizeof copy - count, "e%d", power);
+    write_exponent(copy + count, exponent - 1);
     return strtod(copy, NULL);
 }
 
