@@ -40,7 +40,7 @@ typedef struct carom_hit {
     uint8_t hit, start_solid, all_solid, moved; /* 0 or 1 */
 } carom_hit;
 
-/* What a query heeds beyond its mask. NULL is the same as all zero. */
+/* The options of a query, beyond its mask. NULL is the same as all zero. */
 typedef struct carom_filter {
     const carom_body *ignore;
     uint32_t ignore_count;
@@ -62,7 +62,7 @@ typedef struct carom_slide {
 enum { CAROM_IMPACT = 1, CAROM_ENTER, CAROM_TOUCH, CAROM_LEAVE };
 
 /* An impact is between the mover, first, and what it struck; the others are between a trigger, first, and
- * its visitor. Ids are whole numbers. `hit` is whole for an impact; otherwise only its fraction counts. */
+ * its visitor. Ids are whole numbers. All of `hit` is set for an impact; otherwise only its fraction is. */
 typedef struct carom_contact {
     int32_t kind;
     carom_body bodies[2];
@@ -76,8 +76,8 @@ typedef struct carom_contact {
  * plain numbers, because LuaJIT does not compile a call that passes a struct. They give an int, 1 or 0, in
  * place of a bool: LuaJIT crashes if a trace runs out of snapshots at a call that returns one. */
 
-/* Queries. A NULL shape is a point. `mover` is the body on whose behalf the query runs, or -1: it lends its
- * rotation and scale, and neither it, its owner nor what it owns is met. */
+/* Queries. A NULL shape is a point. `mover` is the body on whose behalf the query runs, or -1: the shape
+ * takes its rotation and scale, and the query ignores it, its owner and what it owns. */
 void carom_world_trace(const carom_world *world, carom_body mover, const carom_shape *shape, uint32_t mask,
                        const carom_filter *filter, carom_hit *hit, double from_x, double from_y,
                        double from_z, double to_x, double to_y, double to_z);
@@ -90,7 +90,7 @@ void carom_world_slide(const carom_world *world, carom_body mover, const carom_s
                        const carom_filter *filter, carom_slide *slide, double from_x, double from_y,
                        double from_z, double by_x, double by_y, double by_z);
 
-/* Moves. These queue contacts; the velocity is only carried along in them. */
+/* Moves. These queue contacts; the velocity plays no part but to be reported in them. */
 int carom_body_move(carom_world *world, carom_body body, uint32_t mask, const carom_filter *filter,
                     carom_hit *hit, double by_x, double by_y, double by_z, double velocity_x,
                     double velocity_y, double velocity_z);
@@ -105,7 +105,7 @@ enum {
     CAROM_UPDATES = 2, /* it has an update to run */
     CAROM_TOUCHES = 4, /* it wants to hear of touches */
     CAROM_STATIC = 8,  /* triggers do not notice it */
-    CAROM_TERRAIN = 16 /* the one body that every query meets, and so is kept out of the trees */
+    CAROM_TERRAIN = 16 /* the one body that every query tests, and so is kept out of the dynamic trees */
 };
 
 int carom_body_set_flags(carom_world *world, carom_body body, uint32_t flags);

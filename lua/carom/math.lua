@@ -1,8 +1,9 @@
 -- Trigonometry from + - * / and sqrt alone, which round alike everywhere; libm's functions do not.
 local check = require("carom.check")
 
--- Off x86, LuaJIT before 2023 compiles a * b + c to one fused instruction, which rounds differently from its own
--- interpreter. Later ones have a flag for that, and leave it off; in those before, it is part of "fuse".
+-- On processors other than x86, LuaJIT before 2023 compiles a * b + c to one fused instruction, which rounds
+-- differently from its own interpreter. Later releases have a flag for that, "fma", and leave it off. In earlier
+-- ones it is part of "fuse", so that is turned off here.
 local jit = package.loaded.jit
 if jit and jit.opt and jit.arch ~= "x64" and jit.arch ~= "x86" and not pcall(jit.opt.start, "-fma") then
   jit.opt.start("-fuse")
@@ -10,12 +11,13 @@ end
 
 local floor, sqrt, PI = math.floor, math.sqrt, math.pi
 
--- A quarter turn in three parts. The first two have 33 bits, so their multiples are exact up to 2^20 turns.
+-- Cody-Waite range reduction: pi / 2 is the sum of three parts. The first two have 33 bits, so their multiples are
+-- exact up to 2^20 quarter turns.
 local QUARTER_HIGH = 6746518852 / 4294967296
 local QUARTER_MIDDLE = 4484108710 / 4294967296 / 17179869184
 local QUARTER_LOW = 2.0222662487959506e-21
 
--- Taylor's series, nested. Within an eighth of a turn the next term is below the last bit.
+-- Taylor series in Horner's form. For angles up to pi / 4, the next term is below the last bit.
 local function near_sine(x)
   local s = x * x
   local tail = 1 - s / 110 * (1 - s / 156 * (1 - s / 210 * (1 - s / 272)))
@@ -28,6 +30,7 @@ local function near_cosine(x)
   return 1 - s / 2 * (1 - s / 12 * (1 - s / 30 * (1 - s / 56 * tail)))
 end
 
+-- The sine of the angle plus a number of quarter turns.
 local function shifted_sine(angle, quarters)
   local turns = floor(angle * (2 / PI) + 0.5) * 1.0
   local rest = angle - turns * QUARTER_HIGH - turns * QUARTER_MIDDLE - turns * QUARTER_LOW
@@ -36,7 +39,7 @@ local function shifted_sine(angle, quarters)
   return quadrant >= 2 and 0 - value or value
 end
 
--- For 0 to 1. Halving the angle twice brings the series within reach.
+-- For x from 0 to 1. The angle is halved twice, after which the Taylor series converges quickly.
 local function near_arctangent(x)
   x = x / (1 + sqrt(1 + x * x))
   x = x / (1 + sqrt(1 + x * x))

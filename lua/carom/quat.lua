@@ -138,7 +138,7 @@ function Quat:inverse()
   return (new(0 - x, 0 - y, 0 - z, w))
 end
 
--- Nearer than this, the arc and its chord are the same to the last bits.
+-- For rotations nearer than this, slerp and linear interpolation agree to the last bits.
 local STRAIGHT_COSINE = 1 - 1e-10
 
 ---The rotation part of the way to another, at a steady rate and the short way round.

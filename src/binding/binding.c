@@ -125,6 +125,20 @@ int binding_push_quat(lua_State *L, Quat value)
     return 4;
 }
 
+WireReader binding_reader(lua_State *L, int index)
+{
+    size_t size;
+    const char *bytes = luaL_checklstring(L, index, &size);
+    return wire_reader(bytes, size);
+}
+
+int binding_push_wire(lua_State *L, Wire *wire)
+{
+    lua_pushlstring(L, wire->count ? (const char *)wire->items : "", wire->count);
+    ARRAY_FREE(*wire);
+    return 1;
+}
+
 void binding_out_of_memory(lua_State *L)
 {
     lua_pushliteral(L, "out of memory");

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/vec.h"
+#include "base/wire.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -21,7 +22,8 @@ typedef struct {
     void (*destroy)(void *object);
 } HandleType;
 
-/* The userdata behind a handle. `object` is NULL until it is set, and again once it is destroyed. */
+/* A handle is the userdata through which Lua owns a C object. `object` is NULL until it is set, and again
+ * once it is destroyed. */
 typedef struct {
     void *object;
     const HandleType *type;
@@ -38,13 +40,13 @@ void *handle_check(lua_State *L, int index, const HandleType *type);
 /* The same, but NULL in place of an error. */
 void *handle_test(lua_State *L, int index, const HandleType *type);
 
-/* NULL for nil or false. */
+/* As handle_check, but NULL for nil or false. */
 void *handle_optional(lua_State *L, int index, const HandleType *type);
 
 /* Destroys the object now, not at the next collection. */
 void handle_close(Handle *handle);
 
-/* Pushes a handle that owns `size` zeroed bytes, and gives those. `destroy` ends with memory_free. */
+/* Pushes a handle that owns `size` zeroed bytes, and gives those. The type's `destroy` must free them. */
 void *handle_push_zeroed(lua_State *L, const HandleType *type, size_t size);
 
 /* Pushes a handle that owns an empty ARRAY of any type, and gives the array. */
@@ -62,6 +64,12 @@ INLINE uint32_t binding_unsigned(lua_State *L, int index)
 /* These push plain numbers and give how many. */
 int binding_push_vec(lua_State *L, Vec value);
 int binding_push_quat(lua_State *L, Quat value);
+
+/* A reader of a string argument, which lasts while the string is on the stack. */
+WireReader binding_reader(lua_State *L, int index);
+
+/* Pushes the bytes as a string, and frees them. Gives 1. */
+int binding_push_wire(lua_State *L, Wire *wire);
 
 /* Errors are raised at the first line up the stack that is not carom's own. These two are Lua functions: one
  * takes the start of the chunk names of carom's own files, and the other raises a message. */

@@ -7,6 +7,7 @@
 #define EXPORTED __attribute__((visibility("default")))
 #endif
 
+/* ([count]): for specs, lets that many more allocations succeed, or all of them. */
 static int fail_allocations(lua_State *L)
 {
     memory_fail_after((long)luaL_optinteger(L, 1, -1));
@@ -49,7 +50,6 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
 /* clang-format off */
 #define LISTS(each) \
     each(archive_functions) \
-    each(atom_functions) \
     each(batch_functions) \
     each(call_functions) \
     each(depenetrate_functions) \
@@ -59,6 +59,7 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
     each(gltf_functions) \
     each(image_functions) \
     each(map_functions) \
+    each(packed_list_functions) \
     each(push_functions) \
     each(query_functions) \
     each(random_functions) \

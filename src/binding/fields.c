@@ -1,14 +1,18 @@
-/* The two walks over every entity's keys that a snapshot and a restore need. One call makes all of them,
- * which is faster than Lua's interpreter and safe from the LuaJIT releases that miscompile `next`. */
+/* The two loops over every entity's keys that a snapshot and a restore need. One call runs the loop for all
+ * entities, which is faster than Lua's interpreter, and safe from the LuaJIT releases that miscompile `next`.
+ *
+ * A table's "layout" describes its set of keys. Lua keeps the layouts in a trie of nested tables, with one
+ * level for each key in the order in which `next` gives them. */
 #include "binding/binding.h"
 
+/* Snapshots leave out the keys that start with `_`. */
 static bool is_hidden(lua_State *L, int key)
 {
     return lua_type(L, key) == LUA_TSTRING && lua_tostring(L, key)[0] == '_';
 }
 
-/* Follows the keys of the table on top down the trie at 1. Leaves the layout, which a node has under
- * the root as its key, on top; or nil. */
+/* Follows the keys of the table on top of the stack down the trie, which is the first argument. Pushes the
+ * layout that the last node holds, or nil. A node holds its layout under the trie's root as the key. */
 static void push_layout(lua_State *L)
 {
     int table = lua_gettop(L), node = table + 1;
@@ -61,8 +65,9 @@ static void clear(lua_State *L, int table)
     }
 }
 
-/* (targets, their count, plan), as snapshot/reader.lua has them. Each target has been given its fields; this
- * takes away any others, but those that start with `_`. */
+/* (targets, their count, plan). `plan` is a flat list of keys and values. `targets` is a flat list of pairs:
+ * a table, and the index in `plan` at which its own keys and values end. Lua has already set those; this
+ * takes away any other keys that the table has, except hidden ones. */
 static int prune(lua_State *L)
 {
     enum { TARGETS = 1, PLAN = 3, TARGET };

@@ -1,4 +1,4 @@
-/* Pushing. */
+/* Moving a body that pushes and carries others. */
 #include "world/push.h"
 
 #include "binding/world.h"

@@ -1,18 +1,19 @@
-/* C's share of a snapshot. Lua has checked every number that comes in, but for those of the past. */
+/* Moving a snapshot's state between Lua's lists and a world. world/state_rows.h has the columns of the rows.
+ * Lua has checked every number that comes in, except those of the saved history, which stays as bytes. */
 #include "world/state.h"
 
-#include "binding/serial.h"
+#include "base/luajit_buffer.h"
 #include "binding/world.h"
-#include "world/past.h"
+#include "world/saved_history.h"
+#include "world/state_rows.h"
 
-/* The numbers in a row of each flat list. */
-enum { OVERLAP_ROW = 3, CONTACT_ROW = 22, BODY_ROW = 14, MAKE_ROW = 6 };
-
-static carom_world *world_of(lua_State *L)
+static void need_body(lua_State *L, bool exists)
 {
-    return handle_check(L, 1, &world_handle);
+    if (!exists)
+        luaL_error(L, "the entity has been removed");
 }
 
+/* Copies `count` numbers from a flat list, after its `first`. */
 static void read_row(lua_State *L, int list, size_t first, double *row, int count)
 {
     luaL_checkstack(L, count, NULL);
@@ -23,6 +24,7 @@ static void read_row(lua_State *L, int list, size_t first, double *row, int coun
     lua_pop(L, count);
 }
 
+/* Appends to the list on top of the stack. */
 static void append_row(lua_State *L, const double *row, int count, int *length)
 {
     for (int i = 0; i < count; i++) {
@@ -31,129 +33,87 @@ static void append_row(lua_State *L, const double *row, int count, int *length)
     }
 }
 
-static carom_body living(lua_State *L, const carom_world *world, double slot)
-{
-    if (!(slot >= 0 && slot < (double)world->bodies.count) || !world_body(world, (carom_body)slot)->id)
-        luaL_error(L, "the entity has been removed");
-    return (carom_body)slot;
-}
-
-/* Pushes a handle that owns them. */
+/* Reads a list of slots. Pushes a handle that owns the result. */
 static const BodyList *read_slots(lua_State *L, const carom_world *world, int list, size_t count)
 {
     BodyList *bodies = binding_push_array(L);
     binding_need(L, ARRAY_RESERVE(*bodies, count));
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, list, (int)i + 1);
-        bodies->items[bodies->count++] = living(L, world, lua_tonumber(L, -1));
+        carom_body body = row_body(world, lua_tonumber(L, -1));
+        need_body(L, body != NO_BODY);
+        bodies->items[bodies->count++] = body;
         lua_pop(L, 1);
     }
     return bodies;
 }
 
-/* (world, slots in order of id, count) -> bytes */
-static int write_past(lua_State *L)
+/* (world, slots in order of id, count) -> the saved history, as bytes */
+static int write_history(lua_State *L)
 {
-    const carom_world *world = world_of(L);
+    const carom_world *world = binding_world(L);
     const BodyList *bodies = read_slots(L, world, 2, binding_unsigned(L, 3));
     Wire *wire = binding_push_array(L);
-    binding_need(L, past_write(world, bodies, wire));
-    lua_pushlstring(L, wire->count ? (const char *)wire->items : "", wire->count);
-    ARRAY_FREE(*wire);
-    return 1;
+    binding_need(L, saved_history_write(world, bodies, wire));
+    return binding_push_wire(L, wire);
 }
 
-/* (copy, slots in order of id, count, history, bytes) -> whether they were sound */
-static int read_past(lua_State *L)
+/* (copy, slots in order of id, count, ticks to keep, saved history) -> whether it was sound */
+static int read_history(lua_State *L)
 {
-    carom_world *world = world_of(L);
-    size_t size;
-    const uint8_t *bytes = (const uint8_t *)luaL_checklstring(L, 5, &size);
+    carom_world *world = binding_world(L);
+    WireReader reader = binding_reader(L, 5);
     world->history = (int)luaL_checkinteger(L, 4);
-    PastStatus status = past_read(world, read_slots(L, world, 2, binding_unsigned(L, 3)),
-                                  &(WireReader){bytes, bytes + size, false});
-    binding_need(L, status != PAST_NO_MEMORY);
-    lua_pushboolean(L, status == PAST_READ);
+    HistoryStatus status =
+        saved_history_read(world, read_slots(L, world, 2, binding_unsigned(L, 3)), &reader);
+    binding_need(L, status != HISTORY_NO_MEMORY);
+    lua_pushboolean(L, status == HISTORY_READ);
     return 1;
 }
 
-static void append_contact(lua_State *L, const carom_contact *contact, int *length)
-{
-    const carom_hit *hit = &contact->hit;
-    double head[] = {contact->kind, contact->ids[0], contact->ids[1],  hit->fraction,  hit->contents,
-                     hit->surface,  hit->hit,        hit->start_solid, hit->all_solid, hit->moved};
-    append_row(L, head, COUNT_OF(head), length);
-    Vec vectors[] = {hit->position, hit->normal, hit->point, hit->moved ? hit->velocity : vec_all(0)};
-    for (size_t i = 0; i < COUNT_OF(vectors); i++)
-        append_row(L, (double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3, length);
-}
-
-/* (world, body or nil) -> its stays (visitor's id, trigger's id, touched) and waiting contacts, as rows */
+/* (world, body or nil) -> the rows of its trigger overlaps, and those of its waiting contacts */
 static int get_contacts(lua_State *L)
 {
-    const carom_world *world = world_of(L);
+    const carom_world *world = binding_world(L);
     carom_body slot = binding_body(L, 2, world);
+    double row[CONTACT_ROW];
     int length = 0;
     lua_newtable(L);
     for (size_t i = 0; i < world->overlaps.count; i++) {
-        const TriggerOverlap *overlap = &world->overlaps.items[i];
-        if (state_owns_overlap(slot, overlap))
-            append_row(L,
-                       (double[]){(double)overlap->visitor.id, (double)overlap->trigger.id, overlap->touched},
-                       OVERLAP_ROW, &length);
+        if (state_owns_overlap(slot, &world->overlaps.items[i])) {
+            row_from_overlap(&world->overlaps.items[i], row);
+            append_row(L, row, OVERLAP_ROW, &length);
+        }
     }
     length = 0;
     lua_newtable(L);
-    for (size_t i = 0; i < world->waiting.count; i++)
-        if (state_owns_contact(world, slot, &world->waiting.items[i]))
-            append_contact(L, &world->waiting.items[i], &length);
+    for (size_t i = 0; i < world->waiting.count; i++) {
+        if (state_owns_contact(world, slot, &world->waiting.items[i])) {
+            row_from_contact(&world->waiting.items[i], row);
+            append_row(L, row, CONTACT_ROW, &length);
+        }
+    }
     return 2;
 }
 
-static Vec vec_from(const double *numbers)
-{
-    return vec(numbers[0], numbers[1], numbers[2]);
-}
-
-/* The parties come as slots; a second that has been removed, as its id, negated. */
-static carom_contact contact_from(lua_State *L, const carom_world *world, const double *row)
-{
-    Reference first = world_reference(world, living(L, world, row[1]));
-    Reference second = row[2] < 0 ? (Reference){(int64_t)-row[2], NO_BODY}
-                                  : world_reference(world, living(L, world, row[2]));
-    carom_hit hit = {.fraction = row[3],
-                     .contents = (uint32_t)row[4],
-                     .surface = (uint32_t)row[5],
-                     .hit = row[6] != 0,
-                     .start_solid = row[7] != 0,
-                     .all_solid = row[8] != 0,
-                     .moved = row[9] != 0,
-                     .position = vec_from(row + 10),
-                     .normal = vec_from(row + 13),
-                     .point = vec_from(row + 16),
-                     .velocity = vec_from(row + 19),
-                     .body = second.body};
-    return (carom_contact){
-        (int32_t)row[0], {first.body, second.body}, {(double)first.id, (double)second.id}, hit};
-}
-
-/* (world, body or nil, stays, contacts): rows as `get_contacts` gives them, with slots in place of ids */
+/* (world, body or nil, rows of trigger overlaps, rows of contacts) */
 static int put_contacts(lua_State *L)
 {
-    carom_world *world = world_of(L);
+    carom_world *world = binding_world(L);
     carom_body slot = binding_body(L, 2, world);
     TriggerOverlaps *overlaps = binding_push_array(L);
     ContactList *contacts = binding_push_array(L);
     double row[CONTACT_ROW];
     for (size_t at = 0, end = lua_rawlen(L, 3); at < end; at += OVERLAP_ROW) {
+        TriggerOverlap overlap;
         read_row(L, 3, at, row, OVERLAP_ROW);
-        TriggerOverlap overlap = {world_reference(world, living(L, world, row[0])),
-                                  world_reference(world, living(L, world, row[1])), row[2] != 0};
+        need_body(L, row_to_overlap(world, row, &overlap));
         binding_need(L, ARRAY_PUSH(*overlaps, overlap));
     }
     for (size_t at = 0, end = lua_rawlen(L, 4); at < end; at += CONTACT_ROW) {
+        carom_contact contact;
         read_row(L, 4, at, row, CONTACT_ROW);
-        carom_contact contact = contact_from(L, world, row);
+        need_body(L, row_to_contact(world, row, &contact));
         binding_need(L, ARRAY_PUSH(*contacts, contact));
     }
     binding_need(L, state_put_contacts(world, slot, overlaps, contacts));
@@ -163,7 +123,7 @@ static int put_contacts(lua_State *L)
 /* (world, tick) -> copy */
 static int copy(lua_State *L)
 {
-    const carom_world *world = world_of(L);
+    const carom_world *world = binding_world(L);
     int64_t tick = (int64_t)luaL_checknumber(L, 2);
     Handle *handle = handle_push(L, &world_handle);
     handle->object = state_copy(world, tick);
@@ -171,65 +131,46 @@ static int copy(lua_State *L)
     return 1;
 }
 
-static void read_serial_row(WireReader *reader, double row[BODY_ROW])
+/* Reads rows whose first item is a shape's handle or false. Pushes a handle that owns the result. */
+static BodyTemplates *read_templates(lua_State *L, int list)
 {
-    for (int i = 0; i < BODY_ROW; i++)
-        row[i] = serial_number(reader, serial_unsigned(reader));
-}
-
-typedef ARRAY(Body) Makes;
-
-/* Rows of shape handle or false, contents, mask and scale. Pushes a handle that owns them. */
-static Makes *read_makes(lua_State *L, int list)
-{
-    Makes *makes = binding_push_array(L);
-    for (size_t at = 0, end = lua_rawlen(L, list); at < end; at += MAKE_ROW) {
-        double row[MAKE_ROW];
-        read_row(L, list, at, row, MAKE_ROW);
+    BodyTemplates *templates = binding_push_array(L);
+    for (size_t at = 0, end = lua_rawlen(L, list); at < end; at += TEMPLATE_ROW) {
+        double row[TEMPLATE_ROW];
+        read_row(L, list, at, row, TEMPLATE_ROW);
         lua_rawgeti(L, list, (int)at + 1);
-        Body make = {.shape = handle_optional(L, -1, &shape_handle),
-                     .contents = (uint32_t)row[1],
-                     .mask = (uint32_t)row[2],
-                     .scale = vec_from(row + 3)};
+        carom_shape *shape = handle_optional(L, -1, &shape_handle);
         lua_pop(L, 1);
-        binding_need(L, ARRAY_PUSH(*makes, make));
+        binding_need(L, ARRAY_PUSH(*templates, row_to_template(shape, row)));
     }
-    return makes;
+    return templates;
 }
 
-/* (copy, slots, makes, rows or their serial form, count of rows). A row is: its place in `slots`, the make,
- * flags, position, rotation, owner's id, ground's id, next think, and slot. A slot of -id is a body yet to be
- * made, whose slot is then put in `slots`. */
+/* (copy, list of slots, rows of templates, rows of bodies or LuaJIT's string of them, count of bodies). The
+ * slot of each body that has to be made is written into the list of slots. */
 static int put_bodies(lua_State *L)
 {
-    carom_world *world = world_of(L);
+    carom_world *world = binding_world(L);
     size_t count = binding_unsigned(L, 5);
-    Makes *makes = read_makes(L, 3);
-    size_t size = 0;
-    const uint8_t *serial = (const uint8_t *)lua_tolstring(L, 4, &size);
-    WireReader reader = {serial, serial ? serial + size : NULL, false};
-    luaL_argcheck(L, !serial || serial_open(&reader, count * BODY_ROW), 4, "too few rows");
+    BodyTemplates *templates = read_templates(L, 3);
+    bool as_string = lua_type(L, 4) == LUA_TSTRING;
+    WireReader reader = as_string ? binding_reader(L, 4) : wire_reader("", 0);
+    luaL_argcheck(L, !as_string || luajit_open_list(&reader, count * BODY_ROW), 4, "too few rows");
     for (size_t i = 0; i < count; i++) {
         double row[BODY_ROW];
-        if (serial)
-            read_serial_row(&reader, row);
+        if (as_string)
+            luajit_numbers(&reader, row, BODY_ROW);
         else
             read_row(L, 4, i * BODY_ROW, row, BODY_ROW);
-        double slot = row[13];
-        luaL_argcheck(L, row[1] >= 1 && row[1] <= (double)makes->count, 4, "no such make");
-        Body *wanted = &makes->items[(size_t)row[1] - 1];
-        wanted->flags = (uint8_t)row[2];
-        wanted->pose = (Pose){vec_from(row + 3), {row[6], row[7], row[8], row[9]}};
-        wanted->owner = (int64_t)row[10];
-        wanted->ground = (int64_t)row[11];
-        if (slot < 0) {
-            slot = carom_body_create(world, (int64_t)-slot, wanted->pose.position, wanted->pose.rotation, 0);
-            binding_need(L, slot != NO_BODY);
-            lua_pushinteger(L, (lua_Integer)slot);
-            lua_rawseti(L, 2, (int)row[0]);
+        carom_body slot;
+        RowStatus status = row_put_body(world, row, templates, &slot);
+        luaL_argcheck(L, status != ROW_NO_TEMPLATE, 4, "no such template");
+        need_body(L, status != ROW_NO_BODY);
+        binding_need(L, status != ROW_NO_MEMORY);
+        if (row[BODY_SLOT_COLUMN] < 0) {
+            lua_pushinteger(L, slot);
+            lua_rawseti(L, 2, (int)row[BODY_PLACE_COLUMN]);
         }
-        carom_body body = living(L, world, slot);
-        binding_need(L, state_put_body(world, body, wanted) && carom_body_set_think(world, body, row[12]));
     }
     return 0;
 }
@@ -237,15 +178,13 @@ static int put_bodies(lua_State *L)
 /* (world, copy): the copy takes the world's place, and what was there is destroyed */
 static int adopt(lua_State *L)
 {
-    carom_world *world = world_of(L), *restored = handle_check(L, 2, &world_handle), former = *world;
-    *world = *restored;
-    *restored = former;
+    state_swap(binding_world(L), handle_check(L, 2, &world_handle));
     handle_close(lua_touserdata(L, 2));
     return 0;
 }
 
-const luaL_Reg state_functions[] = {{"state_write_past", write_past},
-                                    {"state_read_past", read_past},
+const luaL_Reg state_functions[] = {{"state_write_past", write_history},
+                                    {"state_read_past", read_history},
                                     {"state_get_contacts", get_contacts},
                                     {"state_put_contacts", put_contacts},
                                     {"state_copy", copy},

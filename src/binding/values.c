@@ -2,7 +2,8 @@
 
 const char vector_tag = 'v', result_tag = 'r';
 
-static void push_registered(lua_State *L, const char *tag)
+/* Pushes the metatable that `define` has stored for a tag. */
+static void push_metatable(lua_State *L, const char *tag)
 {
 #if LUA_VERSION_NUM < 502
     lua_pushlightuserdata(L, (void *)tag);
@@ -20,7 +21,7 @@ static int push_vector(lua_State *L, Vec value)
     Vector *vector = lua_newuserdatauv(L, sizeof *vector, 0);
 #endif
     *vector = (Vector){&vector_tag, value};
-    push_registered(L, &vector_tag);
+    push_metatable(L, &vector_tag);
     lua_setmetatable(L, -2);
     return 1;
 }
@@ -30,7 +31,8 @@ static int vector_new(lua_State *L)
     return push_vector(L, binding_vec(L, 1));
 }
 
-/* The user's own arguments to `carom.vec3`. It gives nothing unless they are three finite numbers. */
+/* A fast path for `carom.vec3`, which takes the user's own arguments. It gives nothing unless they are three
+ * finite numbers. */
 static int quick_vector(lua_State *L)
 {
     if (lua_type(L, 1) != LUA_TNUMBER || lua_type(L, 2) != LUA_TNUMBER || lua_type(L, 3) != LUA_TNUMBER)
@@ -74,7 +76,7 @@ carom_hit *result_push(lua_State *L, int into)
     }
     Result *result = lua_newuserdata(L, sizeof *result);
     *result = (Result){&result_tag, {.body = -1}};
-    push_registered(L, &result_tag);
+    push_metatable(L, &result_tag);
     lua_setmetatable(L, -2);
     return &result->hit;
 }
@@ -111,6 +113,7 @@ static int push_flag(lua_State *L, bool flag)
     return 1;
 }
 
+/* Pushes the entity that was hit, or else the name of its surface. Gives how many values that is. */
 static int push_owner(lua_State *L, const carom_hit *hit, bool surface)
 {
     if (hit->body < 0 || (surface && !hit->surface))
@@ -188,7 +191,7 @@ static int result_parts(lua_State *L)
     return 4 + binding_push_vec(L, result->hit.normal);
 }
 
-/* Takes (metatable, methods). */
+/* (metatable, methods): gives the metatable its `__index`, and stores it in the registry under the tag. */
 static int define(lua_State *L, const char *tag, lua_CFunction index)
 {
     lua_settop(L, 2);

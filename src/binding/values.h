@@ -27,8 +27,8 @@ INLINE void *value_test(lua_State *L, int index, const void *tag, size_t size)
 /* Pushes the result at `into`, or a new one if that is nil or `into` is 0, and gives its hit to fill in. */
 carom_hit *result_push(lua_State *L, int into);
 
-/* Ties the result on top of the stack to its entity and surface names. The world's handle, at `world`, has
- * a list with a pair of those for each slot. */
+/* Gives the result on top of the stack the pair { entity, surface names } of the body that was hit. The
+ * world's handle, at the index `world`, has a list of those pairs by slot as its user value. */
 void result_finish(lua_State *L, int world, const carom_hit *hit);
 
 /* Pushes a list of new results. `world` is a positive index. */

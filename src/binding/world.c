@@ -50,7 +50,7 @@ static int simd(lua_State *L)
     return 1;
 }
 
-/* (tags, tick_rate, skin, up axis, history, simd) */
+/* (tags, tick_rate, skin, up axis, history, simd) -> handle. `tags` is the list that result_finish reads. */
 static int create(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);

@@ -9,23 +9,23 @@
                            ((to).count = (from).count,        \
                             memcpy((to).items, (from).items, (from).count * sizeof *(from).items), true)))
 
-static bool copy_index(DynamicTree *copy, const DynamicTree *index)
+static bool copy_tree(DynamicTree *copy, const DynamicTree *from)
 {
-    size_t nodes = index->bvh.count;
+    size_t nodes = from->bvh.count;
     if (!bvh_reserve(&copy->bvh, nodes) || !ARRAY_RESERVE(copy->node_places, nodes) ||
-        !ARRAY_COPY(copy->item_places, index->item_places))
+        !ARRAY_COPY(copy->item_places, from->item_places))
         return false;
     if (nodes) {
-        memcpy(copy->bvh.nodes, index->bvh.nodes, nodes * sizeof(BvhNode));
-        memcpy(copy->node_places.items, index->node_places.items, nodes * sizeof(uint32_t));
+        memcpy(copy->bvh.nodes, from->bvh.nodes, nodes * sizeof(BvhNode));
+        memcpy(copy->node_places.items, from->node_places.items, nodes * sizeof(uint32_t));
     }
-    copy->bvh.count = index->bvh.count;
-    copy->bvh.root = index->bvh.root;
-    copy->bvh.contents = index->bvh.contents;
-    copy->first_free = index->first_free;
-    copy->height = index->height;
-    copy->count = index->count;
-    copy->item_sum = index->item_sum;
+    copy->bvh.count = from->bvh.count;
+    copy->bvh.root = from->bvh.root;
+    copy->bvh.contents = from->bvh.contents;
+    copy->first_free = from->first_free;
+    copy->height = from->height;
+    copy->count = from->count;
+    copy->item_sum = from->item_sum;
     return true;
 }
 
@@ -57,11 +57,18 @@ carom_world *state_copy(const carom_world *world, int64_t tick)
     copy->tick = tick;
     bool copied = copy_bodies(copy, world);
     for (int layer = 0; layer < LAYER_NONE; layer++)
-        copied = copied && copy_index(&copy->layers[layer], &world->layers[layer]);
+        copied = copied && copy_tree(&copy->layers[layer], &world->layers[layer]);
     if (copied)
         return copy;
     carom_world_destroy(copy);
     return NULL;
+}
+
+void state_swap(carom_world *world, carom_world *copy)
+{
+    carom_world former = *world;
+    *world = *copy;
+    *copy = former;
 }
 
 static bool same_pose(const Pose *a, const Pose *b)
@@ -98,7 +105,7 @@ bool state_owns_overlap(carom_body slot, const TriggerOverlap *overlap)
     return slot == NO_BODY || overlap->visitor.body == slot || overlap->trigger.body == slot;
 }
 
-/* An impact is the mover's. */
+/* An impact belongs to the body that moved, and a trigger's contact to both of its bodies. */
 bool state_owns_contact(const carom_world *world, carom_body slot, const carom_contact *contact)
 {
     if (slot == NO_BODY)

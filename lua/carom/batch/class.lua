@@ -1,4 +1,4 @@
--- What the two kinds of batch share: a buffer of questions and one of answers, with a record each an index.
+-- What the two kinds of batch share: a buffer of questions and one of answers, each with one record for an index.
 local buffer = require("carom.batch.buffer")
 local check = require("carom.check")
 local contents = require("carom.contents")

@@ -2,7 +2,7 @@
 local check = require("carom.check")
 local core = require("carom.core")
 
--- base/threads.h has the same.
+-- The same limit as in src/base/threads.h.
 local LIMIT = 256
 
 ---@class carom.Threads

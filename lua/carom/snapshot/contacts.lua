@@ -1,5 +1,5 @@
 -- What the scheduler holds between ticks, in a snapshot: who is inside which trigger, and the contacts that wait
--- to be delivered. C takes and gives both as flat rows; binding/state.c has their columns.
+-- to be delivered. C takes and gives both as flat rows; world/state_rows.h has their columns.
 local core = require("carom.core")
 local format = require("carom.snapshot.format")
 local readers = require("carom.snapshot.reader")

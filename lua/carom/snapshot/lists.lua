@@ -1,5 +1,5 @@
 -- Passing long lists of atoms to C and back. Where LuaJIT has `string.buffer` they go as one string, which is
--- much faster; binding/serial.h reads and writes it. The results are the same either way.
+-- much faster; base/luajit_buffer.h reads and writes it. The results are the same either way.
 local core = require("carom.core")
 
 local found, buffer = pcall(require, "string.buffer")

@@ -194,7 +194,7 @@ local function id_of(members, other)
   return id and members[id] == other and id or 0
 end
 
--- binding/state.c has the columns.
+-- world/state_rows.h has the columns.
 local function put_bodies(job)
   local makes, rows, members, at, count = make_rows(job), job.rows, job.members, 0, 0
   for place = 1, job.size do

@@ -1,9 +1,10 @@
-#include "world/past.h"
+#include "world/saved_history.h"
 
 #include "world/body.h"
 #include "world/pose_history.h"
 
-/* Which parts of a pose differ from the one after it, and so are stored. */
+/* Poses are stored newest first. Each starts with flags for the parts that differ from the pose a tick later,
+ * and only those parts follow. */
 enum { MOVED = 1, TURNED = 2, POSE_BYTES = 1 + 7 * 8 };
 
 /* A body can be carried a little past the limit on arguments. */
@@ -32,6 +33,7 @@ static void put_pose(Wire *wire, const Pose *pose, const Pose *later)
     }
 }
 
+/* Writes the age of the newest pose plus 1 (0 stands for no history), the count of poses, and the poses. */
 static void put_pose_history(const carom_world *world, const Body *body, Wire *wire)
 {
     int64_t last = body->poses->last, first = world->tick - world->history;
@@ -45,8 +47,9 @@ static void put_pose_history(const carom_world *world, const Body *body, Wire *w
     }
 }
 
-/* A body that was made in the same tick as the one before it, and has no trail, takes no room. */
-bool past_write(const carom_world *world, const BodyList *bodies, Wire *wire)
+/* A body that was made in the same tick as the one before it, and has no pose history, takes no room: it
+ * is only counted among those skipped before the next body that is written. */
+bool saved_history_write(const carom_world *world, const BodyList *bodies, Wire *wire)
 {
     size_t skipped = 0, most = 4 * (size_t)WIRE_NUMBER + ((size_t)world->history + 1) * POSE_BYTES;
     int64_t born = 0;
@@ -112,26 +115,26 @@ static bool read_pose_history(carom_world *world, carom_body slot, int64_t last,
     return reader->broken || !kept || body_link(world, slot);
 }
 
-PastStatus past_read(carom_world *world, const BodyList *bodies, WireReader *reader)
+HistoryStatus saved_history_read(carom_world *world, const BodyList *bodies, WireReader *reader)
 {
     size_t next = 0;
     uint64_t born = 0, now = (uint64_t)world->tick;
     while (reader->at < reader->end && !reader->broken) {
         uint64_t skipped = wire_count(reader);
         if (skipped >= bodies->count - next)
-            return PAST_DAMAGED;
+            return HISTORY_DAMAGED;
         for (; skipped; skipped--)
             world_body(world, bodies->items[next++])->born = (int64_t)born;
         born = wire_count(reader);
         uint64_t history = wire_count(reader);
         if (born > now || history > now + 1)
-            return PAST_DAMAGED;
+            return HISTORY_DAMAGED;
         carom_body slot = bodies->items[next++];
         world_body(world, slot)->born = (int64_t)born;
         if (history && !read_pose_history(world, slot, (int64_t)(now + 1 - history), reader))
-            return PAST_NO_MEMORY;
+            return HISTORY_NO_MEMORY;
     }
     while (next < bodies->count)
         world_body(world, bodies->items[next++])->born = (int64_t)born;
-    return reader->broken ? PAST_DAMAGED : PAST_READ;
+    return reader->broken ? HISTORY_DAMAGED : HISTORY_READ;
 }
