@@ -4,7 +4,6 @@
 -- the runtime knows, which are therefore read without a call and written through `__newindex`. What the
 -- state lacks comes from the class, then from here.
 local check = require("carom.check")
-local quat = require("carom.quat")
 local vec3 = require("carom.vec3")
 
 ---@class carom.Entity
@@ -12,16 +11,6 @@ local vec3 = require("carom.vec3")
 ---@field world carom.World
 ---@field classname? string
 ---@field valid boolean False once it is removed.
----@field sleeping boolean
----@field position carom.Vec3
----@field velocity carom.Vec3
----@field rotation carom.Quat
----@field shape? carom.Shape Without one it is a point.
----@field contents integer What it is.
----@field mask integer What stops it.
----@field owner? carom.Entity Never collides with it.
----@field next_think? number
----@field ground? carom.Entity What it stands on.
 ---@field keys? table<string, string> Its definition in the map.
 ---@field [string] any
 local Entity = {}
@@ -48,15 +37,8 @@ local entity = {
   TOUCHES = 4,
   STATIC = 8,
   TERRAIN = 16,
-  defaults = {
-    sleeping = false,
-    velocity = vec3.zero,
-    rotation = quat.identity,
-    contents = 0,
-    mask = require("carom.contents").bits.shot,
-    _role = 0,
-    _scale = vec3.new(1, 1, 1),
-  },
+  -- What a state's private fields are unless it has its own. The schema has the defaults of the public ones.
+  private_defaults = { _role = 0, _scale = vec3.new(1, 1, 1) },
 }
 
 ---@param value any

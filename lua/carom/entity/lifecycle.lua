@@ -49,15 +49,16 @@ function lifecycle.prepare(world, class, classname)
   return state
 end
 
--- These refer to the body, so they are set once there is one.
-local LATER_FIELDS = { "owner", "ground", "next_think" }
+local BODY_FIELDS = fields.with("needs_body")
 
 local function link(state)
-  for _, name in ipairs(LATER_FIELDS) do
+  for index = 1, #BODY_FIELDS do
+    local field = BODY_FIELDS[index]
+    local name = field.name
     local value = state[name]
-    if value then
+    if value ~= field.default then
       state[name] = nil
-      fields.setters[name](state, value, name)
+      field.set(state, value, name)
     end
   end
   body.configure(state)

@@ -31,7 +31,7 @@ local NO_FIELDS = {}
 local USUAL = {
   __index = {
     scale = 1,
-    _scale = entity.defaults._scale,
+    _scale = entity.private_defaults._scale,
     fields = NO_FIELDS,
     count = 0,
   },

@@ -7,8 +7,10 @@ local layouts = require("carom.snapshot.layouts")
 local quat = require("carom.quat")
 local random = require("carom.world.random")
 local registry = require("carom.entity.registry")
+local schema = require("carom.entity.schema")
 local shape = require("carom.shape")
 local shapes = require("carom.snapshot.shapes")
+local stored_fields = require("carom.snapshot.stored_fields")
 local stored_keys = require("carom.stored_keys")
 local vec3 = require("carom.vec3")
 local writers = require("carom.snapshot.writer")
@@ -20,9 +22,6 @@ local pairs = require("carom.traverse").pairs
 ---@alias carom.Outline table<integer, table<string, carom.OutlineValue>>
 
 local outline = {}
-
-local KNOWN =
-  { "classname", "position", "velocity", "rotation", "shape", "sleeping", "next_think", "owner", "ground" }
 
 -- The levels of tables that are listed. Paths grow with each, and what is deeper still counts in the checksum.
 local DEPTH = 8
@@ -72,14 +71,23 @@ local function add_fields(writer, into, prefix, fields, depth)
   return into
 end
 
+local function known_value(state, field)
+  local value = state[field.name]
+  if field.inherited or field.placed_only then
+    value = rawget(state, field.name)
+  end
+  -- As in a snapshot, a field that is stored by name is left out at its default. Older replays do not have it.
+  if not stored_fields.is_fixed[field.name] and value == field.default then
+    return nil
+  end
+  return field.type == "contents" and format.write_mask(value) or value_of(state.world, value)
+end
+
 local function entity_fields(writer, state)
   ---@type table<string, any>
-  local fields = { contents = format.write_mask(state.contents), mask = format.write_mask(state.mask) }
-  for _, name in ipairs(KNOWN) do
-    fields[name] = value_of(writer.world, state[name])
-  end
-  for _, name in ipairs({ "update", "touch", "scale" }) do
-    fields[name] = value_of(writer.world, rawget(state, name))
+  local fields = { classname = state.classname }
+  for _, field in ipairs(schema) do
+    fields[field.name] = known_value(state, field)
   end
   return add_fields(writer, fields, "", state._self, 0)
 end

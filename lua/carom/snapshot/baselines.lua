@@ -1,15 +1,29 @@
 -- A baseline is a piece of geometry as `world:add` placed it. While the piece is still like that, a snapshot
 -- has only its number in the order of placing, and the restoring world fills in the rest from its own.
 local core = require("carom.core")
+local fields = require("carom.entity.fields")
 local format = require("carom.snapshot.format")
 local layouts = require("carom.snapshot.layouts")
 local quat = require("carom.quat")
 local shapes = require("carom.snapshot.shapes")
+local stored_fields = require("carom.snapshot.stored_fields")
 local stored_keys = require("carom.stored_keys")
+local unroll = require("carom.snapshot.unroll")
 local vec3 = require("carom.vec3")
 local next = require("carom.traverse").next
 
 local baselines = {}
+
+local known = fields.by_name
+local IN_BASELINE = { known.position, known.rotation, known.shape, known.contents, known.mask, known.scale }
+
+local function is_default(field)
+  return field.default and "state.$name == $default and" or "not state.$name and"
+end
+
+-- Whether all the fields of the schema that a baseline does not hold are at their defaults.
+local has_defaults =
+  unroll.compile("state", { "return", unroll.each(stored_fields.all_but(IN_BASELINE), is_default), "true" })
 
 local function same_fields(self, baseline)
   local count = 0
@@ -37,8 +51,7 @@ function baselines.matches(state, baseline)
     and state.contents == baseline.contents
     and state.mask == baseline.mask
     and state.scale == baseline.scale
-    and state.velocity == vec3.zero
-    and not (state.sleeping or state.owner or state.ground or state.next_think or state.update or state.touch)
+    and has_defaults(state)
     and same_fields(state._self, baseline)
 end
 

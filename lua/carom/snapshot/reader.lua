@@ -11,6 +11,7 @@ local lifecycle = require("carom.entity.lifecycle")
 local quat = require("carom.quat")
 local registry = require("carom.entity.registry")
 local shapes = require("carom.snapshot.shapes")
+local stored_fields = require("carom.snapshot.stored_fields")
 local stored_keys = require("carom.stored_keys")
 local vec3 = require("carom.vec3")
 local next = require("carom.traverse").next
@@ -25,7 +26,7 @@ local next = require("carom.traverse").next
 ---@field originals? any[] The writer's own list, to fill its tables again in place of new ones.
 ---@field claimed table<carom.Entity, true> The objects that stand for removed entities.
 ---@field layouts (table|false)[] Each stands at twice its number, and after that.
----@field makes carom.Make[]
+---@field archetypes carom.Archetype[]
 ---@field met table<string, carom.Shape[]>
 ---@field placed_shapes? table<string, carom.Shape>
 ---@field plan any[] Keys and values.
@@ -56,7 +57,7 @@ function readers.new(world, tape, count, buffers)
     objects = { type(state) == "table" and getmetatable(state) == nil and state or {} },
     claimed = {},
     layouts = { false },
-    makes = {},
+    archetypes = {},
     met = {},
     plan = buffers and buffers.plan or {},
     planned = 0,
@@ -197,6 +198,12 @@ function readers.reference(reader, at)
   return entity.state_of(value) and value or damaged("an entity"), after
 end
 
+-- No script's field can have these names. It can have that of a field which is stored by name, if the snapshot is
+-- older than that field. It then stays the script's.
+local function is_reserved(key)
+  return fields.READ_ONLY[key] or stored_fields.is_fixed[key] and not fields.by_name[key].placed_only
+end
+
 local function define_layout(reader, at)
   local tape = reader.tape
   local layout = { count = whole(tape[at + 1], 0, reader.count - at, "a layout") }
@@ -206,7 +213,7 @@ local function define_layout(reader, at)
       damaged("a key")
     end
     layout[index] = key
-    layout.reserved = layout.reserved or fields.readers[key] ~= nil or fields.READ_ONLY[key]
+    layout.reserved = layout.reserved or is_reserved(key)
     layout.scaled = layout.scaled or key == "scale"
   end
   local known = reader.layouts
@@ -246,9 +253,9 @@ end
 ---@param reader carom.Reader
 ---@param at integer
 ---@param target table
----@param make? carom.Make That of an entity.
+---@param archetype? carom.Archetype That of an entity.
 ---@return integer at
-function readers.fields(reader, at, target, make)
+function readers.fields(reader, at, target, archetype)
   local head = reader.tape[at + 1]
   local layout = reader.layouts[head]
   at = at + 1
@@ -256,7 +263,7 @@ function readers.fields(reader, at, target, make)
     whole(head, 0, 1, "a layout")
     layout, at = define_layout(reader, at)
   end
-  if make and (layout.reserved or layout.scaled and make._placed) then
+  if archetype and (layout.reserved or layout.scaled and archetype._placed) then
     damaged("a field")
   end
   local plan, planned = reader.plan, reader.planned

@@ -1,5 +1,6 @@
 -- Restoring a whole world. `stage` reads and checks everything and builds C's new state in a copy, and may
 -- refuse; `commit` then cannot.
+local archetypes = require("carom.snapshot.archetypes")
 local baselines = require("carom.snapshot.baselines")
 local body = require("carom.entity.body")
 local contacts = require("carom.snapshot.contacts")
@@ -19,12 +20,13 @@ local scheduler = require("carom.world.scheduler")
 local shapes = require("carom.snapshot.shapes")
 local vec3 = require("carom.vec3")
 
----A record, with what the roster says of its entity. These tables are used again by each restore.
+---A record, with what the roster says of its entity. Those keys start with `_`, which no field's name
+---does. These tables are used again by each restore.
 ---@class carom.Entry: carom.Record
----@field state carom.EntityState
----@field make carom.Make|false False for geometry that needs no change.
----@field baseline carom.Baseline|false
----@field stored boolean Whether its record is on the tape.
+---@field _state carom.EntityState
+---@field _archetype carom.Archetype|false False for geometry that needs no change.
+---@field _baseline carom.Baseline|false
+---@field _stored boolean Whether its record is on the tape.
 
 ---@class carom.Restore: carom.Reader
 ---@field members table<integer, carom.Entity>
@@ -35,7 +37,7 @@ local vec3 = require("carom.vec3")
 ---@field rows number[]
 ---@field removed carom.Entry[] The removed entities that fields name.
 ---@field doomed carom.EntityState[] The living ones that the snapshot lacks.
----@field implied table[] The makes of geometry that is put back as it was placed.
+---@field implied table[] The archetypes of geometry that is put back as it was placed.
 ---@field last_placing integer
 ---@field header table
 ---@field contacts carom.StoredContacts
@@ -63,24 +65,24 @@ local function read_header(tape, at)
 end
 
 -- After a rollback an id can go to another kind of entity, which gets another object.
-local function state_for(job, id, make)
+local function state_for(job, id, archetype)
   local living = job.living[id]
   local state = living and getmetatable(living)
-  if (make._role >= entity.TERRAIN) ~= (id == 1) then
+  if (archetype._role >= entity.TERRAIN) ~= (id == 1) then
     damaged("an entity's role")
-  elseif state and state.classname == make.classname and state._role == make._role then
+  elseif state and state.classname == archetype.classname and state._role == archetype._role then
     return state
   end
-  return (readers.outsider(job.world, id, make.classname))
+  return (readers.outsider(job.world, id, archetype.classname))
 end
 
-local function enrol(job, id, state, make, baseline)
+local function enrol(job, id, state, archetype, baseline)
   local place = job.size + 1
   job.size = place
   local entry = job.entries[place] or {}
   job.entries[place], job.order[place], job.members[id] = entry, state._self, state._self
   job.slots[place] = state.valid and state._slot or -id
-  entry.state, entry.make, entry.baseline, entry.stored = state, make, baseline, false
+  entry._state, entry._archetype, entry._baseline, entry._stored = state, archetype, baseline, false
   return entry
 end
 
@@ -91,13 +93,14 @@ local function enrol_unchanged(job, id, baseline)
     enrol(job, id, state, false, baseline)
     return
   end
-  local make = { _role = entity.STATIC, _placed = true, scale = baseline.scale, _scale = baseline._scale }
-  make.shape, make.contents, make.mask = baseline.shape, baseline.contents, baseline.mask
-  job.implied[#job.implied + 1] = make
-  local entry = enrol(job, id, state_for(job, id, make), make, baseline)
-  entry.position, entry.rotation, entry.velocity = baseline.position, baseline.rotation, vec3.zero
-  entry.sleeping, entry.next_think, entry.owner, entry.ground = false, nil, nil, nil
-  readers.plan_fields(job, entry.state._self, baseline.fields)
+  local archetype =
+    { _role = entity.STATIC, _placed = true, scale = baseline.scale, _scale = baseline._scale }
+  archetype.shape, archetype.contents, archetype.mask = baseline.shape, baseline.contents, baseline.mask
+  job.implied[#job.implied + 1] = archetype
+  local entry = enrol(job, id, state_for(job, id, archetype), archetype, baseline)
+  records.reset(entry)
+  entry.position, entry.rotation = baseline.position, baseline.rotation
+  readers.plan_fields(job, entry._state._self, baseline.fields)
 end
 
 local function read_run(job, at, id, digests)
@@ -115,14 +118,14 @@ end
 
 local function read_member(job, at, id)
   local baseline = false
-  local make
-  make, at = records.read_make(job, at)
-  if rawget(make, "_placed") then
+  local archetype
+  archetype, at = archetypes.read(job, at)
+  if rawget(archetype, "_placed") then
     local number = whole(job.tape[at + 1], 0, LIMIT, "the placed geometry")
     baseline, at = number > job.last_placing and placements.baselines(job.world)[number] or false, at + 1
     job.last_placing = math.max(job.last_placing, number)
   end
-  enrol(job, id, state_for(job, id, make), make, baseline).stored = true
+  enrol(job, id, state_for(job, id, archetype), archetype, baseline)._stored = true
   return at
 end
 
@@ -148,21 +151,21 @@ local function read_records(job, at)
   local entries = job.entries
   for place = 1, job.size do
     local entry = entries[place]
-    if entry.stored then
-      at = records.read(job, at, entry.state._self, entry.make, entry)
+    if entry._stored then
+      at = records.read(job, at, entry._state._self, entry._archetype, entry)
     end
   end
   return at
 end
 
 local function read_removed(job, at, state)
-  local entry = { state = state }
-  entry.make, at = records.read_make(job, at)
-  if entry.make.classname ~= state.classname then
+  local entry = { _state = state }
+  entry._archetype, at = archetypes.read(job, at)
+  if entry._archetype.classname ~= state.classname then
     damaged("a removed entity")
   end
   job.removed[#job.removed + 1] = entry
-  return records.read(job, at, state._self, entry.make, entry)
+  return records.read(job, at, state._self, entry._archetype, entry)
 end
 
 local function remove_doomed(job)
@@ -176,15 +179,16 @@ local function remove_doomed(job)
   end
 end
 
-local function make_rows(job)
+local function archetype_rows(job)
   local rows = {}
-  for _, make in ipairs(job.implied) do
-    records.add_make(job, make)
+  for _, archetype in ipairs(job.implied) do
+    archetypes.add(job, archetype)
   end
-  for _, make in ipairs(job.makes) do
+  for _, archetype in ipairs(job.archetypes) do
     local at = #rows
-    rows[at + 1], rows[at + 2], rows[at + 3] = make.shape and make.shape[1] or false, make.contents, make.mask
-    rows[at + 4], rows[at + 5], rows[at + 6] = parts(make._scale)
+    rows[at + 1], rows[at + 2], rows[at + 3] =
+      archetype.shape and archetype.shape[1] or false, archetype.contents, archetype.mask
+    rows[at + 4], rows[at + 5], rows[at + 6] = parts(archetype._scale)
   end
   return rows
 end
@@ -196,13 +200,13 @@ end
 
 -- world/state_rows.h has the columns.
 local function put_bodies(job)
-  local makes, rows, members, at, count = make_rows(job), job.rows, job.members, 0, 0
+  local shared, rows, members, at, count = archetype_rows(job), job.rows, job.members, 0, 0
   for place = 1, job.size do
     local entry = job.entries[place]
-    local make = entry.make
-    if make then
-      rows[at + 1], rows[at + 2] = place, make.number
-      rows[at + 3] = make.flags + (entry.sleeping and entity.ASLEEP or 0)
+    local archetype = entry._archetype
+    if archetype then
+      rows[at + 1], rows[at + 2] = place, archetype.number
+      rows[at + 3] = archetype.flags + (entry.sleeping and entity.ASLEEP or 0)
       rows[at + 4], rows[at + 5], rows[at + 6] = parts(entry.position)
       rows[at + 7], rows[at + 8], rows[at + 9], rows[at + 10] = quat.read(entry.rotation, "rotation")
       rows[at + 11], rows[at + 12] = id_of(members, entry.owner), id_of(members, entry.ground)
@@ -210,7 +214,7 @@ local function put_bodies(job)
       at, count = at + 14, count + 1
     end
   end
-  core.state_put_bodies(job.copy, job.slots, makes, lists.send(rows, at), count)
+  core.state_put_bodies(job.copy, job.slots, shared, lists.send(rows, at), count)
 end
 
 local function locator(job)
@@ -218,14 +222,14 @@ local function locator(job)
     local entries, id, low, high = job.entries, party.id, 1, job.size
     while low < high do
       local middle = math.floor((low + high) / 2)
-      if entries[middle].state.id < id then
+      if entries[middle]._state.id < id then
         low = middle + 1
       else
         high = middle
       end
     end
     if job.order[low] == party then
-      return job.slots[low], (entries[low].make or entries[low].baseline).shape
+      return job.slots[low], (entries[low]._archetype or entries[low]._baseline).shape
     end
   end
 end
@@ -268,16 +272,8 @@ local function assign(state, name, value)
   end
 end
 
-local function assign_record(state, entry)
-  state.position, state.velocity, state.rotation = entry.position, entry.velocity, entry.rotation
-  state.sleeping = entry.sleeping
-  assign(state, "next_think", entry.next_think)
-  assign(state, "owner", entry.owner)
-  assign(state, "ground", entry.ground)
-end
-
 local function commit_member(entry, slot)
-  local state = entry.state
+  local state = entry._state
   local arrives = not state.valid
   if arrives then
     lifecycle.thaw(state)
@@ -285,13 +281,13 @@ local function commit_member(entry, slot)
   elseif state.sleeping then
     body.ride(state, nil)
   end
-  assign(state, "_baseline", entry.baseline or nil)
+  assign(state, "_baseline", entry._baseline or nil)
   assign(state, "_moved", nil)
-  if entry.make then
-    if (records.assign_make(state, entry.make) or arrives) and state.contents ~= 0 then
+  if entry._archetype then
+    if (archetypes.assign(state, entry._archetype) or arrives) and state.contents ~= 0 then
       registry.tag(state)
     end
-    assign_record(state, entry)
+    records.assign(state, entry, arrives)
     if entry.sleeping then
       body.ride(state, true)
     end
@@ -316,14 +312,14 @@ function restore.commit(job)
     commit_member(job.entries[place], job.slots[place])
   end
   for _, entry in ipairs(job.removed) do
-    lifecycle.thaw(entry.state)
-    records.assign_make(entry.state, entry.make)
-    assign_record(entry.state, entry)
+    lifecycle.thaw(entry._state)
+    archetypes.assign(entry._state, entry._archetype)
+    records.assign_removed(entry._state, entry)
   end
   readers.commit(job)
   for _, entry in ipairs(job.removed) do
-    lifecycle.freeze(entry.state)
-    registry.note_removed(entry.state)
+    lifecycle.freeze(entry._state)
+    registry.note_removed(entry._state)
   end
   commit_header(world, job.header)
   registry.replace(world, job.members, job.order, job.header.last_id)

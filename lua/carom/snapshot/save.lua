@@ -1,5 +1,6 @@
 -- Writing a whole world: its settings, a roster of its entities, their records, the contacts, the past, and the
 -- tables and removed entities that all those name.
+local archetypes = require("carom.snapshot.archetypes")
 local baselines = require("carom.snapshot.baselines")
 local check = require("carom.check")
 local contacts = require("carom.snapshot.contacts")
@@ -84,7 +85,7 @@ local function write_roster(writer, at, order)
       at, run = write_unchanged(tape, at, run, state.id, baseline.number)
     else
       count, tape[at + 1] = count + 1, state.id
-      stored[count], at = order[index], records.write_make(writer, at + 1, state)
+      stored[count], at = order[index], archetypes.write(writer, at + 1, state)
       if rawget(state, "_placed") then
         tape[at + 1], at = baseline and baseline.number or 0, at + 1
       end
@@ -103,7 +104,7 @@ local function write_past(world, order)
 end
 
 local function write_removed(writer, at, state)
-  return records.write(writer, records.write_make(writer, at, state), state)
+  return records.write(writer, archetypes.write(writer, at, state), state)
 end
 
 ---@param writer carom.Writer

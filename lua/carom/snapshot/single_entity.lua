@@ -1,7 +1,7 @@
 -- The snapshot of one entity. Other entities are only named in it, and found again by id and class.
+local archetypes = require("carom.snapshot.archetypes")
 local body = require("carom.entity.body")
 local contacts = require("carom.snapshot.contacts")
-local fields = require("carom.entity.fields")
 local format = require("carom.snapshot.format")
 local readers = require("carom.snapshot.reader")
 local records = require("carom.snapshot.records")
@@ -17,7 +17,7 @@ local single = {}
 function single.write(writer, state)
   local at = save.write_settings(writer)
   writer.tape[at + 1] = state.id
-  at = records.write(writer, records.write_make(writer, at + 1, state), state)
+  at = records.write(writer, archetypes.write(writer, at + 1, state), state)
   return (writers.finish(writer, contacts.write(writer, at, state._slot)))
 end
 
@@ -29,16 +29,16 @@ function single.stage(state, bytes)
   local reader = readers.new(state.world, format.open(bytes, "entity snapshot"))
   local job, at = { reader = reader, record = {} }, save.check_settings(reader)
   local id = format.whole(reader.tape[at + 1], 1, format.LIMIT, "an id")
-  job.make, at = records.read_make(reader, at + 1)
-  if id ~= state.id or job.make.classname ~= state.classname or job.make._role ~= state._role then
+  job.archetype, at = archetypes.read(reader, at + 1)
+  if id ~= state.id or job.archetype.classname ~= state.classname or job.archetype._role ~= state._role then
     format.refuse(
       "the snapshot is of %.40s #%d, not of %s",
-      job.make.classname or "entity",
+      job.archetype.classname or "entity",
       id,
       tostring(state._self)
     )
   end
-  at = records.read(reader, at, state._self, job.make, job.record)
+  at = records.read(reader, at, state._self, job.archetype, job.record)
   job.contacts, at = contacts.read(reader, at, state._self)
   readers.finish(reader, at)
   return job
@@ -50,21 +50,16 @@ local function locate(party)
   end
 end
 
--- Setting a velocity wakes, so sleep comes after it.
-local RECORD_FIELDS = { "position", "rotation", "velocity", "owner", "ground", "next_think", "sleeping" }
-
 ---The usual setters keep the trail and the riders right. The contacts that they queue are then replaced.
 ---@param state carom.EntityState
 ---@param job table
 function single.commit(state, job)
-  if records.assign_make(state, job.make) then
+  if archetypes.assign(state, job.archetype) then
     body.configure(state)
     body.send_flags(state)
     body.wake_riders(state)
   end
-  for _, name in ipairs(RECORD_FIELDS) do
-    fields.setters[name](state, job.record[name], name)
-  end
+  records.apply(state, job.record)
   readers.commit(job.reader)
   contacts.put(job.contacts, state.world[1], state._slot, locate)
   contacts.commit(job.contacts)

@@ -27,8 +27,8 @@ local next = require("carom.traverse").next
 ---@field keys any[] And by what key.
 ---@field layouts table<carom.Layout, integer>
 ---@field layout_count integer
----@field makes table<carom.ClassRecord, table> The last of each class.
----@field make_count integer
+---@field archetypes table<carom.ClassRecord, table> The last of each class.
+---@field archetype_count integer
 ---@field met table<string, carom.Shape[]>
 ---@field placed_shapes? table<string, carom.Shape>
 
@@ -58,8 +58,8 @@ function writers.new(world, tape, canonical, detached)
     keys = { "state" },
     layouts = {},
     layout_count = 0,
-    makes = {},
-    make_count = 0,
+    archetypes = {},
+    archetype_count = 0,
     met = {},
   }
 end

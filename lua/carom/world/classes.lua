@@ -45,7 +45,6 @@ local classes = {}
 local WEAK_KEYS = { __mode = "k" }
 
 local CALLBACKS = { "spawn", "think", "update", "touch", "enter", "leave", "blocked", "use" }
-local INHERITED_LIVE = { update = true, touch = true }
 
 local function is_plain(value)
   return type(value) == "table" and getmetatable(value) == nil
@@ -88,10 +87,11 @@ local function inherit(world, into, own)
 end
 
 local function flatten(world, class)
-  local shared = merge(merge(clear(class.lookup.__index), entity.defaults), entity.methods)
+  local shared = clear(class.lookup.__index)
+  merge(merge(merge(shared, fields.defaults), entity.private_defaults), entity.methods)
   class.known, class.tables, shared._class = {}, {}, class
   for name, value in pairs(inherit(world, clear(class.whole), class.own or {})) do
-    if fields.readers[name] and not INHERITED_LIVE[name] then
+    if fields.readers[name] and not fields.by_name[name].inherited then
       class.known[name] = fields.readers[name](value, name, world)
     elseif is_plain(value) then
       class.tables[name] = value
@@ -196,13 +196,19 @@ local function descends(world, class, batch)
 end
 
 -- What an entity is follows its class, unless it was changed. Where it is and how it moves are its own.
-local RELOADED = { "shape", "contents", "mask" }
+local RELOADED = fields.with("follows_class")
+
+local function class_value(known, field)
+  if known[field.name] == nil then
+    return field.default
+  end
+  return known[field.name]
+end
 
 local function reload(state, known_before)
-  for _, name in ipairs(RELOADED) do
-    local default = entity.defaults[name]
-    if state[name] == (known_before[name] or default) then
-      fields.setters[name](state, state._class.known[name] or default, name)
+  for _, field in ipairs(RELOADED) do
+    if state[field.name] == class_value(known_before, field) then
+      fields.setters[field.name](state, class_value(state._class.known, field), field.name)
     end
   end
   classes.give_tables(state)

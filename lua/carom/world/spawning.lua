@@ -3,6 +3,7 @@ local check = require("carom.check")
 local classes = require("carom.world.classes")
 local contents = require("carom.contents")
 local entity = require("carom.entity.class")
+local field_types = require("carom.entity.field_types")
 local fields = require("carom.entity.fields")
 local keys = require("carom.entity.map_keys")
 local lifecycle = require("carom.entity.lifecycle")
@@ -77,7 +78,7 @@ function World:add(geometry, given)
   state.contents = rawget(state, "contents") or geometry.contents
   if scale ~= nil then
     rawset(state._self, "scale", nil)
-    state._scale = fields.read_scale(scale, geometry)
+    state._scale = field_types.read_scale(scale, geometry)
     state.scale = type(scale) == "number" and scale or state._scale
   end
   local placed = lifecycle.enter(state)

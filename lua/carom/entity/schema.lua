@@ -1,0 +1,55 @@
+-- The entity fields that the runtime knows. Checking, defaults, classes, `world:find`, snapshots, checksums and
+-- replays all follow from these rows, so a new field is a new row and its annotation.
+local contents = require("carom.contents")
+local quat = require("carom.quat")
+local setters = require("carom.entity.setters")
+local vec3 = require("carom.vec3")
+
+---@class carom.Field
+---@field name string
+---@field type carom.FieldType Decides how a value is checked (entity/field_types.lua) and stored (snapshot/encodings.lua).
+---@field default? any
+---@field set? fun(state: carom.EntityState, value: any, name: string) Stores a checked value and tells C. Without it, the value is only stored.
+---@field needs_body? true A new entity's value goes through `set` once its body exists, unless it is the default.
+---@field follows_class? true When a class is defined again, entities that still have its former value get the new one.
+---@field inherited? true Read from the class, not copied from it, unless the entity has a value of its own.
+---@field placed_only? true Known only on what `world:add` made. On other entities the name is the script's.
+
+---@class carom.Entity
+---@field shape? carom.Shape Without one it is a point.
+---@field contents integer What it is.
+---@field mask integer What stops it.
+---@field position carom.Vec3
+---@field rotation carom.Quat
+---@field velocity carom.Vec3
+---@field owner? carom.Entity Never collides with it.
+---@field ground? carom.Entity What it stands on.
+---@field next_think? number
+---@field sleeping boolean
+
+---Where several fields are set at once, they are set in this order. `sleeping` must follow `velocity`, since
+---setting a velocity wakes the entity. The order of the rows has no effect on stored bytes.
+---@type carom.Field[]
+local schema = {
+  { name = "shape", type = "shape", set = setters.shape, follows_class = true },
+  { name = "contents", type = "contents", default = 0, set = setters.collision, follows_class = true },
+  {
+    name = "mask",
+    type = "contents",
+    default = contents.bits.shot,
+    set = setters.collision,
+    follows_class = true,
+  },
+  { name = "scale", type = "scale", set = setters.scale, placed_only = true },
+  { name = "update", type = "callback", set = setters.callback, inherited = true },
+  { name = "touch", type = "callback", set = setters.callback, inherited = true },
+  { name = "position", type = "vector", default = vec3.zero, set = setters.position },
+  { name = "rotation", type = "rotation", default = quat.identity, set = setters.rotation },
+  { name = "velocity", type = "vector", default = vec3.zero, set = setters.velocity },
+  { name = "owner", type = "entity", set = setters.owner, needs_body = true },
+  { name = "ground", type = "entity", set = setters.ground, needs_body = true },
+  { name = "next_think", type = "number", set = setters.next_think, needs_body = true },
+  { name = "sleeping", type = "boolean", default = false, set = setters.sleeping },
+}
+
+return schema

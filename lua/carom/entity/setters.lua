@@ -1,0 +1,95 @@
+-- What assigning to each field of the schema does. A setter stores a value that has been checked, and passes it on
+-- to the entity's body in C.
+local backend = require("carom.backend")
+local body = require("carom.entity.body")
+local core = require("carom.core")
+local field_types = require("carom.entity.field_types")
+local vec3 = require("carom.vec3")
+
+local set_position, set_rotation, set_ground, set_think =
+  backend.set_position, backend.set_rotation, backend.set_ground, backend.set_think
+local parts = vec3.parts
+
+---@type table<string, fun(state: carom.EntityState, value: any, name: string)>
+local setters = { sleeping = body.set_sleeping }
+
+function setters.position(state, position)
+  if position ~= state.position then
+    body.will_move(state)
+    state.position = position
+    set_position(state.world._link, state._slot, parts(position))
+  end
+end
+
+function setters.rotation(state, rotation)
+  if rotation ~= state.rotation then
+    body.will_move(state)
+    state.rotation = rotation
+    set_rotation(state.world._link, state._slot, rotation:unpack())
+  end
+end
+
+function setters.velocity(state, velocity)
+  state.velocity = velocity
+  if state.sleeping then
+    body.set_sleeping(state, false)
+  end
+end
+
+-- For all that changes what the body collides with.
+function setters.collision(state, value, name)
+  if state[name] ~= value then
+    state[name] = value
+    body.configure(state)
+    body.wake_riders(state)
+  end
+end
+
+function setters.shape(state, shape, name)
+  if state.shape ~= shape then
+    -- A sphere or a capsule cannot take over an uneven scale.
+    field_types.read_scale(state._scale, shape)
+    setters.collision(state, shape, name)
+  end
+end
+
+-- `scale` keeps the form that the script gave, a number or a vector. `_scale` is always the vector.
+function setters.scale(state, given)
+  setters.collision(state, field_types.read_scale(given, state.shape), "_scale")
+  state.scale = type(given) == "number" and given or state._scale
+end
+
+local function slot_of(other)
+  return other and other.valid and other._slot or -1
+end
+
+function setters.owner(state, owner)
+  state.owner = owner
+  core.set_owner(state.world[1], state._slot, slot_of(owner))
+end
+
+function setters.ground(state, ground)
+  if ground ~= state.ground then
+    if state.sleeping then
+      body.ride(state, nil)
+    end
+    state.ground = ground
+    if state.sleeping then
+      body.ride(state, true)
+    end
+    set_ground(state.world._link, state._slot, slot_of(ground))
+  end
+end
+
+function setters.next_think(state, time)
+  set_think(state.world._link, state._slot, time or -math.huge)
+  state.next_think = time
+end
+
+-- C only needs to know whether there is one.
+function setters.callback(state, callback, name)
+  state[name] = callback
+  body.send_flags(state)
+end
+
+return setters
