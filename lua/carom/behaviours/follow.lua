@@ -1,20 +1,26 @@
--- Steering a walker along a path. All that it remembers is in the entity's `route`, a plain table.
+-- Path following: steers a walker from waypoint to waypoint by setting its `input`. docs/navigation.md lists the
+-- kinds of waypoint. All that it remembers is in the entity's `route`, a plain table, so snapshots hold it.
 local carom = require("carom")
 local steering = require("carom.behaviours.steering")
 
 local check, setting = carom.check, carom.check.setting
 local sqrt, min, max, abs = math.sqrt, math.min, math.max, math.abs
 
--- In units: how near counts as on a waypoint where the walker must stop, how far above or below it may be, and
--- how far from the end it must be taken for the path to start again.
-local EXACT, LEVEL, STRAYED = 0.05, 40, 64
+-- These lengths are at 32 units a metre. A walker that must stop on a waypoint has to come this near to it.
+local EXACT = 0.05
+-- A waypoint that is farther than this above or below the walker has not been reached.
+local LEVEL = 40
+-- A walker that has arrived, and is then taken this far from the end, starts the path again.
+local STRAYED = 64
 
--- In seconds without getting nearer: when it makes do with being close, when it tries a jump, and when it says so.
+-- After this many seconds without getting nearer to its waypoint, a walker accepts being close, tries a jump,
+-- and reports that it is stuck.
 local SETTLE, JUMP, STUCK = 0.25, 1, 4
 
--- The share of its acceleration that braking counts on.
+-- Braking is planned with this share of the walker's acceleration. The rest is a margin.
 local BRAKING = 0.6
 
+-- The kinds of waypoint that are reached through the air.
 local FLOWN = { jump = true, pad = true, teleport = true, coast = true }
 
 local function waypoint(path, index)
@@ -34,7 +40,8 @@ local function head_for(route, index)
   route.index, route.nearest, route.stalled, route.airborne = index, nil, 0.0, false
 end
 
----A path is known by its ends and its length, since a restored snapshot holds other tables.
+---The walker's progress along a path, which starts again if the path is another. Paths are compared by their ends
+---and lengths, since after a restore the same path is a new table.
 local function route_for(self, path)
   local route, first, last = self.route, waypoint(path, 1), waypoint(path, #path)
   local same = route and route.count == #path and route.first == first and route.last == last
@@ -46,7 +53,8 @@ local function route_for(self, path)
   return route
 end
 
----The walker and its waypoint for one tick, as numbers with z up.
+---The view, `v`, that the functions below share for one tick: the offset to the waypoint (`dx`, `dy`, `dz`), the
+---velocity (`vx`, `vy`, `vz`) and the horizontal `distance`. Here z is up, whatever the world's `up` is.
 local function look(self, path, route)
   local world, index = self.world, min(route.index, #path)
   local split, join = steering.axes(world)
@@ -62,6 +70,7 @@ local function look(self, path, route)
   return v
 end
 
+---The horizontal unit direction from one point to another, and the horizontal distance.
 local function heading(v, from, to)
   local x, y = v.split(to - from)
   local length = sqrt(x * x + y * y)
@@ -94,11 +103,14 @@ local function passing_speed(v)
   return straight < 0.3 and 0.0 or v.speed * straight * straight * (after == "walk" and 1.0 or 0.4)
 end
 
+---Whether the walker is past the waypoint along a direction, or will be in half a tick; and how far it is to the
+---side.
 local function is_past(v, from, to)
   local x, y = heading(v, from, to)
   return v.dx * x + v.dy * y <= (v.vx * x + v.vy * y) * v.dt / 2, abs(v.dx * y - v.dy * x)
 end
 
+---Whether the waypoint's jump pad or teleporter has acted on the walker.
 local function was_carried(v)
   local self, carrier = v.self, v.entity
   if not carrier or not carrier.launch then
@@ -143,7 +155,8 @@ local function has_reached(v)
   return past and aside < 12 * unit and v.distance < 32 * unit or v.distance < 3 * unit
 end
 
----The move that changes the velocity by this much in the air, where steering only adds speed along the move.
+---The `input.move` that changes the velocity by `x, y` in the air. Air control only adds speed along the move, up
+---to the speed that the move's length asks for.
 local function push(v, x, y)
   local change = sqrt(x * x + y * y)
   if change < v.unit then
@@ -154,7 +167,7 @@ local function push(v, x, y)
   return x * share, y * share
 end
 
----The velocity toward the waypoint from which it can slow to `final` in time.
+---Arrival steering: the greatest velocity toward the waypoint from which the walker can still brake to `final`.
 local function approach(v, final, braking)
   local speed = min(sqrt(final * final + 2 * BRAKING * braking * v.distance), v.speed)
   speed = final == 0 and min(speed, v.distance / v.dt) or speed
@@ -173,6 +186,7 @@ local function fly(v)
   return push(v, x - v.vx, y - v.vy)
 end
 
+---The move before a jump: toward the landing, at the speed that covers the gap in the time of the flight.
 local function run_up(v)
   local landing = waypoint(v.path, min(v.route.index + 1, #v.path))
   local x, y = heading(v, v.self.position, landing)
@@ -183,7 +197,7 @@ local function run_up(v)
   return x * share, y * share
 end
 
----A deck that is not at the bottom would come down on the walker's head.
+---A walker waits until a lift is at the bottom, since it would otherwise come down on the walker's head.
 local function waits_for_lift(v)
   local lift = v.entity
   if not (lift and lift.valid and lift.ends) or lift.phase == "home" or v.kind ~= "walk" or is_riding(v) then
@@ -193,7 +207,7 @@ local function waits_for_lift(v)
   return is_on_lift(v.path, v.route.index) or after == "lift"
 end
 
----It waits a little behind the last waypoint, clear of the deck.
+---The move toward the place to wait for a lift: a little behind the previous waypoint, clear of the deck.
 local function stand_back(v)
   local last = waypoint(v.path, max(v.route.index - 1, 1))
   local ax, ay = heading(v, last, v.target)
@@ -258,6 +272,7 @@ local function waits_for_door(v)
   return v.entity ~= nil and v.entity.phase == "leaving"
 end
 
+---Counts the time for which the walker has come no nearer. Waiting for a lift or a door counts for an eighth.
 local function note_progress(v)
   local route, distance = v.route, v.self.position:distance(v.target)
   local carried = FLOWN[v.kind] and not v.self.ground and abs(v.vz) > v.unit

@@ -1,4 +1,5 @@
--- How a follower steers in the air. Links are proved with the same rule, so that it can do what they promise.
+-- How `follow` steers in the air. Navigation simulates each jump with the same rule before it links two nodes, so
+-- a follower can make every jump of a path.
 local vec3 = require("carom").vec3
 
 local sqrt = math.sqrt
@@ -33,7 +34,8 @@ function steering.axes(world)
   return split_z_up, vec3
 end
 
----How long until a body that rises at `vz` comes down through a height `rise` above it, or else peaks.
+---The time until a body that rises at `vz` falls through the height `rise` above it. If it never gets that high,
+---the time until the top of its arc.
 ---@return number
 function steering.air_time(rise, vz, gravity)
   if gravity <= 0 then

@@ -39,7 +39,7 @@ local function add_object(obj, entity, flat)
   end
 end
 
----A trigger is one whatever its brushes are made of.
+---All of a trigger's brushes are exported, whatever their own contents are.
 local function triangles_of(entity, mask)
   if not entity.shape or not carom.has(entity.contents, mask) then
     return {}

@@ -9,7 +9,8 @@ local roles = require("carom.quake.roles")
 
 local faults = { KINDS = { "in_solid", "over_nothing", "broken_target", "unreachable", "no_spawn_point" } }
 
--- Each entity is judged in the first of these games that has it.
+-- Settings for `world.state`. Spawn flags leave entities out of some skills and game types, so the level is
+-- started with each of these, and an entity is checked with the first that spawns it.
 local GAMES = {
   {},
   { deathmatch = 1, gametype = "ctf" },
@@ -17,7 +18,7 @@ local GAMES = {
   { skill = 2, gametype = "tournament" },
 }
 
--- In metres: a player survives any fall, and an item is looked for as far down.
+-- In metres: how far down a floor is looked for, and the deepest drop of a path, since no fall kills a player.
 local DEEPEST = 128
 
 local function add(report, kind, subject, message)
@@ -65,7 +66,7 @@ local function check_targets(report, map, subjects)
 end
 
 ---An item of a class that carom.quake lacks gets a small box, and falls like the others.
-local function settle_stranger(item)
+local function drop_unknown_item(item)
   item.shape, item.mask = quake.box(item.world, { -4, -4, 0, 4, 4, 8 }), "solid"
   item.suspended = quake.is_quake3(item.world) and quake.has_flag(item, 1)
   if not item.suspended then
@@ -75,7 +76,7 @@ end
 
 local function item_fault(item)
   if not item.is_item then
-    settle_stranger(item)
+    drop_unknown_item(item)
   end
   local below = item.position - item.world.up_vector * item.world.meter
   if
@@ -109,7 +110,7 @@ local function spawn_fault(point, options)
   return "over_nothing", "has no floor under it"
 end
 
----Gives the items that lie well, and so should be within reach.
+---Reports the misplaced items and spawn points. Gives the other items, which a player should be able to reach.
 local function check_places(report, spawned, subjects, options)
   local placed = {}
   for i, entity in ipairs(spawned) do

@@ -11,7 +11,8 @@ local function exists(path)
   return file ~= nil and file:close()
 end
 
----A bare name that no file here has may be a sample: in carom/maps/ once installed, or the checkout's maps/.
+---A name without a folder that matches no file may be a sample's. The samples are in carom/maps/ once carom is
+---installed, and in maps/ in a checkout.
 local function locate(path)
   if not exists(path) and not path:find("[/\\]") then
     local home = debug.getinfo(1, "S").source:match("^@(.*)cli[/\\]") or ""

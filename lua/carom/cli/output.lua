@@ -1,4 +1,4 @@
--- All that a command prints passes through here, so that a map's names stay text.
+-- All that a command prints passes through here, so that the names in a map are escaped.
 local failure = require("carom.cli.failure")
 local text = require("carom.cli.text")
 local vec3 = require("carom.vec3")

@@ -1,5 +1,5 @@
--- Whether a player who can get to some points can get to an item. It errs toward yes, since a false alarm fails
--- somebody's build.
+-- Whether an item is within reach of the points where a player can stand. In doubt the answer is yes, since a
+-- false alarm would fail a level's automated check.
 local carom = require("carom")
 local roles = require("carom.quake.roles")
 

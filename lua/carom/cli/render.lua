@@ -173,7 +173,7 @@ function render.run(args)
     world,
     subjects.spawn_points
   )
-  picture.width, picture.height, picture.grain = width, height, args.samples
+  picture.width, picture.height, picture.supersampling = width, height, args.samples
   output.save(args.output, require("carom.render")(world, picture, subjects))
   return {
     output = args.output,

@@ -14,7 +14,7 @@ function replay.configure(command)
   command:option("--script", "The script, in place of the one that the file names."):argname("SCRIPT")
 end
 
--- A replay may come from anyone, so by itself it can only name a script in the project at hand.
+-- A replay may come from anyone, so the script that it names is run only if it is in the current project.
 local function script_of(args, header)
   local path = header.script
   if

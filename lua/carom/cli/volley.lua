@@ -1,4 +1,4 @@
--- The bouncing balls that `carom run` throws through a level, to show that it holds them.
+-- The bouncing balls that `carom run` throws through a level, to show that none leaks out.
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local level = require("carom.cli.level")
@@ -7,7 +7,7 @@ local volley = {}
 
 local CLASSNAME = "carom_projectile"
 
--- In metres, and metres a second: a grenade's.
+-- In metres, and metres a second. The values are those of a grenade.
 local RADIUS, SPEED = 0.125, 20
 
 -- In metres: how far under the map a ball is given up.

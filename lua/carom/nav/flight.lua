@@ -1,4 +1,4 @@
--- Proving a flight: the shape is swept along its arc, slides along what it meets, is thrown again by pads, and
+-- Simulating a jump or a throw: the shape is swept along its arc, slides along what it meets, is thrown again by pads, and
 -- steers as a follower does.
 local steering = require("carom.behaviours.steering")
 local stride = require("carom.nav.stride")

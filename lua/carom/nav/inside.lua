@@ -1,10 +1,11 @@
--- Which regions are the level. A roof is as good a floor as any, so geometry alone cannot always say: seeds do,
--- where there are any.
+-- Choosing the regions that are inside the level. Geometry alone cannot always tell a roof from a floor, so seeds,
+-- which are points known to be inside, decide where there are any.
 local carom = require("carom")
 local roles = require("carom.quake.roles")
 
 local inside = {}
 
+---The "find" of union-find, with path halving.
 ---@param span carom.Span
 ---@return carom.Span
 function inside.region_of(span)

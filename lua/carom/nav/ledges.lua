@@ -1,4 +1,4 @@
--- Leaving a rim by one's own strength: dropping, jumping, swimming up and climbing.
+-- Links from a rim, where walking ends: drops, jumps, swimming up and climbing.
 local flight = require("carom.nav.flight")
 local steering = require("carom.behaviours.steering")
 local stride = require("carom.nav.stride")

@@ -1,5 +1,6 @@
 -- Finding the floors. The shape is lowered through each column, which gives its spans: the ranges of height in
--- which it is free. Spans that it can pass between are joined into regions, one of which is the outside.
+-- which it is free. Spans that it can pass between are joined into regions by union-find. One region is
+-- the outside.
 local check = require("carom").check
 local inside = require("carom.nav.inside")
 local new_field = require("carom.nav.field")

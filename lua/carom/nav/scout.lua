@@ -1,5 +1,5 @@
--- The scout is the character's shape on the stage. All that it takes and gives is plain numbers with z up,
--- whatever the world's `up` is.
+-- The scout sweeps the character's shape through the stage, navigation's own copy of the world (stage.lua). It
+-- takes and gives plain numbers with z up, whatever the world's `up` is.
 local carom = require("carom")
 local new_stage = require("carom.nav.stage")
 local read_settings = require("carom.nav.settings")

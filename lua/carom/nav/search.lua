@@ -1,5 +1,5 @@
--- A*. Teleporters make the straight line no bound on a path's cost, so the bound comes from landmarks: with the
--- costs between every node and a few far-flung ones, the triangle inequality gives it.
+-- A* with the ALT heuristic (A*, landmarks and the triangle inequality). With teleporters, the straight-line
+-- distance is no lower bound on a path's cost. The costs between every node and a few distant landmarks give one.
 local new_heap = require("carom.nav.heap")
 
 ---@class carom.Search
@@ -18,7 +18,7 @@ local NEVER = 1e30
 
 local max = math.max
 
----Lowers the cost of an id, and of all that lies beyond it.
+---Dijkstra's algorithm: lowers the cost of an id, and of all that can be reached from it.
 local function spread(heap, edges, costs, start, start_cost)
   if start_cost >= costs[start] then
     return
@@ -122,7 +122,7 @@ function Search:relent()
   end
 end
 
----No path from an id to the goal costs less.
+---The heuristic: no path from an id to the goal costs less.
 local function bound(self, id, goal)
   local best = 0.0
   for mark = 1, LANDMARKS, 4 do
@@ -134,7 +134,7 @@ local function bound(self, id, goal)
   return best
 end
 
--- A grid has many paths of one cost. Trusting the bound this much more follows one of them instead of all.
+-- A grid has many paths of equal cost. Weighting the heuristic by this breaks the ties, so only one is explored.
 local HASTE = 1.001
 
 local function expand(self, id, goal)

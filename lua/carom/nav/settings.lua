@@ -44,7 +44,7 @@ local function read_seeds(given)
 end
 
 local function read_filter(world, given)
-  -- A query is the one judge of what a filter may hold.
+  -- This query is made only so that a bad filter raises its usual error.
   world:overlaps({ 0, 0, 0 }, nil, given)
   if type(given) ~= "table" then
     return { mask = given }

@@ -1,4 +1,4 @@
--- Proving a walk along a straight line, by the sweeps that a walker makes: along the floor, over steps, and down
+-- Testing a walk along a straight line, by the sweeps that a walker makes: along the floor, over steps, and down
 -- to the floor again.
 local sqrt, min, max = math.sqrt, math.min, math.max
 

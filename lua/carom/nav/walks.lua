@@ -85,7 +85,7 @@ end
 
 local walks = {}
 
----Admits all that can be walked to from what is admitted.
+---A flood fill: admits every node that can be walked to from those admitted so far.
 ---@param scout carom.Scout
 ---@param field carom.Field
 ---@param linking boolean Whether to make the links too.

@@ -3,7 +3,7 @@ local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local level = require("carom.quake.level")
 
--- With no mask, nothing shoves it and it blocks no door.
+-- With an empty mask, an entity is not pushed by doors and lifts, and does not block them.
 local entity = { mask = "none" }
 
 ---Classes put their own start in `setup`, which runs only if the spawn flags let the entity in.
@@ -21,7 +21,8 @@ function entity:spawn()
   end
 end
 
----Calls a method later, in place of any that was waiting. It goes by name, which survives a reload.
+---Calls a method later, and cancels any call that was waiting. The method is kept by name, so that the call
+---still works after the class is defined again.
 ---@param seconds number
 ---@param method string
 function entity:after(seconds, method)
@@ -54,7 +55,7 @@ function entity:fire(activator)
   behaviours.fire_targets(self, activator)
 end
 
--- A firing that is on its way. It outlives its source, and one source may have several.
+-- A delayed firing is an entity of its own, since its source may be removed, or fire again, before it is due.
 local delay = { extends = "quake_entity" }
 
 function delay:expire()

@@ -47,6 +47,7 @@ local function belong_together(a, b)
   return gap <= a.world.skin and not level.has_flag(a, DONT_LINK) and not level.has_flag(b, DONT_LINK)
 end
 
+---A breadth-first search for all the doors that belong together with this one.
 local function gather_leaves(self)
   local leaves, doors, next_leaf = { self }, self.world:find({ is_door = true }), 1
   self.leaves = leaves
@@ -101,7 +102,8 @@ local function open_leaf(leaf, activator)
   end
 end
 
----Leaves often share a name, so each of them is used in turn: one tick's uses toggle only once.
+---Leaves often share a `targetname`, so one firing uses each of them. A door toggles only once a tick, or the
+---second use would undo the first.
 function door:use(activator)
   self:link()
   local first = self.leaves[1].valid and self.leaves[1] or self
@@ -139,7 +141,7 @@ function door:touch(other)
   end
 end
 
----A door that would not come back keeps on pressing.
+---A blocked door reverses, unless it is a crusher or opens for good.
 function door:blocked(other)
   self:crush(other)
   if self.wait >= 0 and not (level.is_quake3(self.world) and level.has_flag(self, CRUSHER)) then

@@ -35,7 +35,8 @@ function item:setup()
   end
 end
 
----Quake lifts an item a little first, and lands it on clip brushes too, where it has room for that.
+---Quake raises an item a little before dropping it, and lets clip brushes stop it. Each is done here only if it
+---does not leave the item inside something.
 local function make_room(self)
   local lifted = self.position + level.vector(self.world, 0, 0, 6)
   local clipped = carom.mask("solid", "player_clip")

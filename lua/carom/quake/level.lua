@@ -20,6 +20,7 @@ function level.is_deathmatch(world)
   return (world.state.deathmatch or 0) ~= 0
 end
 
+---Chooses between a value for Quake and one for Quake 3.
 ---@generic T
 ---@param self carom.Entity
 ---@param quake T
@@ -32,7 +33,7 @@ function level.by_game(self, quake, quake3)
   return quake
 end
 
----A length or a speed of Quake's.
+---Converts a length or a speed from Quake's units to the world's.
 ---@param world carom.World
 ---@param units number
 ---@return number
@@ -40,14 +41,14 @@ function level.length(world, units)
   return units * (world.meter / 32)
 end
 
----A direction given with z up.
+---Converts a direction from Quake's axes, where z is up, to the world's.
 ---@param world carom.World
 ---@return carom.Vec3
 function level.axis(world, x, y, z)
   return world.up == "z" and carom.vec3(x, y, z) or carom.vec3(x, z, 0 - y)
 end
 
----An offset or a velocity of Quake's.
+---Converts an offset or a velocity from Quake's axes and units to the world's.
 ---@param world carom.World
 ---@return carom.Vec3
 function level.vector(world, x, y, z)
@@ -60,7 +61,7 @@ function level.absolute(vector)
   return carom.vec3(math.abs(vector.x), math.abs(vector.y), math.abs(vector.z))
 end
 
----A box of Quake's.
+---A box shape, from corners in Quake's axes and units.
 ---@param world carom.World
 ---@param corners number[] The mins, then the maxs.
 ---@return carom.Shape
@@ -186,7 +187,7 @@ function level.target(self)
   end
 end
 
----Whatever is steered, and not dead, works doors and triggers and picks things up.
+---Whether an entity opens doors, sets off triggers and picks up items: any that has an `input` and is not dead.
 ---@param entity carom.Entity?
 ---@return boolean
 function level.is_player(entity)

@@ -3,7 +3,7 @@ local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local level = require("carom.quake.level")
 
--- Anything that pushes, and hurts what is in its way.
+-- The parent of all moving brushes. It pushes what is in its way, and hurts what it cannot push.
 local pusher = {
   extends = "quake_entity",
   contents = "solid",

@@ -5,7 +5,7 @@ local roles = require("carom.quake.roles")
 
 local PUSH_ONCE = 1
 
--- In Quake's units: its engine allows no more on any axis, and its maps ask for far more.
+-- In Quake's units a second. Quake clamps each axis of a velocity to this, and its maps rely on that.
 local QUAKE_SPEED_LIMIT = 2000
 
 ---The velocity whose arc from a position has its top at the apex. Without a rise there is no such arc.
@@ -19,6 +19,7 @@ local function arc(self, from, apex)
   return (offset - up * rise) / time + up * (gravity * time)
 end
 
+---The velocity of a pad without a target: along its `angle`. Quake multiplies the `speed` key by ten.
 local function gust(self)
   local wanted = level.direction(self) * level.speed(self, 1000)
   if level.is_quake3(self.world) then

@@ -41,7 +41,7 @@ local function spawn_points(world)
   return #first > 0 and first or #second > 0 and second or world:find({ is_spawn_point = true })
 end
 
----The first free point, counting from a random one; failing that, that one.
+---The first spawn point that no body occupies, counting from a random one. If all are taken, the random one.
 local function choose_point(self)
   local points = spawn_points(self.world)
   local offset = #points > 1 and self.world:random(#points) or 0

@@ -9,7 +9,8 @@ local OPEN_TIME = 0.2
 
 local sender = { extends = "quake_entity", [carom.ROLE] = roles.default("teleporter") }
 
----Quake's destinations are put on the floor, and all others where the player's origin goes.
+---Quake's maps put a destination on the floor, so the player is raised above it. Any other target marks the
+---player's origin.
 function sender:setup()
   local world, target = self.world, level.target(self)
   if target then

@@ -55,7 +55,7 @@ function secret:use(activator)
   multiple.use(self, activator)
 end
 
--- Its first spawn flag does not mean NO_TOUCH.
+-- The end of a level. It skips its parent's `setup`, because its first spawn flag does not mean NO_TOUCH.
 local exit = { extends = "trigger_once", setup = false }
 
 function exit:use(activator)

@@ -1,10 +1,10 @@
--- A picture as samples, each with a colour and a depth. A square of them makes a pixel.
+-- A supersampled colour buffer and depth buffer. Each pixel is the mean of a square of samples (a box filter).
 local core = require("carom.core")
 
 ---@class carom.Canvas
 ---@field width integer In samples.
 ---@field height integer
----@field grain integer The samples along a pixel's side.
+---@field supersampling integer The samples along a pixel's side.
 ---@field colours number[] Red * 65536 + green * 256 + blue, row by row.
 ---@field depths number[]
 local Canvas = {}
@@ -22,10 +22,13 @@ end
 
 ---@param width integer
 ---@param height integer
----@param grain integer
+---@param supersampling integer
 ---@return carom.Canvas
-local function new(width, height, grain)
-  return setmetatable({ width = width, height = height, grain = grain, colours = {}, depths = {} }, Canvas)
+local function new(width, height, supersampling)
+  return setmetatable(
+    { width = width, height = height, supersampling = supersampling, colours = {}, depths = {} },
+    Canvas
+  )
 end
 
 ---@param at integer The sample's index.
@@ -49,10 +52,10 @@ function Canvas:blend(at, colour, opacity)
 end
 
 local function pixel(self, first)
-  local grain, red, green, blue = self.grain, 0, 0, 0
-  local count = grain * grain
+  local supersampling, red, green, blue = self.supersampling, 0, 0, 0
+  local count = supersampling * supersampling
   for i = 0, count - 1 do
-    local r, g, b = split(self.colours[first + floor(i / grain) * self.width + i % grain])
+    local r, g, b = split(self.colours[first + floor(i / supersampling) * self.width + i % supersampling])
     red, green, blue = red + r, green + g, blue + b
   end
   return string.char(floor(red / count + 0.5), floor(green / count + 0.5), floor(blue / count + 0.5))
@@ -61,9 +64,9 @@ end
 ---@return string # The bytes of a PNG file.
 function Canvas:png()
   local rows, pixels = {}, {}
-  for row = 0, self.height - 1, self.grain do
-    for column = 1, floor(self.width / self.grain) do
-      pixels[column] = pixel(self, row * self.width + (column - 1) * self.grain + 1)
+  for row = 0, self.height - 1, self.supersampling do
+    for column = 1, floor(self.width / self.supersampling) do
+      pixels[column] = pixel(self, row * self.width + (column - 1) * self.supersampling + 1)
     end
     rows[#rows + 1] = table.concat(pixels)
   end

@@ -9,9 +9,9 @@ local carom = require("carom")
 ---@field dx number
 ---@field dy number
 ---@field dz number
----@field start number The depth from which it looks on.
----@field depth number Of what it shows; `math.huge` for nothing.
----@field x number With `y` and `z`, the place that it shows, just off the surface.
+---@field start number The depth at which the ray starts.
+---@field depth number The depth of the hit; `math.huge` without one.
+---@field x number With `y` and `z`, the point that was hit, just off the surface.
 ---@field y number
 ---@field z number
 ---@field nx number With `ny` and `nz`, the normal there.
@@ -21,8 +21,8 @@ local carom = require("carom")
 ---@field entity carom.Entity?
 ---@field surface string?
 ---@field section boolean Whether it shows the cut through a solid.
----@field shade number How much of its surroundings is hidden from it, from 0 to 1.
----@field turn integer Its number within its pixel.
+---@field occlusion number Ambient occlusion: the share of its surroundings that is blocked, from 0 to 1.
+---@field subpixel integer Its index among the samples of its pixel.
 
 ---@class carom.Caster
 ---@field world carom.World
@@ -58,7 +58,7 @@ function caster.row(width)
   return samples
 end
 
----Whether a crease or a step lies between what a sample shows and what its neighbour does.
+---Edge detection: whether the normal turns, or the surface steps, between two neighbouring samples.
 ---@param a carom.Sample
 ---@param b carom.Sample?
 ---@param least_step number
@@ -87,7 +87,7 @@ function Caster:cast(samples, line, mask)
   return batch
 end
 
----Traces from the place that each sample shows.
+---Traces a secondary ray from each sample's hit point, along an offset.
 ---@param samples carom.Sample[]
 ---@param offset carom.Vec3
 ---@return carom.TraceBatch
@@ -98,7 +98,7 @@ function Caster:probe(samples, offset)
   end)
 end
 
----Lets each sample show the first thing between its `start` and a depth.
+---Casts the primary rays: fills each sample with its first hit between its `start` and the depth `far`.
 ---@param samples carom.Sample[]
 ---@param far number
 function Caster:look(samples, far)

@@ -1,5 +1,6 @@
--- Seeing into a level from outside. Rays start at the height of the cut and pass through sky. In a sealed
--- level they also pass through each surface that faces the void, which takes the roofs and the near walls away.
+-- A cutaway view into a level from outside, by depth peeling. Rays start at the height of the cut and pass
+-- through sky. A level is sealed if it is closed all round, and the void is what lies outside it. There, rays also
+-- pass through each surface that faces the void, which takes the roofs and the near walls away.
 local carom = require("carom")
 local camera = require("carom.render.camera")
 
@@ -17,7 +18,7 @@ local LAYER_LIMIT = 64
 -- In metres: how far behind a wall's face its section is drawn. Deeper solid would hide the rooms beyond it.
 local SECTION_DEPTH = 1
 
----Whether no ray gets out of the level from a point. The rays are spread over a sphere.
+---Whether no ray gets out of the level from a point. The rays form a Fibonacci lattice on a sphere.
 ---@param world carom.World
 ---@param point carom.Vec3
 ---@return boolean
@@ -34,9 +35,10 @@ function cutaway.is_sealed(world, point)
   return true
 end
 
----Parts samples into those whose place is in the level's air, and the rest. The void has a way out.
+---Gives the samples whose points are inside the level, and adds the rest to `outside`. A point is inside if a
+---ray straight up and a ray back toward the camera both hit something.
 local function part_by_side(rays, view, samples, outside)
-  for _, direction in ipairs({ rays.world.up_vector, -view.level }) do
+  for _, direction in ipairs({ rays.world.up_vector, -view.level_forward }) do
     local batch, enclosed = rays:probe(samples, direction * view.far), {}
     for i, sample in ipairs(samples) do
       local list = batch:get(i) < 1 and not batch:solid(i) and enclosed or outside
@@ -47,6 +49,7 @@ local function part_by_side(rays, view, samples, outside)
   return samples
 end
 
+---Sets each sample's point to the start of its ray, plus an offset.
 local function shift(samples, offset)
   local x, y, z = offset:unpack()
   for _, s in ipairs(samples) do
@@ -54,7 +57,7 @@ local function shift(samples, offset)
   end
 end
 
----Marks the samples that start in a wall whose face is seen, and gives the others.
+---Marks as `section` the samples that start inside a wall, close behind a face that shows. Gives the others.
 local function mark_sections(rays, view, cut, samples)
   shift(samples, carom.vec3())
   local batch, buried, open = rays:probe(samples, carom.vec3()), {}, {}
@@ -62,7 +65,7 @@ local function mark_sections(rays, view, cut, samples)
     local list = batch:solid(i) and not carom.has(select(5, batch:get(i)), SKY) and buried or open
     list[#list + 1] = sample
   end
-  shift(buried, view.level * (-SECTION_DEPTH * rays.world.meter))
+  shift(buried, view.level_forward * (-SECTION_DEPTH * rays.world.meter))
   for _, sample in ipairs(cut.sealed and part_by_side(rays, view, buried, open) or buried) do
     sample.section, sample.depth = true, sample.start
     sample.nx, sample.ny, sample.nz = rays.world.up_vector:unpack()
@@ -70,7 +73,7 @@ local function mark_sections(rays, view, cut, samples)
   return open
 end
 
----Looks once, and gives the samples that must look again from behind what they met.
+---Casts the rays once. Gives the samples that hit a surface to be left out, with `start` moved behind it.
 local function peel(rays, view, cut, samples)
   rays:look(samples, view.far)
   local met, passed = {}, {}
@@ -91,7 +94,7 @@ local function peel(rays, view, cut, samples)
   return passed
 end
 
----Lets each sample of an aimed row show what the cut leaves for it.
+---Fills each sample of an aimed row with the first surface that the cutaway keeps.
 ---@param rays carom.Caster
 ---@param view carom.Camera
 ---@param cut carom.Cut

@@ -1,4 +1,4 @@
--- Aiming a parallel camera at a level. The map's bounds will not do: a sky box or a ground plane may be far larger.
+-- Aiming an orthographic camera at a level. The map's bounds will not do: a sky box or a ground plane may be far larger.
 local camera = require("carom.render.camera")
 local caster = require("carom.render.caster")
 local cutaway = require("carom.render.cutaway")
@@ -16,7 +16,7 @@ local function grow(box, column, row)
   return box
 end
 
----The rectangle of a coarse picture that is worth showing.
+---Renders a coarse picture. Gives the rectangle that is worth showing, and the one around all that was hit.
 local function survey(rays, view, cut)
   local side = view.width
   local samples, seen, edges = caster.row(side), nil, nil
@@ -38,7 +38,7 @@ end
 local function fit(rays, picture, width, height)
   local side = math.min(math.max(width, height), SIDE_LIMIT)
   local whole = { left = 0, top = 0, right = side, bottom = side }
-  local view = camera.parallel(rays.world, picture.forward, side, side)
+  local view = camera.orthographic(rays.world, picture.forward, side, side)
   -- The first look is at the map's bounds, in which the level itself may be too small to judge.
   view:zoom(select(2, survey(rays, view, picture.cut)) or whole, side, side)
   view:zoom(survey(rays, view, picture.cut) or whole, width, height)
@@ -51,7 +51,7 @@ end
 ---@param height integer
 ---@return carom.Camera
 return function(rays, picture, width, height)
-  local view = picture.at and picture.span and camera.parallel(rays.world, picture.forward, width, height)
+  local view = picture.at and picture.span and camera.orthographic(rays.world, picture.forward, width, height)
     or fit(rays, picture, width, height)
   if picture.at then
     local x, y = view:project(picture.at)
@@ -61,6 +61,6 @@ return function(rays, picture, width, height)
       height
     )
   end
-  view.pitch = picture.span and picture.span / width or view.pitch
+  view.sample_size = picture.span and picture.span / width or view.sample_size
   return view
 end

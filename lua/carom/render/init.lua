@@ -11,7 +11,7 @@ local surfaces = require("carom.render.surfaces")
 ---@class carom.Picture
 ---@field width integer In pixels.
 ---@field height integer
----@field grain integer The samples along a pixel's side.
+---@field supersampling integer The samples along a pixel's side.
 ---@field forward carom.Vec3 Of length 1.
 ---@field eye? carom.Vec3 With `fov`, for a view from within.
 ---@field fov? number
@@ -26,10 +26,10 @@ local surfaces = require("carom.render.surfaces")
 return function(world, picture, subjects)
   local pool = carom.threads()
   local rays, width, height =
-    caster.new(world, pool), picture.width * picture.grain, picture.height * picture.grain
+    caster.new(world, pool), picture.width * picture.supersampling, picture.height * picture.supersampling
   local view = picture.cut and frame(rays, picture, width, height)
     or camera.perspective(world, picture.eye, picture.forward, picture.fov, width, height)
-  local canvas = canvases.new(width, height, picture.grain)
+  local canvas = canvases.new(width, height, picture.supersampling)
   surfaces.paint(canvas, rays, view, picture.cut)
   pool:close()
   layers.draw(pens.new(canvas, view, world.meter), world, subjects)

@@ -1,4 +1,4 @@
--- Drawing lines and dots of the world over a painted canvas, behind what hides them.
+-- Drawing lines and dots of the world over a painted canvas, tested against its depth buffer.
 
 ---@class carom.Stroke
 ---@field colour carom.Colour
@@ -30,10 +30,11 @@ local function new(canvas, view, meter)
   return setmetatable({ canvas = canvas, view = view, near = NEAR * meter, marks = {}, marked = {} }, Pen)
 end
 
+---Marks a disc as wide as the stroke.
 local function stamp(self, stroke, x, y, depth)
   local canvas, marks, marked = self.canvas, self.marks, self.marked
-  local radius = max(stroke.width * canvas.grain / 2, 0.71)
-  local hidden = self.view.parallel and stroke.hidden or 0
+  local radius = max(stroke.width * canvas.supersampling / 2, 0.71)
+  local hidden = self.view.orthographic and stroke.hidden or 0
   depth = depth - DEPTH_SLACK * 2 * radius * self.view:footprint(depth)
   for row = max(floor(y - radius), 0), min(floor(y + radius), canvas.height - 1) do
     for column = max(floor(x - radius), 0), min(floor(x + radius), canvas.width - 1) do
@@ -46,7 +47,8 @@ local function stamp(self, stroke, x, y, depth)
   end
 end
 
----Narrows a part of a line, from `first` to `last`, to where a value that runs from `a` to `b` is not negative.
+---One step of Liang-Barsky clipping. `a` and `b` are the signed distances of a line's ends from a boundary. It
+---narrows the part of the line from `first` to `last` to where that distance is not negative.
 local function clip(first, last, a, b)
   if a < 0 and b < 0 then
     return 1, 0
@@ -54,6 +56,7 @@ local function clip(first, last, a, b)
   return a < 0 and max(first, a / (a - b)) or first, b < 0 and min(last, a / (a - b)) or last
 end
 
+---Clips a line to the near plane and the picture, and stamps it at every sample along its longer axis (a DDA).
 local function line(self, stroke, from, to)
   local view = self.view
   local first, last = clip(0, 1, view:depth(from) - self.near, view:depth(to) - self.near)
@@ -70,7 +73,8 @@ local function line(self, stroke, from, to)
   for step = 0, first <= last and steps or -1 do
     local t = first + (last - first) * step / steps
     -- In perspective it is the inverse of depth that runs evenly across the picture.
-    local depth = view.parallel and a_depth + (b_depth - a_depth) * t or 1 / ((1 - t) / a_depth + t / b_depth)
+    local depth = view.orthographic and a_depth + (b_depth - a_depth) * t
+      or 1 / ((1 - t) / a_depth + t / b_depth)
     stamp(self, stroke, ax + (bx - ax) * t, ay + (by - ay) * t, depth)
   end
 end

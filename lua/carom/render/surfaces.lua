@@ -1,17 +1,17 @@
--- Painting the geometry: a colour for each surface, one light, shade in corners, and a line at each edge.
+-- Painting the geometry: a colour for each surface, one directional light, ambient occlusion, and a line at each edge.
 local carom = require("carom")
 local caster = require("carom.render.caster")
 local cutaway = require("carom.render.cutaway")
 local palette = require("carom.render.palette")
 
--- In metres: how near a surface must be to shade another.
-local SHADE_REACH = 1.25
+-- In metres: how near a surface must be to occlude another.
+local OCCLUSION_REACH = 1.25
 
--- The rays that look for shade from each sample, and the share of the light that they can take.
-local SHADE_RAYS, SHADE_STRENGTH = 3, 0.6
+-- The ambient occlusion rays of each sample, and the share of the light that full occlusion takes away.
+local OCCLUSION_RAYS, OCCLUSION_STRENGTH = 3, 0.6
 
--- Shade comes in this many steps, which are too fine to see and halve the size of the file.
-local SHADE_STEPS = 16
+-- Occlusion is rounded to this many levels. That is too fine to see, and halves the size of the PNG file.
+local OCCLUSION_STEPS = 16
 
 -- The least step that is drawn as an edge, in samples' widths, and the share of the light that an edge keeps.
 local EDGE_STEP, EDGE_LIGHT = 2, 0.5
@@ -20,8 +20,8 @@ local GOLDEN_ANGLE = 2.399963229728653
 
 local has_edge, huge, sqrt = caster.has_edge, math.huge, math.sqrt
 
----Directions spread over a sphere. Each sample of a pixel takes its own few, so all pixels use the same set and
----the picture has no noise.
+---Directions spread evenly over a sphere, as a Fibonacci lattice. The samples of a pixel share them out. Every
+---pixel uses the same set, so the picture has no noise.
 local function spread(count)
   local directions = {}
   for i = 1, count do
@@ -32,31 +32,33 @@ local function spread(count)
   return directions
 end
 
-local function find_shade(rays, samples, directions, row, grain)
-  local lit, reach = {}, SHADE_REACH * rays.world.meter
+---Sets the `occlusion` of a row of samples. Adding the normal to a direction turns it away from the surface, and
+---weights the rays roughly by the cosine.
+local function find_occlusion(rays, samples, directions, row, supersampling)
+  local lit, reach = {}, OCCLUSION_REACH * rays.world.meter
   for column, sample in ipairs(samples) do
-    sample.shade, sample.turn = 0, row % grain * grain + column % grain + 1
+    sample.occlusion, sample.subpixel = 0, row % supersampling * supersampling + column % supersampling + 1
     lit[#lit + 1] = sample.depth < huge and not sample.section and sample or nil
   end
-  for first = 0, #directions - 1, grain * grain do
+  for first = 0, #directions - 1, supersampling * supersampling do
     local batch = rays:cast(lit, function(s)
-      local direction = directions[first + s.turn]
+      local direction = directions[first + s.subpixel]
       local x, y, z = 1.1 * s.nx + direction[1], 1.1 * s.ny + direction[2], 1.1 * s.nz + direction[3]
       local scale = reach / sqrt(x * x + y * y + z * z)
       return s.x, s.y, s.z, s.x + x * scale, s.y + y * scale, s.z + z * scale
     end, "solid")
     for i = 1, #lit do
-      lit[i].shade = lit[i].shade + (1 - batch:get(i)) / SHADE_RAYS
+      lit[i].occlusion = lit[i].occlusion + (1 - batch:get(i)) / OCCLUSION_RAYS
     end
   end
 end
 
 ---Gives a function that lights a sample, given its neighbours to the left and above.
 local function lighting(world, view)
-  local lx, ly, lz = (world.up_vector - view.level * 0.25 - view.right * 0.45):normalized():unpack()
+  local lx, ly, lz = (world.up_vector - view.level_forward * 0.25 - view.right * 0.45):normalized():unpack()
   return function(s, left, above)
-    local shade = math.floor(s.shade * SHADE_STEPS + 0.5) / SHADE_STEPS
-    local light = (0.76 + 0.24 * (s.nx * lx + s.ny * ly + s.nz * lz)) * (1 - SHADE_STRENGTH * shade)
+    local occlusion = math.floor(s.occlusion * OCCLUSION_STEPS + 0.5) / OCCLUSION_STEPS
+    local light = (0.76 + 0.24 * (s.nx * lx + s.ny * ly + s.nz * lz)) * (1 - OCCLUSION_STRENGTH * occlusion)
     local step = EDGE_STEP * view:footprint(s.depth) + world.skin
     return (has_edge(s, left, step) or has_edge(s, above, step)) and light * EDGE_LIGHT or light
   end
@@ -90,16 +92,16 @@ end
 ---@param canvas carom.Canvas
 ---@param rays carom.Caster
 ---@param view carom.Camera
----@param cut carom.Cut? For a parallel camera.
+---@param cut carom.Cut? For an orthographic camera.
 local function paint(canvas, rays, view, cut)
   local background, directions =
-    cut and palette.void or palette.sky, spread(SHADE_RAYS * canvas.grain * canvas.grain)
+    cut and palette.void or palette.sky, spread(OCCLUSION_RAYS * canvas.supersampling * canvas.supersampling)
   local light_of, colour_of = lighting(rays.world, view), colouring(background)
   local samples, above = caster.row(view.width), caster.row(view.width)
   for row = 1, view.height do
     view:aim(samples, row)
     look(rays, view, cut, samples)
-    find_shade(rays, samples, directions, row, canvas.grain)
+    find_occlusion(rays, samples, directions, row, canvas.supersampling)
     for column, sample in ipairs(samples) do
       local colour = colour_of(sample)
       local plain = colour == background or colour == palette.section

@@ -4,7 +4,8 @@ local tracks = {}
 -- In metres: a move this much longer than the velocity explains is a teleport, and breaks the track.
 local LEAP = 2
 
----Steered entities leave trails and the rest flights. Doors, lifts and items leave nothing.
+---The list that an entity's track belongs in: `trails` if it has an `input`, `flights` if it moves by itself.
+---Doors, lifts and items have no track.
 local function kind_of(entity)
   if entity.update and not (entity.shape and entity.shape.kind == "model") then
     return entity.input and "trails" or "flights"
