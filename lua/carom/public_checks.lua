@@ -32,8 +32,14 @@ local checks = {
 ---@param world? carom.World The world that it must belong to.
 ---@return carom.Entity
 function checks.entity(value, name, world)
-  local state = name == "self" and entity.own(value) or entity.state_of(value)
-  entity.read(value, name, world or state and state.world)
+  if name == "self" then
+    entity.own(value)
+  end
+  if world then
+    entity.read(value, name, world)
+  elseif not entity.state_of(value) then
+    check.wrong(value, name, "an entity")
+  end
   return value
 end
 
