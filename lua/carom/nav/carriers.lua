@@ -99,7 +99,7 @@ end
 local carriers = {}
 
 ---@param scout carom.Scout
----@param field carom.Field
+---@param field carom.NavField
 ---@param rim carom.Rim
 function carriers.link(scout, field, rim)
   local from = rim.node

@@ -21,7 +21,7 @@ local carom = require("carom")
 ---@field entity? carom.Entity
 ---@field gate? table The door that is in its way, as the stage has it.
 
----@class carom.Field
+---@class carom.NavField
 ---@field nodes carom.Node[] By id.
 ---@field scout carom.Scout
 ---@field columns carom.Node[][] By `index`.
@@ -181,7 +181,7 @@ function Field:positions()
 end
 
 ---@param scout carom.Scout
----@return carom.Field
+---@return carom.NavField
 return function(scout)
   return setmetatable({ scout = scout, nodes = {}, columns = {}, i0 = 0, j0 = 0, i1 = -1, j1 = -1 }, Field)
 end

@@ -88,7 +88,7 @@ end
 
 ---Some places from which to touch an opener. Each is a waypoint, with the `node` that it is walked to from.
 ---@param scout carom.Scout
----@param field carom.Field
+---@param field carom.NavField
 ---@param opener carom.Entity
 ---@return table[]
 function gates.approaches(scout, field, opener)

@@ -14,7 +14,7 @@ local stride = require("carom.nav.stride")
 
 ---@class carom.Graph
 ---@field points carom.Vec3[] The positions of the nodes.
----@field private _field carom.Field
+---@field private _field carom.NavField
 ---@field private _scout carom.Scout
 ---@field private _search carom.Search
 local Graph = {}
@@ -132,7 +132,7 @@ end
 local graph = {}
 
 ---@param scout carom.Scout
----@param field carom.Field
+---@param field carom.NavField
 ---@return carom.Graph
 function graph.new(scout, field)
   local self =

@@ -136,7 +136,7 @@ local function travel(trip, start, goal)
   return travel(trip, approach and approach.node or start, goal)
 end
 
----@param field carom.Field
+---@param field carom.NavField
 ---@param search carom.Search
 ---@param start carom.Node
 ---@param goal carom.Node

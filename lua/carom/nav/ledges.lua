@@ -164,7 +164,7 @@ end
 local ledges = {}
 
 ---@param scout carom.Scout
----@param field carom.Field
+---@param field carom.NavField
 ---@param rim carom.Rim
 function ledges.link(scout, field, rim)
   if scout.gravity <= 0 then
@@ -187,7 +187,7 @@ end
 
 ---Links the drops through trapdoors, from the floor beside them.
 ---@param scout carom.Scout
----@param field carom.Field
+---@param field carom.NavField
 function ledges.link_hatches(scout, field)
   for _, hatch in ipairs(scout.stage.hatches) do
     hatch.contents = 0

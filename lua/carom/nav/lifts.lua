@@ -82,7 +82,7 @@ end
 local lifts = {}
 
 ---@param scout carom.Scout
----@param field carom.Field
+---@param field carom.NavField
 function lifts.link(scout, field)
   for _, lift in ipairs(scout.stage.lifts) do
     link_lift(scout, field, lift)

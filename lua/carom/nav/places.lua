@@ -93,7 +93,7 @@ local places = {}
 
 ---The nodes at the middles of columns, of which those inside the level are admitted.
 ---@param scout carom.Scout
----@return carom.Field
+---@return carom.NavField
 function places.survey(scout)
   local field = new_field(scout)
   if not scout.stage.mins then

@@ -87,7 +87,7 @@ local walks = {}
 
 ---A flood fill: admits every node that can be walked to from those admitted so far.
 ---@param scout carom.Scout
----@param field carom.Field
+---@param field carom.NavField
 ---@param linking boolean Whether to make the links too.
 ---@return carom.Rim[]
 function walks.spread(scout, field, linking)
