@@ -1,4 +1,5 @@
--- Keeping an entity's body in C, and the sleepers on top of it, in step with its state.
+-- An entity's body is its twin in C, which queries and the scheduler see. This keeps the body in step with the
+-- entity's state, and wakes the entity's riders (the sleepers that stand on it) when it moves or changes.
 local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
@@ -24,7 +25,7 @@ function body.send_flags(state)
   set_flags(state.world._link, state._slot, body.flags(state))
 end
 
----Enters or strikes a sleeper in the list of its ground.
+---Adds a sleeper to the riders of its ground, or with nil takes it out.
 ---@param state carom.EntityState
 ---@param riding true?
 function body.ride(state, riding)
@@ -45,7 +46,7 @@ function body.set_sleeping(state, sleeping)
   end
 end
 
----Waking has no effect but on the sleeper, so the order does not matter.
+---Waking changes only the sleeper itself, so the order of `pairs` does not matter here.
 ---@param state carom.EntityState
 function body.wake_riders(state)
   local riders = state._riders
@@ -57,7 +58,8 @@ function body.wake_riders(state)
   end
 end
 
----Call it before the state's position or rotation changes.
+---Call it before the state's position or rotation changes. The first call in a tick keeps the former pose, for
+---`entity:interpolated`.
 ---@param state carom.EntityState
 function body.will_move(state)
   local tick = state.world._open_tick
@@ -69,7 +71,7 @@ function body.will_move(state)
   end
 end
 
----Sends the shape, contents, mask and scale.
+---Sends the shape, contents, mask and scale to C.
 ---@param state carom.EntityState
 function body.configure(state)
   local world, slot, shape = state.world, state._slot, state.shape

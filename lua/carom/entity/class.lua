@@ -1,8 +1,9 @@
 -- The table of an entity's methods, which the files beside this one fill.
 --
--- An entity is a table that holds only the script's own fields. Its metatable is its state: the fields that
--- the runtime knows, which are therefore read without a call and written through `__newindex`. What the
--- state lacks comes from the class, then from here.
+-- An entity is a table that holds only the script's own fields. Its metatable is called its state, and holds the
+-- fields that the runtime knows (entity/schema.lua). Reading one of those falls through `__index` and costs no
+-- call; writing one goes through `__newindex`, which checks it and tells C. What the state lacks is looked up in
+-- the entity's class, which also holds the defaults and these methods.
 local check = require("carom.check")
 local vec3 = require("carom.vec3")
 
@@ -16,8 +17,8 @@ local vec3 = require("carom.vec3")
 local Entity = {}
 
 ---@class carom.EntityState: carom.Entity
----@field _self carom.Entity
----@field _slot integer
+---@field _self carom.Entity The table that scripts hold.
+---@field _slot integer The index of its body in C.
 ---@field _class carom.ClassRecord
 ---@field _role integer The flags that never change: static, terrain.
 ---@field _scale carom.Vec3
@@ -41,6 +42,7 @@ local entity = {
   private_defaults = { _role = 0, _scale = vec3.new(1, 1, 1) },
 }
 
+---The state of an entity; nil for any other value.
 ---@param value any
 ---@return carom.EntityState?
 function entity.state_of(value)

@@ -27,7 +27,7 @@ local STRICT = { boolean = check.boolean, vector = vec3.from, rotation = quat.fr
 -- For these types, nil stands for the field's default.
 local OPTIONAL = { number = check.number, entity = read_entity, contents = contents.read, shape = shape.read }
 
----@param field carom.Field Not of the type "scale", which depends on the entity's shape: see `read_scale`.
+---@param field carom.EntityField Not of the type "scale", which depends on the entity's shape: see `read_scale`.
 ---@return carom.FieldReader
 function field_types.reader(field)
   local read, default = OPTIONAL[field.type], field.default

@@ -4,7 +4,7 @@ local field_types = require("carom.entity.field_types")
 local schema = require("carom.entity.schema")
 
 local fields = {
-  ---@type table<string, carom.Field>
+  ---@type table<string, carom.EntityField>
   by_name = {},
   ---@type table<string, any>
   defaults = {},
@@ -30,7 +30,7 @@ end
 
 ---The rows of the schema that have a flag, in order.
 ---@param flag "needs_body"|"follows_class"
----@return carom.Field[]
+---@return carom.EntityField[]
 function fields.with(flag)
   local found = {}
   for _, field in ipairs(schema) do

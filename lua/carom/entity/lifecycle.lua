@@ -1,4 +1,4 @@
--- The beginning and end of an entity, and its sleep.
+-- Making and removing entities, and putting them to sleep.
 local body = require("carom.entity.body")
 local check = require("carom.check")
 local core = require("carom.core")
@@ -51,6 +51,7 @@ end
 
 local BODY_FIELDS = fields.with("needs_body")
 
+-- Sends the fields that creating a body does not take.
 local function link(state)
   for index = 1, #BODY_FIELDS do
     local field = BODY_FIELDS[index]
@@ -104,7 +105,8 @@ function lifecycle.thaw(state)
   state.valid, state.__newindex, state._kept = true, fields.assign, nil
 end
 
----Lua's side of the end of a body. The entity stays in the registry's lists by id, which a restore replaces whole.
+---Freezes an entity whose body has been removed in C, and frees its slot. The caller must still take it out of
+---the registry's lists by id, or replace those whole as a restore does.
 ---@param state carom.EntityState
 function lifecycle.retire(state)
   body.ride(state, nil)
@@ -112,7 +114,7 @@ function lifecycle.retire(state)
   registry.vacate(state)
 end
 
----Takes the entity out of its world. Safe anywhere, and twice. It stays readable.
+---Takes the entity out of its world. It may be called from any callback, and twice. The entity stays readable.
 function Entity:remove()
   local state = entity.own(self)
   if not state.valid then

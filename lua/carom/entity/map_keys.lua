@@ -10,13 +10,14 @@ local vec3 = require("carom.vec3")
 local Entity = entity.methods
 
 local Z_UP = { up = "z", meter = 1 }
+-- In Quake maps these two values of `angle` mean straight up and straight down.
 local UP_ANGLE, DOWN_ANGLE = -1, -2
 
 local function source_of(world)
   return world.map and world.map._source or world
 end
 
----The numbers in a key: none if anything else is in it.
+---The numbers in a key's text, or an empty list if it has anything but numbers.
 local function numbers_in(text)
   local numbers = {}
   for word in

@@ -27,7 +27,7 @@ local placements = {}
 
 local NO_FIELDS = {}
 
--- What most baselines have, and so need no room for.
+-- Most baselines have these values, and share them through this metatable to save memory.
 local USUAL = {
   __index = {
     scale = 1,
@@ -76,8 +76,9 @@ function placements.note(state)
   state._baseline, own.baselines[own.count] = baseline, baseline
 end
 
----Forgets the baseline of a removed piece, so that streaming geometry in and out holds no memory. It stays if
----a snapshot may need it: one that was taken, or another world's of the level as it began.
+---Forgets the baseline of a removed piece, so that streaming geometry in and out holds no memory. It is kept if
+---a restore may need it: a snapshot has relied on it, or the piece was part of the level when the game began, so
+---that a snapshot from another world may have.
 ---@param state carom.EntityState
 function placements.release(state)
   local world, baseline = state.world, rawget(state, "_baseline")

@@ -5,12 +5,12 @@ local quat = require("carom.quat")
 local setters = require("carom.entity.setters")
 local vec3 = require("carom.vec3")
 
----@class carom.Field
+---@class carom.EntityField
 ---@field name string
----@field type carom.FieldType Decides how a value is checked (entity/field_types.lua) and stored (snapshot/encodings.lua).
+---@field type carom.FieldType How a value is checked (entity/field_types.lua) and stored (snapshot/encodings.lua).
 ---@field default? any
 ---@field set? fun(state: carom.EntityState, value: any, name: string) Stores a checked value and tells C. Without it, the value is only stored.
----@field needs_body? true A new entity's value goes through `set` once its body exists, unless it is the default.
+---@field needs_body? true `set` is also called for a new entity, once it has a body, unless the value is the default.
 ---@field follows_class? true When a class is defined again, entities that still have its former value get the new one.
 ---@field inherited? true Read from the class, not copied from it, unless the entity has a value of its own.
 ---@field placed_only? true Known only on what `world:add` made. On other entities the name is the script's.
@@ -29,7 +29,7 @@ local vec3 = require("carom.vec3")
 
 ---Where several fields are set at once, they are set in this order. `sleeping` must follow `velocity`, since
 ---setting a velocity wakes the entity. The order of the rows has no effect on stored bytes.
----@type carom.Field[]
+---@type carom.EntityField[]
 local schema = {
   { name = "shape", type = "shape", set = setters.shape, follows_class = true },
   { name = "contents", type = "contents", default = 0, set = setters.collision, follows_class = true },

@@ -2,9 +2,9 @@
 local World = require("carom.world.class")
 local check = require("carom.check")
 local file = require("carom.replay.file")
+local flat_state = require("carom.replay.flat_state")
 local format = require("carom.snapshot.format")
 local inputs = require("carom.replay.inputs")
-local outline = require("carom.replay.outline")
 local version = require("carom.version")
 
 ---@alias carom.Apply fun(world: carom.World, inputs: any)
@@ -41,7 +41,7 @@ local version = require("carom.version")
 ---@field package _file file*?
 ---@field package _failure string?
 ---@field package _apply carom.Apply
----@field package _outline carom.Outline?
+---@field package _flat_state carom.FlatState?
 local Recorder = { __name = "carom.recorder" }
 Recorder.__index = Recorder
 
@@ -83,10 +83,10 @@ local function write(self, bytes)
 end
 
 local function add_changes(self, atoms)
-  if self._outline then
-    local now = outline.of(self._world)
-    outline.write_changes(atoms, self._outline, now)
-    self._outline = now
+  if self._flat_state then
+    local now = flat_state.of(self._world)
+    flat_state.write_changes(atoms, self._flat_state, now)
+    self._flat_state = now
   end
   return file.record(atoms)
 end
@@ -106,7 +106,7 @@ function replay.record(world, path, options)
   header[SNAPSHOT], header[HAS_FIELDS] = world:snapshot(), options.fields ~= false
   local handle, message = io.open(path, "wb")
   local self = { _world = world, _path = path, _file = handle, _failure = message }
-  self._apply, self._outline = options.apply or inputs.apply, header[HAS_FIELDS] and {} or nil
+  self._apply, self._flat_state = options.apply or inputs.apply, header[HAS_FIELDS] and {} or nil
   if not write(self, format.prefix("replay") .. add_changes(self, header)) then
     return nil, self._failure
   end
@@ -189,10 +189,10 @@ end
 local function compare(world, outcome, recorded)
   local checksum, expected = world:checksum(), format.typed(outcome[2], "string", "a checksum")
   if recorded then
-    outline.read_changes(outcome, 3, recorded)
+    flat_state.read_changes(outcome, 3, recorded)
   end
   if checksum ~= expected then
-    local difference = recorded and outline.first_difference(recorded, outline.of(world))
+    local difference = recorded and flat_state.first_difference(recorded, flat_state.of(world))
     difference = difference or { recorded = expected, replayed = checksum }
     difference.tick = world.tick
     return difference
@@ -208,7 +208,7 @@ local function begin(next_record, world)
   local snapshot = format.typed(header[SNAPSHOT], "string", "its header")
   local recorded = format.typed(header[HAS_FIELDS], "boolean", "its header") and {} or nil
   if recorded then
-    outline.read_changes(header, HAS_FIELDS, recorded)
+    flat_state.read_changes(header, HAS_FIELDS, recorded)
   end
   local restored, message = world:restore(snapshot)
   if not restored then

@@ -61,6 +61,7 @@ local function append(list, ...)
   end
 end
 
+---A digest of a baseline, by which a restore tells that its world placed the same geometry.
 ---@param baseline carom.Baseline
 ---@return string
 function baselines.digest(baseline)

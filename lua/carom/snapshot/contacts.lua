@@ -1,5 +1,5 @@
--- What the scheduler holds between ticks, in a snapshot: who is inside which trigger, and the contacts that wait
--- to be delivered. C takes and gives both as flat rows; world/state_rows.h has their columns.
+-- What the scheduler holds between ticks, in a snapshot: the trigger overlaps (who is inside which trigger), and
+-- the contacts that wait to be delivered. C takes and gives both as flat rows; world/state_rows.h has their columns.
 local core = require("carom.core")
 local format = require("carom.snapshot.format")
 local readers = require("carom.snapshot.reader")
@@ -10,7 +10,8 @@ local damaged = format.damaged
 
 local contacts = {}
 
-local STAY_ROW, CONTACT_ROW = 3, 22
+-- The length of each kind of row, and the columns of a contact.
+local OVERLAP_ROW, CONTACT_ROW = 3, 22
 local FIRST, SECOND, FRACTION, CONTENTS, SURFACE, FLAGS, VECTORS = 2, 3, 4, 5, 6, 7, 11
 
 -- By their numbers in carom.h.
@@ -50,22 +51,22 @@ end
 ---@return integer at
 function contacts.write(writer, at, slot)
   local tape, by_id = writer.tape, registry.by_id(writer.world)
-  local stays, waiting = core.state_get_contacts(writer.world[1], slot)
-  tape[at + 1], at = math.floor(#stays / STAY_ROW), at + 1
-  for row = 0, #stays - 1, STAY_ROW do
-    tape[at + 1] = stays[row + 3] ~= 0
+  local overlaps, waiting = core.state_get_contacts(writer.world[1], slot)
+  tape[at + 1], at = math.floor(#overlaps / OVERLAP_ROW), at + 1
+  for row = 0, #overlaps - 1, OVERLAP_ROW do
+    tape[at + 1] = overlaps[row + 3] ~= 0
     at = writers.reference(
       writer,
-      writers.reference(writer, at + 1, by_id[stays[row + 1]]),
-      by_id[stays[row + 2]]
+      writers.reference(writer, at + 1, by_id[overlaps[row + 1]]),
+      by_id[overlaps[row + 2]]
     )
   end
   return (write_waiting(writer, at, waiting))
 end
 
----Rows that have entities in place of slots, and names in place of surface numbers.
+---Contacts as they were read: C's rows, but with entities in place of slots and names in place of surface numbers.
 ---@class carom.StoredContacts
----@field stays any[]
+---@field overlaps any[]
 ---@field waiting any[][]
 
 local function read_parties(reader, at, own)
@@ -78,21 +79,21 @@ local function read_parties(reader, at, own)
   return first, second, at
 end
 
-local function read_stays(reader, at, own)
-  local stays, last_visitor, last_trigger = {}, 0, 0
+local function read_overlaps(reader, at, own)
+  local overlaps, last_visitor, last_trigger = {}, 0, 0
   local count = format.whole(reader.tape[at + 1], 0, reader.count, "the stays")
   at = at + 1
-  for row = 0, STAY_ROW * count - 1, STAY_ROW do
+  for row = 0, OVERLAP_ROW * count - 1, OVERLAP_ROW do
     local touched = format.typed(reader.tape[at + 1], "boolean", "a stay")
     local visitor, trigger
     visitor, trigger, at = read_parties(reader, at + 1, own)
     if visitor.id < last_visitor or visitor.id == last_visitor and trigger.id <= last_trigger then
       damaged("the order of stays")
     end
-    stays[row + 1], stays[row + 2], stays[row + 3] = visitor, trigger, touched and 1 or 0
+    overlaps[row + 1], overlaps[row + 2], overlaps[row + 3] = visitor, trigger, touched and 1 or 0
     last_visitor, last_trigger = visitor.id, trigger.id
   end
-  return stays, at
+  return overlaps, at
 end
 
 local function read_hit(tape, at, row)
@@ -110,13 +111,13 @@ end
 
 ---@param reader carom.Reader
 ---@param at integer
----@param own? carom.Entity A party to all of them.
+---@param own? carom.Entity For one entity's snapshot: it must be a party to every contact.
 ---@return carom.StoredContacts
 ---@return integer at
 function contacts.read(reader, at, own)
   local tape, waiting = reader.tape, {}
-  local stays
-  stays, at = read_stays(reader, at, own)
+  local overlaps
+  overlaps, at = read_overlaps(reader, at, own)
   while tape[at + 1] do
     ---@type any[]
     local row = { NUMBERS[tape[at + 1]] or damaged("a contact") }
@@ -124,7 +125,7 @@ function contacts.read(reader, at, own)
     row[FIRST], row[SECOND], at = read_parties(reader, at + 2, own)
     waiting[#waiting + 1], at = row, row[1] == NUMBERS.impact and read_hit(tape, at, row) or at
   end
-  return { stays = stays, waiting = waiting }, at + 1
+  return { overlaps = overlaps, waiting = waiting }, at + 1
 end
 
 local function surface_number(struck, name)
@@ -145,17 +146,17 @@ local function append_contact(rows, row, first, second, struck)
   rows[at + SURFACE] = surface_number(struck, rows[at + SURFACE])
 end
 
----Hands them to C. Those whose parties are not there are dropped, as the scheduler would.
+---Hands the contacts to C. Those whose parties are not in the world are dropped, as the scheduler would.
 ---@param stored carom.StoredContacts
 ---@param handle userdata A world, or its copy.
 ---@param slot? integer The body whose contacts these replace; without one, they replace all.
 ---@param locate fun(party: carom.Entity): integer?, carom.Shape? Gives the slot and shape of one that is there.
 function contacts.put(stored, handle, slot, locate)
-  local stays, waiting = {}, {}
-  for row = 0, #stored.stays - 1, STAY_ROW do
-    local visitor, trigger, at = locate(stored.stays[row + 1]), locate(stored.stays[row + 2]), #stays
+  local overlaps, waiting = {}, {}
+  for row = 0, #stored.overlaps - 1, OVERLAP_ROW do
+    local visitor, trigger, at = locate(stored.overlaps[row + 1]), locate(stored.overlaps[row + 2]), #overlaps
     if visitor and trigger then
-      stays[at + 1], stays[at + 2], stays[at + 3] = visitor, trigger, stored.stays[row + 3]
+      overlaps[at + 1], overlaps[at + 2], overlaps[at + 3] = visitor, trigger, stored.overlaps[row + 3]
     end
   end
   for _, row in ipairs(stored.waiting) do
@@ -164,10 +165,11 @@ function contacts.put(stored, handle, slot, locate)
       append_contact(waiting, row, first, second or -row[SECOND].id, struck)
     end
   end
-  core.state_put_contacts(handle, slot, stays, waiting)
+  core.state_put_contacts(handle, slot, overlaps, waiting)
 end
 
----Lets the scheduler find the second parties, once the world is restored.
+---Once the world is restored, makes sure that the second party of each waiting contact can be found: one that was
+---removed is kept for its `leave`, and one that was struck is tagged for the trace that `touch` gets.
 ---@param stored carom.StoredContacts
 function contacts.commit(stored)
   for _, row in ipairs(stored.waiting) do

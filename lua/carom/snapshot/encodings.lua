@@ -139,8 +139,8 @@ local function read_named(field)
 end
 
 ---Makes a function that appends fields of a state.
----@param named carom.Field[] These come first, each after its name, and only if it is not at its default.
----@param fixed carom.Field[] These always follow, without names.
+---@param named carom.EntityField[] These come first, each after its name, and only if it is not at its default.
+---@param fixed carom.EntityField[] These always follow, without names.
 ---@return fun(writer: carom.Writer, at: integer, state: carom.EntityState): integer
 function encodings.writer(named, fixed)
   return unroll.compile("writer, at, state", {
@@ -152,8 +152,8 @@ function encodings.writer(named, fixed)
 end
 
 ---Makes a function that reads what `encodings.writer` appends for the same lists.
----@param named carom.Field[]
----@param fixed carom.Field[]
+---@param named carom.EntityField[]
+---@param fixed carom.EntityField[]
 ---@return fun(reader: carom.Reader, at: integer, into: table): integer
 function encodings.reader(named, fixed)
   return unroll.compile("reader, at, into", {

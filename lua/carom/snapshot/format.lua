@@ -1,13 +1,15 @@
 -- What the writers and readers of stored formats share. docs/networking.md describes the formats; every number
 -- and name here is in users' files, and never changes.
+--
+-- An atom is a boolean, a number or a string. Everything that is stored is first a flat list of atoms, a tape.
+local atom_lists = require("carom.snapshot.atom_lists")
 local contents = require("carom.contents")
-local lists = require("carom.snapshot.lists")
 local pairs = require("carom.traverse").pairs
 
 local floor = math.floor
 
 local format = {
-  -- A value is a number, a string or `true`, or else `false` and one of these.
+  -- A number, a string or `true` stands for itself on a tape. Any other value is `false`, then one of these tags.
   FALSE = 0,
   VECTOR = 1,
   ROTATION = 2,
@@ -90,7 +92,7 @@ function format.open(bytes, kind)
   if kind then
     format.check_prefix(bytes, kind)
   end
-  local atoms, count = lists.unpack(bytes, kind and format.PREFIX_SIZE or 0)
+  local atoms, count = atom_lists.unpack(bytes, kind and format.PREFIX_SIZE or 0)
   return atoms or format.damaged("cut short or altered"), count
 end
 

@@ -1,9 +1,9 @@
 -- Snapshots and checksums, of worlds and of single entities.
+local atom_lists = require("carom.snapshot.atom_lists")
 local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local format = require("carom.snapshot.format")
-local lists = require("carom.snapshot.lists")
 local restore = require("carom.snapshot.restore")
 local save = require("carom.snapshot.save")
 local scheduler = require("carom.world.scheduler")
@@ -38,7 +38,7 @@ end
 
 local function take(world)
   local writer = begin(world, "snapshot", false, false)
-  local bytes = lists.pack(writer.tape, save.write(writer), format.prefix("world snapshot"))
+  local bytes = atom_lists.pack(writer.tape, save.write(writer), format.prefix("world snapshot"))
   shapes.remember_only(writer)
   return bytes, writer.objects
 end
@@ -88,7 +88,7 @@ end
 function Entity:snapshot()
   local state = entity.living(self)
   local writer = begin(state.world, "snapshot", false, true)
-  local bytes = lists.pack(writer.tape, single.write(writer, state), format.prefix("entity snapshot"))
+  local bytes = atom_lists.pack(writer.tape, single.write(writer, state), format.prefix("entity snapshot"))
   shapes.remember(writer)
   return bytes
 end

@@ -1,5 +1,8 @@
--- A table's layout is its stored string keys, sorted. Sorting is slow, so layouts are remembered in a trie that
--- is walked in the order in which `next` gives the keys. It is only a cache: no result depends on it.
+-- A table's layout is the sorted list of its string keys that are stored. Tables with the same keys share one, so a
+-- snapshot lists the keys once.
+--
+-- Sorting is slow, so layouts are remembered in a trie that is walked in the order in which `next` gives the keys.
+-- It is only a cache: no result depends on it.
 local core = require("carom.core")
 local stored_keys = require("carom.stored_keys")
 local next = require("carom.traverse").next
@@ -16,6 +19,7 @@ local UNDERSCORE = byte("_")
 -- A table with more keys is a dictionary, whose keys would only clutter the trie.
 local MOST_KEYS, MOST_NODES = 64, 20000
 
+-- A node of the trie holds its children under their keys, and its layout under `root`, which is no string.
 local root, nodes, by_digest = {}, 0, {}
 
 local function build(fields)
@@ -67,7 +71,8 @@ function layouts.of(fields)
   return node[root] or remember(fields), others
 end
 
----The layouts of many tables at once. Nil stands where `layouts.of` is needed.
+---The layouts of many tables, found in one call to C. The list has nil for a table whose layout is not remembered
+---yet or that has keys other than strings: ask `layouts.of` about those.
 ---@param tables table[]
 ---@return carom.Layout[]
 function layouts.of_all(tables)

@@ -1,4 +1,4 @@
--- Reading values from a tape that nobody vouches for. Reading changes nothing in the world: fields go into a
+-- Reading values from a tape, which may be damaged. Reading changes nothing in the world: fields go into a
 -- plan, which `readers.commit` carries out once all is known to be sound. Functions take `at`, the last place
 -- that was read, and give the new one.
 local check = require("carom.check")
@@ -21,15 +21,15 @@ local next = require("carom.traverse").next
 ---@field living table<integer, carom.Entity> The entities that the world has now, by id.
 ---@field tape any[]
 ---@field count integer
----@field members? table<integer, carom.Entity> By id, if a whole world is read.
+---@field members? table<integer, carom.Entity> If a whole world is read: the entities that it will have, by id.
 ---@field objects any[] As the writer numbered them.
 ---@field originals? any[] The writer's own list, to fill its tables again in place of new ones.
 ---@field claimed table<carom.Entity, true> The objects that stand for removed entities.
----@field layouts (table|false)[] Each stands at twice its number, and after that.
+---@field layouts (table|false)[] Layout n is at 2n and 2n + 1, the two heads that `writers.fields` gives it.
 ---@field archetypes carom.Archetype[]
 ---@field met table<string, carom.Shape[]>
 ---@field placed_shapes? table<string, carom.Shape>
----@field plan any[] Keys and values.
+---@field plan any[] The keys and values to set, in turn.
 ---@field planned integer
 ---@field targets any[] Each table or entity, and where its share of the plan ends.
 ---@field target_count integer
@@ -106,6 +106,7 @@ function readers.outsider(world, id, classname, taken)
   return state
 end
 
+-- The object for an entity that the tape names by id and class: the living one if it fits, or else a removed one.
 local function find_entity(reader, id, classname, valid)
   local world, members, claimed = reader.world, reader.members, reader.claimed
   local living = reader.living[id]
@@ -222,6 +223,7 @@ local function define_layout(reader, at)
   return layout, at + 1 + layout.count
 end
 
+-- The keys that are not strings: the array part, then pairs of key and value.
 local function read_others(reader, at)
   local plan, planned, left = reader.plan, reader.planned, reader.count - at
   local length, pairs_count =
@@ -243,13 +245,14 @@ local function read_others(reader, at)
   return at
 end
 
-local function aim(reader, target)
+-- Gives a target all that has been planned since the target before it.
+local function close_target(reader, target)
   local count = reader.target_count
   reader.targets[count + 1], reader.targets[count + 2], reader.target_count =
     target, reader.planned, count + 2
 end
 
----Plans the fields of a table or an entity.
+---Reads the fields of a table or an entity into the plan.
 ---@param reader carom.Reader
 ---@param at integer
 ---@param target table
@@ -274,7 +277,7 @@ function readers.fields(reader, at, target, archetype)
   end
   reader.planned = planned
   at = head % 2 == 1 and read_others(reader, at) or at
-  aim(reader, target)
+  close_target(reader, target)
   return at
 end
 
@@ -287,7 +290,7 @@ function readers.plan_fields(reader, target, given)
     reader.plan[reader.planned + 1], reader.plan[reader.planned + 2] = key, value
     reader.planned = reader.planned + 2
   end
-  aim(reader, target)
+  close_target(reader, target)
 end
 
 ---Reads what `writers.finish` wrote, which must end the tape.

@@ -1,6 +1,7 @@
--- Restoring a whole world. `stage` reads and checks everything and builds C's new state in a copy, and may
--- refuse; `commit` then cannot.
+-- Restoring a whole world, all or nothing. `stage` reads and checks the snapshot and builds the new state of C in a
+-- copy of the world; it may refuse, and changes nothing. `commit` then swaps that copy in, and cannot refuse.
 local archetypes = require("carom.snapshot.archetypes")
+local atom_lists = require("carom.snapshot.atom_lists")
 local baselines = require("carom.snapshot.baselines")
 local body = require("carom.entity.body")
 local contacts = require("carom.snapshot.contacts")
@@ -8,7 +9,6 @@ local core = require("carom.core")
 local entity = require("carom.entity.class")
 local format = require("carom.snapshot.format")
 local lifecycle = require("carom.entity.lifecycle")
-local lists = require("carom.snapshot.lists")
 local placements = require("carom.entity.placements")
 local quat = require("carom.quat")
 local random = require("carom.world.random")
@@ -33,10 +33,10 @@ local vec3 = require("carom.vec3")
 ---@field order carom.Entity[]
 ---@field size integer Of that list.
 ---@field entries carom.Entry[] In the same order.
----@field slots integer[] Likewise.
+---@field slots integer[] In the same order. An entity whose body is yet to be made has its id, negated.
 ---@field rows number[]
 ---@field removed carom.Entry[] The removed entities that fields name.
----@field doomed carom.EntityState[] The living ones that the snapshot lacks.
+---@field doomed carom.EntityState[] The living entities that the snapshot lacks, which will be removed.
 ---@field implied table[] The archetypes of geometry that is put back as it was placed.
 ---@field last_placing integer
 ---@field header table
@@ -64,7 +64,8 @@ local function read_header(tape, at)
   return header, at + 4 + #random.MODULI
 end
 
--- After a rollback an id can go to another kind of entity, which gets another object.
+-- An entity keeps its object if its class and role are the same. After a rollback its id may have gone to another
+-- kind of entity, and that gets another object.
 local function state_for(job, id, archetype)
   local living = job.living[id]
   local state = living and getmetatable(living)
@@ -76,6 +77,7 @@ local function state_for(job, id, archetype)
   return (readers.outsider(job.world, id, archetype.classname))
 end
 
+-- Adds an entity to those that the restored world will have.
 local function enrol(job, id, state, archetype, baseline)
   local place = job.size + 1
   job.size = place
@@ -86,6 +88,7 @@ local function enrol(job, id, state, archetype, baseline)
   return entry
 end
 
+-- The same for geometry that the snapshot has as it was placed. If it has changed here, it goes back to its baseline.
 local function enrol_unchanged(job, id, baseline)
   local living = job.living[id]
   local state = living and getmetatable(living)
@@ -103,6 +106,7 @@ local function enrol_unchanged(job, id, baseline)
   readers.plan_fields(job, entry._state._self, baseline.fields)
 end
 
+-- A run is a series of unchanged pieces of geometry whose ids and numbers of placing both count up by one.
 local function read_run(job, at, id, digests)
   local placed = placements.baselines(job.world)
   local first = whole(job.tape[at + 1], job.last_placing + 1, LIMIT, "a run")
@@ -117,6 +121,7 @@ local function read_run(job, at, id, digests)
 end
 
 local function read_member(job, at, id)
+  ---@type carom.Baseline|false
   local baseline = false
   local archetype
   archetype, at = archetypes.read(job, at)
@@ -214,9 +219,10 @@ local function put_bodies(job)
       at, count = at + 14, count + 1
     end
   end
-  core.state_put_bodies(job.copy, job.slots, shared, lists.send(rows, at), count)
+  core.state_put_bodies(job.copy, job.slots, shared, atom_lists.send(rows, at), count)
 end
 
+-- Gives the function that `contacts.put` needs. It finds an entity's new slot and shape by binary search on its id.
 local function locator(job)
   return function(party)
     local entries, id, low, high = job.entries, party.id, 1, job.size

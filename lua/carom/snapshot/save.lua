@@ -1,5 +1,5 @@
--- Writing a whole world: its settings, a roster of its entities, their records, the contacts, the past, and the
--- tables and removed entities that all those name.
+-- Writing a whole world: its settings, a roster (each entity's id and archetype), the entities' records, the
+-- contacts, the pose history, and last the tables and removed entities that any of those refer to.
 local archetypes = require("carom.snapshot.archetypes")
 local baselines = require("carom.snapshot.baselines")
 local check = require("carom.check")
@@ -17,7 +17,7 @@ local getmetatable, rawget = getmetatable, rawget
 
 local save = {}
 
--- What two worlds must have in common, but for the map.
+-- Besides the map, what the saving and the restoring world must have in common.
 local SETTINGS = { "tick_rate", "up", "meter", "skin" }
 
 local function map_digest(world)
@@ -65,7 +65,8 @@ local function write_header(writer)
   return at + 4 + #random.MODULI
 end
 
--- Unchanged geometry comes in runs of (first id, false, first number, count). `run` is where the last one is.
+-- Geometry that matches its baseline is stored in runs of four atoms: first id, `false`, first number of placing and
+-- count. `run` is the place on the tape before the latest run, which is extended if this piece continues it.
 local function write_unchanged(tape, at, run, id, number)
   if run + 4 == at and tape[run + 1] + tape[run + 4] == id and tape[run + 3] + tape[run + 4] == number then
     tape[run + 4] = tape[run + 4] + 1

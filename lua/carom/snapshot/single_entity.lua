@@ -21,7 +21,7 @@ function single.write(writer, state)
   return (writers.finish(writer, contacts.write(writer, at, state._slot)))
 end
 
----Reads and checks, and changes nothing.
+---Reads and checks a snapshot, and changes nothing yet.
 ---@param state carom.EntityState
 ---@param bytes string
 ---@return table job
@@ -50,7 +50,8 @@ local function locate(party)
   end
 end
 
----The usual setters keep the trail and the riders right. The contacts that they queue are then replaced.
+---Applies what `stage` read. It goes through the usual setters, which keep the pose history and the riders right.
+---The contacts that they queue are then replaced by the snapshot's.
 ---@param state carom.EntityState
 ---@param job table
 function single.commit(state, job)

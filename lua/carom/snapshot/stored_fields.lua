@@ -18,12 +18,12 @@ local function fix(names)
 end
 
 local stored_fields = {
-  ---@type carom.Field[]
+  ---@type carom.EntityField[]
   ARCHETYPE = fix({ "contents", "mask", "shape", "scale", "update", "touch" }),
-  ---@type carom.Field[]
+  ---@type carom.EntityField[]
   RECORD = fix({ "sleeping", "next_think", "position", "velocity", "rotation", "owner", "ground" }),
   ---All other fields, sorted by name.
-  ---@type carom.Field[]
+  ---@type carom.EntityField[]
   NAMED = {},
   ---@type table<string, true>
   is_fixed = is_fixed,
@@ -39,8 +39,8 @@ table.sort(stored_fields.NAMED, function(a, b)
 end)
 
 ---The rows of the schema that are not in a list, in the schema's order.
----@param list carom.Field[]
----@return carom.Field[]
+---@param list carom.EntityField[]
+---@return carom.EntityField[]
 function stored_fields.all_but(list)
   local listed, others = {}, {}
   for _, field in ipairs(list) do

@@ -22,8 +22,8 @@ end
 
 ---Repeats a piece of code for each field. In it, `$name` is the field's name, `$default` its default, and
 ---`$own(x)` the value that the state or archetype `x` has for it.
----@param list carom.Field[]
----@param template string|fun(field: carom.Field): string
+---@param list carom.EntityField[]
+---@param template string|fun(field: carom.EntityField): string
 ---@return string
 function unroll.each(list, template)
   local lines = {}

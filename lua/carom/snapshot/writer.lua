@@ -1,8 +1,9 @@
 -- Writing values to a tape: a flat list of booleans, numbers and strings, which C packs or digests. Functions
 -- take `at`, the last place that is filled, and give the new one.
 --
--- A table is numbered when it is first met, and its fields follow later, in that order. So sharing and cycles
--- need no more, no depth overflows a stack, and the tape never depends on the order of `next`.
+-- Tables are written breadth first: a table gets a number where it is first met, and its fields follow later, in
+-- the order of those numbers. Shared tables and cycles are then just references to a number, and deep nesting
+-- cannot overflow the stack. Keys are sorted, so the tape never depends on the order of `next`.
 local check = require("carom.check")
 local classes = require("carom.world.classes")
 local core = require("carom.core")
@@ -19,8 +20,8 @@ local next = require("carom.traverse").next
 ---@class carom.Writer
 ---@field world carom.World
 ---@field tape any[]
----@field canonical boolean For a digest: equal values give equal tapes, whatever objects they share.
----@field detached boolean Other entities are only named.
+---@field canonical boolean For a checksum: equal values give equal tapes, whatever objects they share.
+---@field detached boolean The tape holds no whole world, so it names entities by id and class.
 ---@field objects any[] The tables, shapes and named entities so far. The first is `world.state`.
 ---@field numbers table<any, integer> Their places in that list.
 ---@field holders any[] For each, what first held it, to name it in an error.
@@ -197,8 +198,8 @@ local function shallow_digest(fields)
   return core.digest(atoms)
 end
 
--- Keys that are not strings sort by these lists. Tables have no order of their own, so one that has not been
--- met yet goes by the plain values in it.
+-- A list by which a key that is not a string is sorted: first its kind, then what tells it from others of that kind.
+-- A table has no natural order, so one that has no number yet is ranked by a digest of the plain values in it.
 local function rank_of(writer, key)
   if type(key) == "number" or type(key) == "boolean" then
     return type(key) == "number" and { 1, key } or { 2, key and 1 or 0 }

@@ -1,5 +1,5 @@
 -- The names by which a snapshot refers to the functions and shapes of classes, such as "door.open" or
--- "monster.states.idle". What has several names goes by the first.
+-- "monster.states.idle". A value that has several names goes by the first in sorted order.
 local shape = require("carom.shape")
 local stored_keys = require("carom.stored_keys")
 local next = require("carom.traverse").next

@@ -1,5 +1,5 @@
--- Classes. Each is flattened, with its ancestors, into tables that are refilled in place when it is defined
--- again, which is how living entities see the change.
+-- The classes of a world. A class and its ancestors are flattened into one record, so that finding a method takes
+-- one step. When a class is defined again its record is refilled in place, and so living entities see the change.
 local body = require("carom.entity.body")
 local catalog = require("carom.world.catalog")
 local check = require("carom.check")
@@ -33,7 +33,7 @@ local World = require("carom.world.class")
 ---@field whole table With what it inherits.
 ---@field known table The fields that the runtime knows, checked. Each entity takes its own.
 ---@field tables table The plain tables. Each entity takes a copy.
----@field lookup table The metatable of its entities' states: everything else, and the methods.
+---@field lookup table The metatable of its entities' states. Its `__index` has all other fields, and the methods.
 
 ---@class carom.Classes
 ---@field records table<string, carom.ClassRecord>
@@ -86,6 +86,7 @@ local function inherit(world, into, own)
   return merge(into, own)
 end
 
+-- Sorts a class's fields, with those that it inherits, into `known`, `tables` and `lookup`.
 local function flatten(world, class)
   local shared = clear(class.lookup.__index)
   merge(merge(merge(shared, fields.defaults), entity.private_defaults), entity.methods)
@@ -190,12 +191,13 @@ local function check_ancestry(world, name, batch)
   end
 end
 
+-- Whether a class, or one of its ancestors, is among those being defined.
 local function descends(world, class, batch)
   return batch[class.name]
     or class.own and class.own.extends and descends(world, world._classes.records[class.own.extends], batch)
 end
 
--- What an entity is follows its class, unless it was changed. Where it is and how it moves are its own.
+-- When a class is defined again, its entities take its new values of these fields, unless a script changed theirs.
 local RELOADED = fields.with("follows_class")
 
 local function class_value(known, field)

@@ -78,7 +78,7 @@ local function settings(map, options)
   return self
 end
 
--- Which settings may change. C has its own copy of most of the others, or results that came from them.
+-- The settings that may change later. The others are fixed, since C holds copies of them or results derived from them.
 local ADJUSTABLE = { gravity = true, max_ticks = true, on_error = true }
 local DERIVED = { dt = true, up_vector = true, map = true }
 
@@ -111,7 +111,7 @@ local function create(map, options)
     check.fail("map could not be loaded: %s", options)
   end
   local fields = settings(map, options)
-  -- The most called method is found one step sooner.
+  -- `trace` is the most called method. Among the settings it is found one `__index` step sooner.
   fields.trace = World.trace
   ---@type carom.World
   local self = seal({ state = {} }, fields, World, guard(fields))

@@ -38,7 +38,8 @@ function random.set_words(world, words)
   world._random = words
 end
 
--- 27 bits of one draw and 26 of the next. The first is scaled, since FIRST is a little short of 2^32.
+-- A number in [0, 1) with 53 random bits: 27 from one draw and 26 from the next. The first draw is scaled rather
+-- than cut, since FIRST is a little short of 2^32.
 local function fraction(words)
   local high = floor(draw(words) / FIRST * 134217728)
   return (high * 67108864 + remainder(draw(words), 67108864)) / 9007199254740992

@@ -1,5 +1,6 @@
--- Running ticks. C says what is due; these loops call the script. Each loop runs under one protected call,
--- and after an error is simply started again, since C has already moved on.
+-- Running ticks. A tick has three phases: thinks, updates and contacts. In each, C hands out what is due and a loop
+-- here calls the script. A whole loop runs under one protected call, which is cheaper than one for each callback.
+-- After an error the loop is simply started again: C has already moved past the entity that failed.
 local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
@@ -66,8 +67,9 @@ local function run_thinks(own)
   end
 end
 
--- Fetching and updating take a turn of the loop each. LuaJIT cannot begin a loop's code with an update that has
--- a loop of its own, and after a few tries would give this one up for all entities. It can begin with a fetch.
+-- One turn of this loop either fetches the next entity or updates it, never both. That is for LuaJIT: it cannot
+-- start a compiled trace with an `update` that has a loop of its own, and after a few failures it would stop
+-- compiling this loop for every entity. A turn that only fetches always compiles.
 local function run_updates(own)
   local link, slots, dt, slot = own.link, own.world._slots, own.world.dt, -1
   while true do
@@ -91,7 +93,8 @@ local function notify(own, self, callback, other, detail)
   end
 end
 
--- The second half of an impact waits in the scheduler, so that an error in the first does not lose it.
+-- An impact calls `touch` on both parties. The second call is noted in the scheduler before the first is made, so
+-- that an error in the first does not lose it.
 local function finish_impact(own)
   local struck, striker = own.struck, own.striker
   own.struck = false
@@ -131,6 +134,7 @@ local function with_traceback(failure)
   return debug.traceback(tostring(failure), 2)
 end
 
+-- Gives a callback's error to `on_error`. Without a handler, or if it fails too, the error is raised after the tick.
 local function report(own, message)
   local world, culprit = own.world, own.current or nil
   message = culprit and ("%s: %s"):format(tostring(culprit), message) or message
@@ -200,7 +204,7 @@ function World:step(count)
   end
 end
 
--- In ticks: frames that add up to a whole tick but for rounding do run it.
+-- In ticks. Frames whose times add up to a whole tick, but for rounding errors, still run that tick.
 local FRAME_SLACK = 1e-9
 
 ---Runs as many ticks as fit in the time that has passed. Time beyond `max_ticks` is dropped.
@@ -252,7 +256,7 @@ end
 ---@param spawned carom.Entity[]
 function scheduler.announce(world, spawned)
   local own = world._scheduler
-  -- An error of an outer `spawn` is not this caller's to hear.
+  -- A `spawn` can spawn others. An error from further out is set aside, so that only new ones are raised here.
   local current, earlier = own.current, own.failure
   own.failure = nil
   for _, self in ipairs(spawned) do

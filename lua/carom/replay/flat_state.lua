@@ -18,10 +18,10 @@ local next = require("carom.traverse").next
 local pairs = require("carom.traverse").pairs
 
 ---A boolean, number or string; or a list of a kind's name and its parts.
----@alias carom.OutlineValue boolean|number|string|any[]
----@alias carom.Outline table<integer, table<string, carom.OutlineValue>>
+---@alias carom.FlatValue boolean|number|string|any[]
+---@alias carom.FlatState table<integer, table<string, carom.FlatValue>>
 
-local outline = {}
+local flat_state = {}
 
 -- The levels of tables that are listed. Paths grow with each, and what is deeper still counts in the checksum.
 local DEPTH = 8
@@ -39,7 +39,8 @@ local function value_of(world, value)
   return type(value) == "table" and { "table" } or value
 end
 
--- Strings as keys of other types would depend on the Lua, so those go by their place in the order.
+-- A key as a step of a path. `tostring` differs between the Luas, so an unusual key goes by its place among the
+-- table's sorted keys.
 local function step_of(key, place)
   if type(key) == "string" then
     return "." .. key
@@ -93,8 +94,8 @@ local function entity_fields(writer, state)
 end
 
 ---@param world carom.World One that a snapshot can hold.
----@return carom.Outline
-function outline.of(world)
+---@return carom.FlatState
+function flat_state.of(world)
   local writer = writers.new(world, {}, true, true)
   ---@type (string|number)[]
   local words = { "words" }
@@ -124,6 +125,7 @@ end
 
 local NONE = {}
 
+-- The sorted keys under which two tables differ.
 local function differing(a, b, is_same, before)
   local keys = {}
   for key, value in pairs(a) do
@@ -147,9 +149,9 @@ end
 ---Appends what has changed: for each field its entity's id, its path, a count, and that many atoms. A count of 0
 ---is nil, 1 is a plain value, and any other is one more than the length of a list.
 ---@param atoms any[]
----@param before carom.Outline
----@param after carom.Outline
-function outline.write_changes(atoms, before, after)
+---@param before carom.FlatState
+---@param after carom.FlatState
+function flat_state.write_changes(atoms, before, after)
   each_difference(before, after, function(id, path, _, value)
     local is_list = type(value) == "table"
     local parts, at = is_list and value or { value }, #atoms
@@ -163,8 +165,8 @@ end
 ---Applies the changes that fill a record from `at` on.
 ---@param atoms any[]
 ---@param at integer
----@param all carom.Outline
-function outline.read_changes(atoms, at, all)
+---@param all carom.FlatState
+function flat_state.read_changes(atoms, at, all)
   while at < #atoms do
     local id, path =
       format.whole(atoms[at + 1], 0, format.LIMIT, "an id"), format.typed(atoms[at + 2], "string", "a field")
@@ -200,10 +202,10 @@ local function precedes(a, b)
 end
 
 ---The first field that differs, by id and then by path.
----@param recorded carom.Outline
----@param replayed carom.Outline
+---@param recorded carom.FlatState
+---@param replayed carom.FlatState
 ---@return carom.Difference?
-function outline.first_difference(recorded, replayed)
+function flat_state.first_difference(recorded, replayed)
   local first
   each_difference(recorded, replayed, function(id, path, old, new)
     local found = { entity = id > 0 and id or nil, field = path, recorded = show(old), replayed = show(new) }
@@ -215,4 +217,4 @@ function outline.first_difference(recorded, replayed)
   return first
 end
 
-return outline
+return flat_state

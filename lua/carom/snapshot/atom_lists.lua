@@ -5,16 +5,17 @@ local core = require("carom.core")
 local found, buffer = pcall(require, "string.buffer")
 local serial = found and buffer.encode({ true, "a", 0.5 }) == "\12\4\2\33a\7\0\0\0\0\0\0\224\63" and buffer
 
-local lists = {}
+local atom_lists = {}
 
--- Enough to overflow the hash part that a list gains when a few items are stored out of order.
+-- A list whose items were stored out of order keeps a few in its hash part, where C cannot read them from the
+-- encoded string. Appending this many makes LuaJIT rehash it, which moves them into the array part for next time.
 local PADDING = 64
 
----A list that is used again and again, in the form that C reads fastest.
+---Gives the first `count` items of a list in the form that C reads fastest: one string, or else the list itself.
 ---@param list any[]
 ---@param count integer
 ---@return any[]|string
-function lists.send(list, count)
+function atom_lists.send(list, count)
   local bytes = serial and serial.encode(list)
   if bytes and core.serial_holds(bytes, count) then
     return bytes
@@ -29,17 +30,17 @@ end
 ---@param count integer
 ---@param prefix string
 ---@return string
-function lists.pack(list, count, prefix)
-  return (core.atoms_pack(lists.send(list, count), count, prefix))
+function atom_lists.pack(list, count, prefix)
+  return (core.atoms_pack(atom_lists.send(list, count), count, prefix))
 end
 
 ---@param bytes string
 ---@param prefix_size integer
 ---@return any[]? list Nil if the bytes are not what `pack` gives.
 ---@return integer count
-function lists.unpack(bytes, prefix_size)
+function atom_lists.unpack(bytes, prefix_size)
   local list, count = core.atoms_unpack(bytes, prefix_size, serial)
   return list and serial and serial.decode(list) or list, count
 end
 
-return lists
+return atom_lists
