@@ -31,7 +31,8 @@ static Header *header_of(void *block)
     return (Header *)block - 1;
 }
 
-/* A search jumps about in a large tree or array. With small pages, most of its time goes to finding them. */
+/* A traversal jumps about in a large BVH or array. With small pages most of its time goes to TLB misses,
+ * so large blocks ask for huge ones. */
 static void prefer_huge_pages(char *start, size_t bytes)
 {
 #if defined(MADV_HUGEPAGE)

@@ -1,13 +1,17 @@
-/* The wide types that every kernel is written in: F8, eight floats; D4, four doubles; and Bytes, as many
- * unsigned bytes as a register holds.
+/* The SIMD ("wide") types that every kernel is written in: F8, eight floats; D4, four doubles; and Bytes, as
+ * many unsigned bytes as a register holds. A lane is one element of such a type.
  *
- * A file gets the set that every machine of the target has, unless it first defines SIMD_AVX2 or SIMD_SCALAR.
- * Every operation gives the same bits on each. `min(a, b)` is `a < b ? a : b` and `max(a, b)` is `a > b ? a :
- * b`, which settles NaN and signed zero. A comparison of D4s gives a mask, a D4 whose lanes are all ones or
- * zero; `bits` turns one into an integer, lane 0 lowest. `x8_pack` copies the chosen of eight
- * 32-bit lanes side by side and gives their count; it may write all eight. `d4_store_whole` cuts off the
- * fractions, and also gives what it stores. `bytes_of_lane` fills all bytes with one lane, cut off likewise.
- * `bytes_excess(a, b)` is `a - b`, or zero if that is less. */
+ * A file gets the instruction set that every machine of the target has, unless it first defines SIMD_AVX2 or
+ * SIMD_SCALAR. Every operation gives the same bits on each:
+ *
+ * - `min(a, b)` is `a < b ? a : b` and `max(a, b)` is `a > b ? a : b`, which settles NaN and signed zero.
+ * - A comparison of D4s gives a mask: a D4 whose lanes are all ones or zero.
+ * - `bits` turns a mask into an integer, with lane 0 lowest.
+ * - `x8_pack` copies the chosen ones of eight 32-bit lanes side by side, and gives their count. It may
+ *   write all eight.
+ * - `d4_store_whole` cuts off the fractions, and also gives what it stores.
+ * - `bytes_of_lane` fills all bytes with one lane, cut off likewise.
+ * - `bytes_excess(a, b)` is a saturating subtraction: `a - b`, or zero if that is less. */
 #ifndef CAROM_SIMD_H
 #define CAROM_SIMD_H
 

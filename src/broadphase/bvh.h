@@ -1,5 +1,6 @@
-/* A bvh of boxes, eight to a node, in 32-bit floats rounded outward. It only culls: whatever it lets through
- * is settled in doubles, so no answer depends on its shape. */
+/* A bounding volume hierarchy (BVH) with eight boxes to a node, one in each SIMD lane, in 32-bit floats
+ * rounded outward. It only culls: the narrowphase settles in doubles whatever it lets through, so no answer
+ * depends on how it is built. An item is what a leaf stands for: a model's piece or a world's body. */
 #ifndef CAROM_BROADPHASE_BVH_H
 #define CAROM_BROADPHASE_BVH_H
 
@@ -14,7 +15,7 @@ typedef struct {
     float low[3], high[3];
 } FloatBox;
 
-/* `contents` joins all that lies under a lane; a lane without any is unused. */
+/* A lane's `contents` are those of all the items under it. A lane without any is unused. */
 typedef struct {
     float sides[2][3][BVH_WIDTH]; /* low or high, axis, lane */
     uint32_t children[BVH_WIDTH];
@@ -34,7 +35,7 @@ typedef struct {
     uint32_t child, contents;
 } BvhEntry;
 
-/* What a fixed bvh is built from. */
+/* What a static BVH is built from. */
 typedef struct {
     float low[3];
     uint32_t item;
@@ -42,7 +43,7 @@ typedef struct {
     uint32_t contents;
 } BvhLeaf;
 
-/* Builds a bvh that never changes. Reorders the leaves. False when memory runs out. */
+/* Builds a BVH that never changes. Reorders the leaves. False when memory runs out. */
 bool bvh_build(Bvh *bvh, BvhLeaf *leaves, size_t count);
 
 bool bvh_reserve(Bvh *bvh, size_t capacity);

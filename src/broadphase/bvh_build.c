@@ -1,11 +1,11 @@
-/* Building a fixed bvh: a node splits its widest range of leaves in two, by the surface area heuristic over
- * bins, until it has eight. */
+/* Builds a static BVH from the top down with the binned surface area heuristic (SAH). A node keeps splitting
+ * its largest range of leaves in two until it has eight ranges. */
 #include "broadphase/bvh.h"
 
 #include "base/simd.h"
 
-/* Below HEURISTIC_DEPTH ranges are halved whatever their boxes, which bounds the depth for any input. A range
- * is judged by at most twice SAMPLE of its leaves. */
+/* Deeper than HEURISTIC_DEPTH, ranges are halved whatever their boxes, which bounds the depth for any input.
+ * A split is chosen from at most twice SAMPLE of the range's leaves. */
 enum { BINS = 16, SAMPLE = 2048, HEURISTIC_DEPTH = BVH_DEPTH_LIMIT - 12 };
 
 /* A box is an F8 laid out as a BvhLeaf, so that one `min` joins two. */

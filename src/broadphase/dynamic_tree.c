@@ -79,23 +79,25 @@ static void sort_along(BvhEntry *entries, int axis)
     }
 }
 
-/* The square of the girth favours cubes. Area would let a flat or thin world grow long strips. */
-static float bulk(FloatBox box)
+/* The cost of a box is the square of its girth, the sum of its sides, which favours cubes. Surface area would
+ * let a flat or thin world grow long strips. */
+static float box_cost(FloatBox box)
 {
     float girth = (box.high[0] - box.low[0]) + (box.high[1] - box.low[1]) + (box.high[2] - box.low[2]);
     return girth * girth;
 }
 
-static float bulk_of(const BvhEntry *entries, unsigned count)
+static float joined_cost(const BvhEntry *entries, unsigned count)
 {
     FloatBox box = entries[0].box;
     for (unsigned i = 1; i < count; i++)
         box = float_box_join(box, entries[i].box);
-    return bulk(box);
+    return box_cost(box);
 }
 
-/* Orders the entries, and gives how many of them stay. */
-static unsigned choose_halves(BvhEntry *entries)
+/* Splits an overfull node much as the R*-tree does: sorts the entries along each axis, and takes the cheapest
+ * cut. Leaves them in that order, and gives how many come before the cut. */
+static unsigned choose_split(BvhEntry *entries)
 {
     int best_axis = 0;
     unsigned best_count = OVERFULL / 2;
@@ -103,7 +105,7 @@ static unsigned choose_halves(BvhEntry *entries)
     for (int axis = 0; axis < 3; axis++) {
         sort_along(entries, axis);
         for (unsigned count = LEAST_AFTER_SPLIT; count <= OVERFULL - LEAST_AFTER_SPLIT; count++) {
-            float cost = bulk_of(entries, count) + bulk_of(entries + count, OVERFULL - count);
+            float cost = joined_cost(entries, count) + joined_cost(entries + count, OVERFULL - count);
             if (cost < least) {
                 least = cost;
                 best_axis = axis;
@@ -128,7 +130,7 @@ static void add_to_node(DynamicTree *tree, uint32_t node, BvhEntry entry)
         }
     }
     entries[BVH_WIDTH] = entry;
-    unsigned staying = choose_halves(entries);
+    unsigned staying = choose_split(entries);
     fill_node(tree, node, entries, staying);
     uint32_t sibling = new_node(tree, entries + staying, OVERFULL - staying);
     BvhEntry halves[] = {bvh_summary(&tree->bvh, node), bvh_summary(&tree->bvh, sibling)};
@@ -143,7 +145,7 @@ static void add_to_node(DynamicTree *tree, uint32_t node, BvhEntry entry)
     add_to_node(tree, place / BVH_WIDTH, halves[1]);
 }
 
-/* The child that grows least in bulk; of those that need not grow, the smallest. */
+/* The child that grows least in cost; of those that need not grow, the smallest. */
 static uint32_t best_child(const BvhNode *node, FloatBox box)
 {
     F8 girth = f8_all(0), grown = f8_all(0); /* both negated */

@@ -1,5 +1,5 @@
-/* A tree whose items come, go and move. It is an R-tree: all items lie at one depth, and a full node splits.
- * A change touches one path from the root, never the rest. */
+/* The dynamic tree: a BVH whose items come, go and move. It is Guttman's R-tree, in which all items lie at
+ * one depth and a full node splits in two. A change touches one path from the root, never the rest. */
 #ifndef CAROM_BROADPHASE_DYNAMIC_TREE_H
 #define CAROM_BROADPHASE_DYNAMIC_TREE_H
 

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-/* A grid of more cells would take longer to build than the bvh, and miss the cache as often. */
+/* A grid of more cells would take longer to build than the BVH, and miss the cache as often. */
 enum { LEAST_NODES = 4, ITEMS_A_CELL = 4, MOST_CELLS = 2048, MOST_ITEMS = 32 * MOST_CELLS };
 
 /* Items more than this many standard deviations from the mean share the outer cells. */
@@ -61,7 +61,7 @@ static bool lay_out(Grid *grid, Plan plan, int up)
     return true;
 }
 
-/* An entry of the bvh, in steps from the grid's origin. */
+/* An entry of the BVH, in steps from the grid's origin. */
 typedef struct {
     int32_t low[3], high[3];
     uint32_t child, contents;

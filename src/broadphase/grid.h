@@ -1,4 +1,4 @@
-/* A short cut past the upper levels of a fixed bvh, for queries that are narrow across the up axis: a step,
+/* A short cut past the upper levels of a static BVH, for queries that are narrow across the up axis: a step,
  * a look for the ground, a drop of any length.
  *
  * The ground plan is cut into square cells. The column of a cell lists what meets a window of two cells each
@@ -11,7 +11,7 @@
 
 enum { COLUMN_LANES = 64, CELL_STEPS = 128, LAST_STEP = 2 * CELL_STEPS - 1 };
 
-/* The lanes are a cut through the bvh, highest top first: items, or whole nodes where those are too many. */
+/* The lanes are a cut through the BVH, highest top first: items, or whole nodes where those are too many. */
 typedef struct {
     uint8_t sides[2][3][COLUMN_LANES]; /* low or high, axis, lane; from the cell's low corner */
     uint32_t children[COLUMN_LANES], contents[COLUMN_LANES];
@@ -29,7 +29,7 @@ typedef struct {
 
 enum { UP_UNKNOWN = -1 };
 
-/* If `up` is unknown, it is y or z, whichever the items spread less along. A bvh of very few or very many
+/* If `up` is unknown, it is y or z, whichever the items spread less along. A BVH of very few or very many
  * items gets no grid. False when memory runs out. */
 bool grid_build(Grid *grid, const Bvh *bvh, int up);
 void grid_free(Grid *grid);

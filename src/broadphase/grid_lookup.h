@@ -1,4 +1,4 @@
-/* Searching a model's grid. */
+/* Looking up a swept AABB in a model's grid, with SIMD. grid.h describes the grid. */
 #ifndef CAROM_BROADPHASE_GRID_LOOKUP_H
 #define CAROM_BROADPHASE_GRID_LOOKUP_H
 
@@ -9,7 +9,7 @@
 /* A box is widened by this share of its coordinates, which covers the rounding of doubles. */
 static const double GRID_SLACK = 0x1p-44;
 
-/* A quick test that turns away long ways, and all where there is no grid. */
+/* A quick test that turns away moves too long for a column, and every move where there is no grid. */
 INLINE bool grid_may_fit(const Grid *grid, D4 lengths)
 {
     return d4_bits(d4_gt(d4_load(grid->window), lengths)) == 15;
@@ -38,8 +38,8 @@ INLINE uint64_t column_lanes(const Column *column, D4 low, D4 high)
     return lanes;
 }
 
-/* The column that has all that a box can meet on its way, and which of its lanes those are. NULL if the way
- * is too wide. Nothing can be tested before this is known, so the sums are ordered for a short wait. */
+/* The column that lists all that a box can meet on its move, and which of its lanes those are. NULL if the
+ * move is too wide. Nothing else can start until this is known, so the sums are ordered for low latency. */
 INLINE const Column *grid_column(const Grid *grid, D4 from, D4 delta, D4 half, uint64_t *lanes)
 {
     D4 zero = d4_all(0), start = d4_sub(from, d4_load(grid->origin)), scale = d4_load(grid->scale);

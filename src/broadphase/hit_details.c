@@ -20,8 +20,8 @@ typedef struct {
     double noise;
 } Stopped;
 
-/* The usual case, without a search: the brush is right beneath the lowest, or beneath the nearest part of
- * the mover. */
+/* The usual case, which needs no GJK: the brush is right beneath the mover's `lowest` point, or beneath the
+ * part of the mover that is nearest to it. */
 static bool brush_point(const Stopped *mover, const Brush *brush, const PlaneBlock *blocks, int struck,
                         Vec *point)
 {

@@ -1,4 +1,5 @@
-/* The surface and the point of a contact. Only the contact that a query reports needs them. */
+/* The surface and the point of a hit. They are worked out afterwards, for the one contact that a query
+ * reports. */
 #ifndef CAROM_BROADPHASE_HIT_DETAILS_H
 #define CAROM_BROADPHASE_HIT_DETAILS_H
 

@@ -1,4 +1,5 @@
-/* A shape where it stands in a world, as a search meets it. */
+/* An instance is a shape with a position, rotation and scale in a world: what a query tests itself against.
+ */
 #ifndef CAROM_BROADPHASE_INSTANCE_H
 #define CAROM_BROADPHASE_INSTANCE_H
 
@@ -10,11 +11,11 @@ typedef struct {
     Vec position;
     int64_t id;        /* breaks ties */
     int32_t body;      /* handed back with a hit */
-    uint32_t contents; /* of every piece; zero if a model's pieces keep their own */
+    uint32_t contents; /* of every piece; zero if a composite's pieces keep their own */
     int up;
-    bool shifted; /* the position is not zero */
-    bool turned;  /* rotated or scaled; otherwise the matrices are not set */
-    Matrix basis, normals;
+    bool shifted;          /* the position is not zero */
+    bool turned;           /* rotated or scaled; otherwise the matrices are not set */
+    Matrix basis, normals; /* what turns points, and what turns normals */
 } Instance;
 
 /* A piece, rotated and scaled but not moved: its coordinates are along the world's axes, from the instance's

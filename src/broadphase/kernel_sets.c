@@ -1,4 +1,4 @@
-/* Choosing the instruction set. */
+/* Chooses the instruction set at run time. */
 #include "broadphase/kernel_sets.h"
 
 #if defined(KERNELS_X86)

@@ -24,7 +24,7 @@ INLINE WideSweptAabb sweep_wide_aabb(const Sweep *sweep, const WideSweep *wide)
                            d4_add(half, d4_select(d4_gt(wide->delta, zero), skin, least)));
 }
 
-/* Meets what lies under a node of the model's bvh. */
+/* Tests the pieces under a node of the model's BVH. */
 static NOINLINE void collect_subtree(Narrowphase *phase, uint32_t node, uint32_t mask)
 {
     const Sweep *sweep = phase->sweep;
@@ -50,11 +50,11 @@ INLINE void collect_lanes(Narrowphase *phase, const Column *column, uint64_t lan
     }
 }
 
-/* A column gives all that is in the box around a move. If that is more than this, and the move fills little
- * of its box, the bvh does better. */
+/* A column gives all that is in the box around a move. If that is more than this many pieces, and the move is
+ * diagonal, so that it fills little of that box, the BVH does better. */
 enum { FEW_LANES = 3 };
 
-INLINE bool runs_aslant(const WideSweep *wide)
+INLINE bool is_diagonal(const WideSweep *wide)
 {
     unsigned long_axes = d4_bits(d4_gt(wide->speed, d4_sub(wide->top, wide->bottom)));
     return long_axes & (long_axes - 1);
@@ -77,7 +77,7 @@ static void kernel_sweep(const Instance *instance, const Sweep *sweep, HitCollec
         D4 half = d4_add(d4_of(sweep->half, 0), d4_all(sweep->skin));
         column = grid_column(&model->grid, d4_of(phase.sweep->from, 0), phase.wide.delta, half, &lanes);
     }
-    if (!column || (UNLIKELY(__builtin_popcountll(lanes) > FEW_LANES) && runs_aslant(&phase.wide)))
+    if (!column || (UNLIKELY(__builtin_popcountll(lanes) > FEW_LANES) && is_diagonal(&phase.wide)))
         collect_subtree(&phase, model->bvh.root, mask);
     else if (sweep->kind == MOVER_BOX)
         collect_lanes(&phase, column, lanes, mask, narrowphase_box);

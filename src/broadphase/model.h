@@ -1,5 +1,5 @@
-/* A model is a body of fixed geometry: convex brushes and triangles under one search structure. It is
- * filled, then finished, and never changes afterwards. */
+/* A model is static geometry: convex brushes and triangles under one BVH and grid. It is filled, then
+ * finished, and never changes afterwards. */
 #ifndef CAROM_BROADPHASE_MODEL_H
 #define CAROM_BROADPHASE_MODEL_H
 
@@ -38,7 +38,7 @@ typedef struct Model {
 PolytopeStatus model_add_brush(Model *model, const Plane *planes, const uint32_t *surfaces, size_t count,
                                uint32_t contents);
 
-/* Builds the search structures. `up` is an axis or UP_UNKNOWN, and matters only to speed. False when memory
+/* Builds the BVH and the grid. `up` is an axis or UP_UNKNOWN, and matters only to speed. False when memory
  * runs out. */
 bool model_finish(Model *model, int up);
 

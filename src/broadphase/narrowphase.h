@@ -1,4 +1,5 @@
-/* Meeting one piece: choosing its kernel, and keeping the contact in the search. */
+/* The narrowphase: tests a sweep against one piece with the kernel that suits the pair, and gives the contact
+ * to the hit collector. Like kernels.h, it is compiled once for each instruction set. */
 #ifndef CAROM_BROADPHASE_NARROWPHASE_H
 #define CAROM_BROADPHASE_NARROWPHASE_H
 
@@ -48,7 +49,7 @@ static NOINLINE void keep_holder(const Narrowphase *phase, uint32_t piece, doubl
     collector->held_until = greater(collector->held_until, leave);
 }
 
-INLINE bool beats(const Narrowphase *phase, uint32_t piece, ContactKind kind, const Contact *ours)
+INLINE bool beats_first_hit(const Narrowphase *phase, uint32_t piece, ContactKind kind, const Contact *ours)
 {
     const HitCollector *collector = phase->collector;
     if (kind != collector->kind)
@@ -66,7 +67,7 @@ INLINE void keep_contact(const Narrowphase *phase, uint32_t piece, ContactKind k
     if (UNLIKELY(contact->enter < phase->sweep->after)) {
         if (kind == CONTACT_HIT && contact->leave >= phase->sweep->after)
             keep_holder(phase, piece, contact->enter, contact->leave);
-    } else if (beats(phase, piece, kind, contact)) {
+    } else if (beats_first_hit(phase, piece, kind, contact)) {
         collector->rival = lesser(collector->rival, collector->first.contact.stop);
         collector->kind = kind;
         collector->first = (Hit){*contact, phase->instance->id, phase->instance->body, piece};
@@ -85,8 +86,8 @@ static NOINLINE void narrowphase_exact(const Narrowphase *phase, uint32_t piece)
                  &contact);
 }
 
-/* Takes the answer of a wide kernel. */
-INLINE void settle(const Narrowphase *phase, uint32_t piece, int kind, const Contact *contact)
+/* Takes the answer of a wide kernel, or falls back on the exact cast where that was unsure. */
+INLINE void keep_wide_contact(const Narrowphase *phase, uint32_t piece, int kind, const Contact *contact)
 {
     if (UNLIKELY(kind == CONTACT_UNSURE))
         narrowphase_exact(phase, piece);
@@ -104,7 +105,7 @@ INLINE void narrowphase_brush(const Narrowphase *phase, uint32_t piece, MoverKin
     int kind = mover == MOVER_CONVEX
                    ? convex_cast_brush(sweep, &phase->wide, brush, blocks, limit, &contact)
                    : wide_brush(sweep, &phase->wide, mover == MOVER_POINT, brush, blocks, limit, &contact);
-    settle(phase, piece, kind, &contact);
+    keep_wide_contact(phase, piece, kind, &contact);
 }
 
 /* Without back faces, a triangle counts only for a mover whose middle starts before it. */
@@ -125,7 +126,7 @@ INLINE void narrowphase_triangle(const Narrowphase *phase, uint32_t piece, Mover
     int kind = mover == MOVER_POINT ? (int)ray_triangle(sweep, corners, limit, &contact)
                : mover == MOVER_BOX ? wide_triangle(sweep, &phase->wide, corners, limit, &contact)
                                     : convex_cast_triangle(sweep, corners, limit, &contact);
-    settle(phase, piece, kind, &contact);
+    keep_wide_contact(phase, piece, kind, &contact);
 }
 
 /* Defines a BvhVisitor for the pieces of a model. Each sort of piece is a function of its own, so that the

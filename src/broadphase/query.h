@@ -1,10 +1,12 @@
-/* One pass of a sweep over placed shapes. What it keeps does not depend on the order in which pieces are met:
- * ties go to the lower id, then to the lower piece. */
+/* The hit collector, and the kernels that fill it as a sweep is tested against one instance after another.
+ * What it keeps does not depend on the order in which pieces are met: ties go to the lower id, then to the
+ * lower piece. */
 #ifndef CAROM_BROADPHASE_QUERY_H
 #define CAROM_BROADPHASE_QUERY_H
 
 #include "broadphase/instance.h"
 
+/* A contact, and the piece of the body that it is with. */
 typedef struct {
     Contact contact;
     int64_t id;
@@ -19,7 +21,8 @@ typedef struct {
     Hit first;    /* the first CONTACT_HIT; failing that, the CONTACT_GAP that stops the mover soonest */
     double rival; /* the soonest stop among all other contacts */
 
-    /* The pieces that hold the mover at the sweep's `after`, taken together. */
+    /* The pieces that the mover is inside at the sweep's `after`: all their contents, when it has left them
+     * all, and the one that comes first by id and number. */
     uint32_t held_contents;
     double held_until;
     Hit holder;
@@ -40,19 +43,19 @@ INLINE SweptAabb sweep_aabb(const Sweep *sweep)
     return (SweptAabb){sweep->from, sweep->delta, vec_add(sweep->half, vec_all(sweep->skin))};
 }
 
-/* The search code, compiled once for each instruction set. */
+/* The broadphase and narrowphase, compiled once for each instruction set. */
 typedef struct {
     const char *name;
-    /* Adds one shape's contacts to a search. */
+    /* Adds the sweep's contacts with one instance to the collector. */
     void (*sweep)(const Instance *instance, const Sweep *sweep, HitCollector *collector);
     BvhTraversal *visit;
 } Kernels;
 
-/* Visits at least the pieces of a placed shape that have contents in the mask and meet a box in the world. */
+/* Visits at least the instance's pieces that have contents in the mask and meet a box in the world. */
 void kernels_visit_pieces(const Kernels *kernels, const Instance *instance, Bounds region, uint32_t mask,
                           BvhVisitor *visitor, void *context);
 
-/* A beam given from the shape's position, in the model's own coordinates. */
+/* Takes a swept AABB, given from the instance's position, into the shape's own coordinates. */
 INLINE SweptAabb instance_swept_aabb(const Instance *instance, SweptAabb swept)
 {
     if (!instance->turned)
@@ -63,7 +66,7 @@ INLINE SweptAabb instance_swept_aabb(const Instance *instance, SweptAabb swept)
                        matrix_apply_transposed(&spread, swept.half)};
 }
 
-/* What the pieces' own contents must meet for a search with this mask. */
+/* What the pieces' own contents must meet for a query with this mask. */
 INLINE uint32_t instance_mask(const Instance *instance, uint32_t mask)
 {
     return !instance->contents ? mask : instance->contents & mask ? CAROM_ALL : 0;

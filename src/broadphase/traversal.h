@@ -1,22 +1,23 @@
-/* Walking a bvh along a beam, eight boxes at a time, in floats. There are three ways, which find the same:
+/* BVH traversal for a swept AABB, eight boxes at a time, in floats. bvh_traverse chooses among three ways,
+ * which lead to the same answer:
  *
- * - `descend` goes nearest first, so that a hit spares it the rest, but branches on every node.
- * - `comb` first collects all along the beam, without a branch that depends on the boxes, then visits in
- * order.
- * - `gather` does so for the box around a short beam, which meets too little for order to pay. */
+ * - bvh_depth_first goes nearest first, so that a hit spares it the rest, but it branches on every node.
+ * - bvh_breadth_first collects every item along the move, without a branch that depends on the boxes, and
+ * then visits them in order.
+ * - bvh_gather collects the items in the box around a short move, which meets too few for order to pay. */
 #ifndef CAROM_BROADPHASE_TRAVERSAL_H
 #define CAROM_BROADPHASE_TRAVERSAL_H
 
 #include "base/simd.h"
 #include "broadphase/query.h"
 
-/* The beam is widened by this share of its coordinates, which covers all the rounding of the tests. */
+/* The swept AABB is widened by this share of its coordinates, which covers all the rounding of the tests. */
 static const double FLOAT_SLACK = 0x1p-20;
 
-/* A beam slower than this along an axis is treated as this slow, which keeps its inverse finite. */
+/* A move slower than this along an axis is treated as this slow, which keeps its inverse finite. */
 static const double LEAST_SPEED = 1e-20;
 
-/* A beam as lanes x, y and z: how far it reaches toward each side at its start. */
+/* A swept AABB in lanes x, y and z: its corners at time 0, and its move. */
 typedef struct {
     D4 low, high, delta;
 } WideSweptAabb;
@@ -33,7 +34,7 @@ INLINE WideSweptAabb wide_swept_aabb_of(const SweptAabb *swept)
     return wide_swept_aabb(d4_of(swept->from, 0), d4_of(swept->delta, 0), half, half);
 }
 
-/* The corners of the box around the whole beam. */
+/* The corners of the box around the whole move. */
 INLINE D4 swept_lowest(const WideSweptAabb *swept)
 {
     return d4_add(swept->low, d4_min(swept->delta, d4_all(0)));
@@ -52,7 +53,7 @@ typedef struct {
 } Gathered;
 
 /* Appends the chosen children. The first is written once more by itself, which gets it there sooner: the next
- * level of the bvh is waiting for it. */
+ * level of the BVH is waiting for it. */
 INLINE size_t enqueue(uint32_t *end, const BvhNode *node, unsigned lanes)
 {
     unsigned count = x8_pack(end, node->children, lanes);
@@ -92,6 +93,7 @@ INLINE bool bvh_gather(const BvhNode *nodes, uint32_t root, const WideSweptAabb 
     return true;
 }
 
+/* A swept AABB made ready for the slab test, which finds when it enters and leaves a box along each axis. */
 typedef struct {
     F8 leading[3], trailing[3];
     F8 inverse[3];        /* of the speed, negated */
@@ -134,7 +136,7 @@ INLINE F8 slabs_leave(const SlabTest *slabs, const BvhNode *node, size_t axis)
     return slabs_side(slabs, node, axis, slabs->near_sides[axis] ^ HIGH_SIDES, slabs->trailing[axis]);
 }
 
-/* The lanes that the beam meets, and when. */
+/* The lanes that the swept AABB meets, and when. */
 INLINE unsigned slabs_test_node(const SlabTest *slabs, const BvhNode *node, uint32_t mask, float limit,
                                 F8 *enter)
 {
@@ -238,8 +240,8 @@ INLINE bool bvh_breadth_first(const BvhNode *nodes, uint32_t root, const WideSwe
     return true;
 }
 
-/* A beam is gathered if it is no longer than it is wide, and combed up to this many widths. Any beam is
- * combed in a bvh of up to this many nodes, since few then lie along it. */
+/* A move no longer than its box is wide is gathered. One of up to this many widths goes breadth first, and so
+ * does any in a BVH of up to this many nodes, since few of them then lie along it. */
 enum { BREADTH_FIRST_WIDTHS = 12, BREADTH_FIRST_NODES = 1 << 15 };
 
 INLINE bool swept_within(const WideSweptAabb *swept, double widths)

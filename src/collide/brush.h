@@ -1,5 +1,7 @@
-/* Brushes, laid out for the wide kernels. A brush is its bounding box cut by further planes: first its
- * slanted faces, then the bevels without which a box would stop short of its edges. A ray needs no bevels.
+/* A brush is a convex solid given by planes, as level editors make them. Here it is laid out for the SIMD
+ * kernels, as its bounding box cut by further planes: first its slanted faces, then its bevels. Bevels are
+ * the planes that the Minkowski sum with a box has along the brush's edges. Without them a box would stop
+ * short of those edges; a ray needs none.
  *
  * A brush's planes are numbered: 0 to 2 the low sides of the box, 4 to 6 the high sides, and from 8 on
  * those in its blocks. */

@@ -103,7 +103,7 @@ INLINE Plane convex_face(const Convex *convex, uint32_t index)
     return face;
 }
 
-/* A point of the core that lies farthest along a direction. */
+/* The support function: a point of the core that lies farthest along a direction. */
 INLINE Vec convex_support(const Convex *convex, Vec direction)
 {
     const Polytope *core = convex->core;

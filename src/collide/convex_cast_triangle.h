@@ -1,5 +1,6 @@
-/* Spheres, capsules, OBBs and hulls against a triangle, three edges at a time. Misses and hits well inside
- * the face are settled here, and so are a sphere's plain hits on the rim. */
+/* The SIMD convex cast of spheres, capsules, OBBs and hulls against a triangle, three edges at a time. It
+ * settles misses, hits well inside the face, and a sphere's plain hits on an edge or corner. The rest go to
+ * convex_cast. */
 #ifndef CAROM_COLLIDE_CONVEX_CAST_TRIANGLE_H
 #define CAROM_COLLIDE_CONVEX_CAST_TRIANGLE_H
 

@@ -1,6 +1,6 @@
-/* Spheres, capsules, OBBs and hulls against brushes, four planes at a time. Two cases are
- * settled here, which are nearly all: a plane keeps the two apart, or the mover strikes well inside a face.
- */
+/* The SIMD convex cast of spheres, capsules, OBBs and hulls against brushes, four planes at a time. It
+ * settles two cases, which are nearly all: a plane keeps the two apart, or the mover strikes well inside a
+ * face. The rest go to convex_cast. */
 #ifndef CAROM_COLLIDE_CONVEX_CAST_WIDE_H
 #define CAROM_COLLIDE_CONVEX_CAST_WIDE_H
 

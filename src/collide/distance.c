@@ -1,5 +1,6 @@
-/* The Gilbert-Johnson-Keerthi method: a simplex of points of (mover - piece) walks toward the origin. The
- * commonest pairs have formulas instead. */
+/* GJK, the Gilbert-Johnson-Keerthi algorithm. The distance between two convex solids is that from the origin
+ * to their Minkowski difference, mover - piece. A simplex of up to three support points of the difference
+ * steps toward the origin until it gets no nearer. The commonest pairs have closed forms instead. */
 #include "collide/distance.h"
 
 /* On reaching the cap, the nearest point so far is the answer. Real pairs take under ten steps. */
@@ -8,6 +9,8 @@ enum { STEP_LIMIT = 64 };
 /* A step that gains less than this share of the lengths involved is only rounding. */
 static const double PROGRESS_SHARE = 1e-14;
 
+/* A corner of the simplex: a point of the Minkowski difference, and the point of the piece that it came from.
+ */
 typedef struct {
     Vec difference, on_piece;
 } SupportPoint;

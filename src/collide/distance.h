@@ -1,4 +1,5 @@
-/* The nearest points of two convex cores. Radii are left to the caller. */
+/* The distance and nearest points of two convex solids, by GJK. Only their cores count: the radius of a
+ * sphere or capsule is left to the caller. */
 #ifndef CAROM_COLLIDE_DISTANCE_H
 #define CAROM_COLLIDE_DISTANCE_H
 

@@ -1,6 +1,6 @@
-/* The second half of making a hull: the wrap's facets are merged into faces. Each face grows from the largest
- * facet left, over those that lie in its plane, and always stays a disc. The sides between faces are the
- * edges, and a corner in the middle of a straight edge is dropped. */
+/* The second half of making a hull: quickhull's facets are merged into faces. Each face grows from the
+ * largest facet left, over those that lie in its plane, and always stays a disc. The sides between faces are
+ * the edges, and a corner in the middle of a straight edge is dropped. */
 #include "collide/hull.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-/* The separating-axis test of two oriented boxes, on their 6 face normals and 9 pairs of edges. */
+/* The separating axis test (SAT) of two oriented bounding boxes, on their 6 face normals and 9 pairs of
+ * edges. */
 #ifndef CAROM_COLLIDE_OBB_H
 #define CAROM_COLLIDE_OBB_H
 

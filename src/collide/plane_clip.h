@@ -1,4 +1,5 @@
-/* A sweep clipped by planes, one at a time: what is left is the time that the mover spends inside all. */
+/* Cyrus-Beck clipping of a move against planes, one at a time. Each plane narrows the interval of time in
+ * which the mover is inside all of them. Fed the separating axes of two solids, it is the swept SAT. */
 #ifndef CAROM_COLLIDE_PLANE_CLIP_H
 #define CAROM_COLLIDE_PLANE_CLIP_H
 

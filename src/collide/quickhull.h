@@ -1,4 +1,5 @@
-/* The first half of making a hull: triangles that wrap the points, exactly convex on a fine grid. */
+/* The first half of making a convex hull: the quickhull algorithm covers the points with triangles, called
+ * facets. It works on a fine integer grid, where the result is exactly convex. hull.c merges the facets. */
 #ifndef CAROM_COLLIDE_QUICKHULL_H
 #define CAROM_COLLIDE_QUICKHULL_H
 

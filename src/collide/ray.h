@@ -1,4 +1,4 @@
-/* A point's sweep against a triangle. */
+/* A ray against a triangle, by scalar triple products as in the Moller-Trumbore test. */
 #ifndef CAROM_COLLIDE_RAY_H
 #define CAROM_COLLIDE_RAY_H
 

@@ -1,5 +1,7 @@
-/* The piece's faces settle most cases. At edges and corners the distance of the cores decides: it is convex
- * in time, so Newton's method reaches a distance from before it and never steps past. */
+/* Clipping the move against the piece's faces settles most cases. At edges and corners it is conservative
+ * advancement: measure the distance of the cores with GJK, move on by that distance over the closing speed,
+ * and repeat. That is Newton's method on a distance that is convex in time, so it never steps past a contact.
+ */
 #include "collide/round_cast.h"
 
 #include "collide/sat.h"
@@ -45,7 +47,7 @@ static bool advance(Approach *a, double goal, double limit)
     return true;
 }
 
-/* The same search, backward from the end. */
+/* When the mover comes out of the piece: conservative advancement, backward from the end. */
 static double leave_time(Approach a)
 {
     measure(&a, a.sweep->end);
@@ -151,7 +153,7 @@ static ContactKind sweep_cores(Approach *a, double start, double limit, Contact 
         contact->enter = lesser(contact->enter, sweep->end);
         return CONTACT_HIT;
     }
-    /* A search that is cut short asks what else is too near, even if the mover would pass it. */
+    /* A sweep that is cut short asks what else is too near, even if the mover would pass it. */
     bool counts = (strikes || sweep->end < 1) && contact->stop < sweep->end && ends_closing_within_skin(*a);
     return counts ? CONTACT_GAP : CONTACT_PASSED;
 }

@@ -1,4 +1,4 @@
-/* The exact kernel for pairs of which at least one is a sphere or a capsule. */
+/* The exact convex cast for pairs of which at least one is a sphere or a capsule. */
 #ifndef CAROM_COLLIDE_ROUND_CAST_H
 #define CAROM_COLLIDE_ROUND_CAST_H
 

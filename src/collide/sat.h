@@ -1,4 +1,5 @@
-/* The separating axes of two convex solids. */
+/* The separating axis test (SAT): two convex solids are apart if there is a gap between them along some axis.
+ * These functions list the axes that can have one, each with its gap. */
 #ifndef CAROM_COLLIDE_SAT_H
 #define CAROM_COLLIDE_SAT_H
 
@@ -16,8 +17,8 @@ INLINE double sat_gap(const Convex *mover, const Convex *piece, Vec normal)
 /* The piece's face normals, in order. Both give false if the visitor stopped them. */
 bool sat_face_axes(const Convex *mover, const Convex *piece, AxisVisitor *visit, void *context);
 
-/* Those, then the mover's, then the crossings of their edges. Two polytopes overlap exactly when every
- * distance is negative; for round solids that is necessary but not enough. */
+/* The piece's face normals, then the mover's, then the cross products of their edges. Two polytopes overlap
+ * exactly when every distance is negative; for round solids that is necessary but not enough. */
 bool sat_all_axes(const Convex *mover, const Convex *piece, AxisVisitor *visit, void *context);
 
 #endif

@@ -1,9 +1,10 @@
-/* One convex mover along one straight line, against one convex piece.
+/* What all narrowphase kernels share. A sweep is one convex mover along one straight line, and a contact is
+ * what comes of testing it against one convex piece.
  *
  * Time runs from 0 at the start of the move to 1 at its end. A kernel finds when the mover first sinks
  * `tolerance` into the piece, and the normal there. The earliest such time over all pieces is a contact with
- * their union, so a seam or an inner edge never supplies the normal. The skin is taken off afterwards, along
- * that normal. */
+ * their union, so a seam or an internal edge never supplies the normal. The skin, the gap that a trace
+ * leaves before a surface, is taken off afterwards along that normal. */
 #ifndef CAROM_COLLIDE_SWEEP_H
 #define CAROM_COLLIDE_SWEEP_H
 
@@ -20,8 +21,8 @@ typedef struct {
     double skin;
     double tolerance;    /* overlap that only touches; negative for a point, for which solids are closed */
     double noise;        /* a length that rounding alone could make */
-    double instant;      /* the time in which the mover covers that */
-    double end;          /* where this search stops: at most 1 */
+    double instant;      /* the time in which the mover covers the noise */
+    double end;          /* where this sweep stops: at most 1 */
     double after;        /* pieces entered before this time are being left, not hit */
     const Convex *solid; /* MOVER_CONVEX: the mover, with the middle of its bounds at zero */
 } Sweep;
@@ -43,16 +44,17 @@ typedef struct {
     int plane; /* which of a brush's planes, where the kernel knows */
 } Contact;
 
-/* Where two planes are crossed at once, the contact is put off by this many instants, so that a neighbour
- * which is met squarely on a face wins. */
+/* A mover that crosses two planes at once strikes an edge. That contact is put off by this many instants, so
+ * that a neighbouring piece which is met squarely on a face wins. */
 enum { EDGE_DELAY = 4 };
 
-/* Each piece lets the mover sink in by the tolerance, so along a seam the two leave a groove, whose walls a
- * pointed mover can strike. A hit this many instants, four skins, after another plane is crossed may be
- * there. */
+/* Each piece lets the mover sink in by the tolerance, as if it were that much smaller. Where two adjoin, that
+ * opens a thin crack along their internal edge, whose sides a pointed mover can strike. A hit within this
+ * many instants (four skins) of crossing another plane may be in one: see world/internal_edge.h. */
 enum { INTERNAL_EDGE_INSTANTS = 1 << 22 };
 
-/* Such a hit says so with a `leave`, which nothing else reads in a hit after the start, that is too early. */
+/* A kernel marks such a hit by setting `leave` before `enter`. The field is free for that: it is otherwise
+ * read only for pieces that the mover starts in. */
 INLINE bool contact_near_edge(const Contact *contact)
 {
     return contact->leave < contact->enter;
@@ -64,7 +66,8 @@ INLINE bool sweep_closes(const Sweep *sweep, double gap, double rate)
     return rate > sweep->noise || (rate > 0 && rate + rate > gap);
 }
 
-/* When the mover is a skin from a plane. One that is there but for noise does not move at all. */
+/* The time at which the mover is a skin from a plane that it closes on at `rate`. A mover that is already
+ * there, but for noise, does not move at all. */
 INLINE double sweep_stop(const Sweep *sweep, double distance, double rate)
 {
     double spare = distance - sweep->skin;

@@ -1,12 +1,14 @@
-/* The kernels for points and boxes against brushes and triangles, four planes at a time. They follow
- * clip_plane, and hand over to the exact kernel where two planes compete for the normal. */
+/* The SIMD kernels for points and boxes against brushes and triangles. A box is swept as a point against the
+ * Minkowski sum of box and brush: each plane is moved out by how far the box reaches along its normal. The
+ * planes clip the move four at a time, as clip_plane does one at a time. Where two compete for the normal,
+ * the kernel hands over to convex_cast. */
 #ifndef CAROM_COLLIDE_SWEEP_WIDE_H
 #define CAROM_COLLIDE_SWEEP_WIDE_H
 
 #include "base/simd.h"
 #include "collide/sweep.h"
 
-/* Not a ContactKind: the exact kernel must decide. */
+/* A wide kernel gives this in place of a ContactKind when convex_cast must decide. */
 enum { CONTACT_UNSURE = CONTACT_HIT + 1 };
 
 /* A sweep's numbers as lanes: x, y, z and one that is always inside. */
@@ -16,11 +18,14 @@ typedef struct {
     D4 closes_in; /* the mover closes on the box side that it faces if the gap is below this */
 } WideSweep;
 
+/* For each lane, over the planes so far: the latest and second latest times of entry, the earliest of
+ * leaving, and the number of the first plane in the block that gave `enter`. */
 typedef struct {
     D4 enter, second, leave, plane;
 } WideClip;
 
-/* Four planes, measured against a sweep. */
+/* Four planes, measured against a sweep: the mover's distance at time 0, the rate at which that falls, the
+ * distance with the tolerance added, and a mask of the planes that it closes on. */
 typedef struct {
     D4 distance, rate, gap, closes;
 } WidePlanes;
@@ -85,8 +90,9 @@ INLINE WidePlanes wide_block(const Sweep *sweep, bool is_point, const PlaneBlock
     return wide_planes(sweep, is_point, distance, d4_sub(d4_all(0), d4_dot(x, y, z, sweep->delta)));
 }
 
-/* Starts a clip with a brush's box. Along each axis the mover can close only on the side that it faces, and
- * leave only by the other. `front` is then its distance from the first. False if the box keeps them apart. */
+/* Starts a clip with the slab test of a brush's box. Along each axis the mover can close only on the side
+ * that it faces, and leave only by the other. `front` is then its distance from the first. False if the box
+ * keeps them apart. */
 INLINE bool wide_box(const Sweep *sweep, const WideSweep *wide, bool is_point, const Brush *brush,
                      double limit, WideClip *clip, D4 *front)
 {

@@ -2,9 +2,10 @@
 
 #include "world/pose_history.h"
 
-/* A body that moves gets a loose box, so that most moves leave the tree alone: wider by a share of its
- * size, and reaching some moves ahead, but never more than a few sizes, since the move may be a teleport. */
-static const double LOOSE_SHARE = 0.25, MOVES_AHEAD = 4, SIZES_AHEAD = 16;
+/* A body that moves gets a fat AABB, so that most moves leave the tree alone. It is wider by a share of the
+ * body's size and reaches some moves ahead, but never more than a few sizes, since the move may be a
+ * teleport. */
+static const double FAT_SHARE = 0.25, MOVES_AHEAD = 4, SIZES_AHEAD = 16;
 
 /* Ghosts have no contents, but an entry in a tree needs some. */
 enum { GHOST_MARK = CAROM_ALL };
@@ -20,12 +21,12 @@ static Layer layer_for(const Body *body)
     return contents & CAROM_TRIGGER && !mixed ? LAYER_TRIGGERS : LAYER_SOLIDS;
 }
 
-static Bounds loosen(Bounds bounds, Vec moved)
+static Bounds fatten(Bounds bounds, Vec moved)
 {
     double size = vec_largest(bounds_half(bounds));
     Vec ahead =
         vec_scale(moved, vec_largest(vec_abs(moved)) * MOVES_AHEAD <= size * SIZES_AHEAD ? MOVES_AHEAD : 0);
-    return bounds_grow(bounds_join(bounds, bounds_shift(bounds, ahead)), vec_all(size * LOOSE_SHARE));
+    return bounds_grow(bounds_join(bounds, bounds_shift(bounds, ahead)), vec_all(size * FAT_SHARE));
 }
 
 /* `moved` is NULL for a body that is only being put down. */
@@ -40,7 +41,7 @@ static bool update_entry(carom_world *world, carom_body slot, const Vec *moved)
         dynamic_tree_covers(tree, (uint32_t)slot, float_box(bounds), contents))
         return true;
     if (moved)
-        bounds = loosen(bounds, *moved);
+        bounds = fatten(bounds, *moved);
     if (body->poses)
         bounds = bounds_join(bounds, pose_history_bounds(world, body));
     return dynamic_tree_put(tree, (uint32_t)slot, float_box(bounds), contents);

@@ -1,4 +1,4 @@
-/* Where a body is, and keeping the trees in step with that. */
+/* Keeps each body's entry in the broadphase, the world's dynamic trees, in step with the body. */
 #ifndef CAROM_BODY_H
 #define CAROM_BODY_H
 
@@ -10,7 +10,8 @@ INLINE bool bodies_related(const Body *a, const Body *b)
     return a == b || a->owner == b->id || b->owner == a->id;
 }
 
-/* Gives the body a pose, keeping its trail and its tree. Triggers are the caller's to tell. */
+/* Gives the body a pose, and updates its pose history and its dynamic tree. The caller must tell the
+ * triggers. */
 bool body_relocate(carom_world *world, carom_body slot, Pose pose);
 
 /* Puts the body in the tree that its shape, contents and flags call for, or takes it out of any. */

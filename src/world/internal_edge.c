@@ -71,7 +71,8 @@ static bool finds_neighbour(InternalEdge *edge)
     return true;
 }
 
-/* A hit on the wall of a groove (see sweep.h) gets the normal of the surface that the groove is in. */
+/* A hit in the crack along an internal edge (see collide/sweep.h) gets the normal of the surface that the
+ * crack is in: the shallowest separating plane that has the piece and all its neighbours behind it. */
 static void leave_internal_edge(const Query *query, Hit *struck)
 {
     const Sweep *sweep = &query->sweep;
@@ -91,7 +92,8 @@ static void leave_internal_edge(const Query *query, Hit *struck)
     }
 }
 
-/* Searches to a time only, for what the mover is then closing on and within the skin of. */
+/* Repeats the sweep up to the time `end`, to find what the mover is then closing on and within the skin of.
+ */
 static bool finds_sooner(Query *query, double end, double before)
 {
     query->sweep.end = end;

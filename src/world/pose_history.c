@@ -54,7 +54,7 @@ static const Pose *pose_at(const carom_world *world, const Body *body, int64_t t
                                                     : &body->pose;
 }
 
-/* The rotation is blended along the chord, which needs no trigonometry and differs little within a tick. */
+/* Rotations are blended by nlerp, which needs no trigonometry and differs little from slerp within a tick. */
 static Pose blend(const Pose *from, const Pose *to, double share)
 {
     Quat a = from->rotation, b = to->rotation;

@@ -9,7 +9,7 @@ typedef struct {
     const carom_world *world;
     const Body *mover;
     const carom_filter *filter;
-    const Instance *only; /* if set, query_collect and all but query_trace meet nothing else */
+    const Instance *only; /* if set, it alone is met, except by a trace */
     uint32_t mask;
     Vec offset;   /* from the shape's origin to the middle of its bounds */
     Vec from, to; /* of the shape's origin */
@@ -77,19 +77,20 @@ INLINE void query_aim(Query *query, Vec from, Vec to)
     sweep->after = 0;
 }
 
-/* Where the query meets a body. False if the filter hides it. */
+/* The body as the query meets it, which may be in a past tick. False if the filter hides it. */
 bool query_instance(const Query *query, carom_body body, Instance *instance);
 
 /* Visits at least the bodies that the aimed query can meet before `*limit`, filtered or not. */
 void query_visit_bodies(const Query *query, const double *limit, BvhVisitor *visitor, void *context);
 
-/* One pass; the outcome is in `query->search`. */
+/* Runs the broadphase and narrowphase once for the aimed query. The outcome is in `query->collector`. */
 void query_collect(Query *query);
 
 /* The contents of all that the shape is inside. */
 uint32_t query_contents(Query *query, Vec position);
 
-/* The next span of the aimed query. With `gaps`, a move that ends within a skin counts as one too. */
+/* The next span that the aimed query spends inside pieces. With `gaps`, a move that ends within a skin counts
+ * as one too. False if there are no more. */
 bool query_next_span(Query *query, bool gaps, SolidSpan *span);
 
 /* Continues from a time at which the mover is inside, until it is clear of every piece. Gives the time of

@@ -1,4 +1,5 @@
-/* The timers, in a binary heap. Each body knows its place in it, so a think is cancelled where it lies. */
+/* The thinks are timers in a binary heap. Each body knows its place in it, so a think is cancelled where it
+ * lies. */
 #include "world/schedule.h"
 
 /* In ticks: keeps a time such as 0.1 + 0.2 from slipping into the next tick. */
@@ -17,7 +18,7 @@ static void put(carom_world *world, size_t place, Timer timer)
     world_body(world, timer.of.body)->timer = (uint32_t)place + 1;
 }
 
-static void settle(carom_world *world, size_t place, Timer timer)
+static void sift(carom_world *world, size_t place, Timer timer)
 {
     const Timer *heap = world->timers.items;
     for (; place > 0 && sooner(&timer, &heap[(place - 1) / 2]); place = (place - 1) / 2)
@@ -39,7 +40,7 @@ void schedule_cancel(carom_world *world, carom_body slot)
     size_t place = body->timer - 1;
     body->timer = 0;
     if (place < --world->timers.count)
-        settle(world, place, world->timers.items[world->timers.count]);
+        sift(world, place, world->timers.items[world->timers.count]);
 }
 
 bool schedule_think(carom_world *world, carom_body slot, double tick, double time)
@@ -47,8 +48,7 @@ bool schedule_think(carom_world *world, carom_body slot, double tick, double tim
     if (!ARRAY_RESERVE(world->timers, world->timers.count + 1))
         return false;
     uint32_t place = world_body(world, slot)->timer;
-    settle(world, place ? place - 1 : world->timers.count++,
-           (Timer){tick, time, world_reference(world, slot)});
+    sift(world, place ? place - 1 : world->timers.count++, (Timer){tick, time, world_reference(world, slot)});
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* The scheduler's queues: thinks, updates and contacts. */
+/* Adding to the scheduler's queues: thinks, which are timed calls, and contacts. */
 #ifndef CAROM_SCHEDULE_H
 #define CAROM_SCHEDULE_H
 

@@ -1,4 +1,4 @@
-/* The course of a tick: who is updated, and which contacts are delivered. */
+/* The calls of carom.h that run a tick: which bodies are updated, and which contacts are delivered. */
 #include "world/triggers.h"
 
 #include <stdlib.h>
@@ -47,7 +47,7 @@ static void merge_woken(carom_world *world)
     }
 }
 
-/* The runners are fixed here: one that wakes during the updates starts in the next tick. */
+/* The list of bodies to update is fixed here: one that wakes during the updates starts in the next tick. */
 int carom_world_begin_updates(carom_world *world)
 {
     if (!ARRAY_RESERVE(world->runners, world->runners.count + world->woken.count))

@@ -24,7 +24,7 @@ INLINE void report(const Query *query, const Hit *found, double earliest, carom_
     if (found->body == query->last_met.body) {
         instance = &query->last_met;
     } else if (found->body != instance->body || query_looks_back(query)) {
-        /* The search met the body, so the filter admits it. */
+        /* The query met the body, so the filter admits it. */
         instance = query_instance(query, found->body, &other) ? &other : instance;
     }
     bool inside = found->contact.enter < 0;

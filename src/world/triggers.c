@@ -18,7 +18,7 @@ static int compare_overlaps(const TriggerOverlap *a, const TriggerOverlap *b)
     return (a->trigger.id > b->trigger.id) - (a->trigger.id < b->trigger.id);
 }
 
-/* Where the stay is in the list, or would go. */
+/* Where the trigger overlap is in the list, or would go. */
 static size_t place_of(const carom_world *world, const TriggerOverlap *overlap)
 {
     size_t low = 0, high = world->overlaps.count;
@@ -83,8 +83,9 @@ static bool note_crossing(carom_world *world, const TriggerOverlap *overlap, con
     return ARRAY_PUSH(world->crossings, (Crossing){*overlap, fraction, world->crossings.count, entering});
 }
 
-/* The tolerance decides whether a visitor is inside, but must not show in the times. */
-static SolidSpan sharpen(Query exact, SolidSpan span)
+/* The tolerance decides whether a visitor is inside, but must not show in the times that are reported. This
+ * finds the same span again with next to none. */
+static SolidSpan exact_span(Query exact, SolidSpan span)
 {
     exact.sweep.tolerance = lesser(exact.sweep.tolerance, exact.sweep.noise / 1024);
     exact.sweep.after = 0;
@@ -101,7 +102,7 @@ static bool note_spans(carom_world *world, Query *query, const TriggerOverlap *o
     double clear = 0;
     for (SolidSpan span; query_next_span(query, false, &span);) {
         bool enters = span.enter >= 0, leaves = span.leave <= 1;
-        SolidSpan exact = enters || leaves ? sharpen(*query, span) : span;
+        SolidSpan exact = enters || leaves ? exact_span(*query, span) : span;
         if (inside && enters)
             noted &= note_crossing(world, overlap, leg, 0, false);
         if (!inside || enters)

@@ -1,4 +1,6 @@
-/* Finding when visitors pass into and out of triggers. Either party may be the one that moves. */
+/* Keeps the list of trigger overlaps, and queues a contact when one begins or ends. A visitor is a body that
+ * triggers notice. Moves are swept, so a fast one misses no trigger, and either party may be the one that
+ * moves. */
 #ifndef CAROM_TRIGGERS_H
 #define CAROM_TRIGGERS_H
 
@@ -16,10 +18,11 @@ bool triggers_follow(carom_world *world, carom_body slot, Leg leg);
 /* The same for a body that was put where it is, or changed there. */
 bool triggers_recheck(carom_world *world, carom_body slot);
 
-/* Ends the stays of a body that is being removed. */
+/* Ends the trigger overlaps of a body that is being removed. */
 bool triggers_forget(carom_world *world, carom_body slot);
 
-/* Queues a touch for each stay that has none in the coming delivery: of one visitor, or of all for NO_BODY.
+/* Queues a touch for each trigger overlap that has none in the coming delivery: of one visitor, or of all for
+ * NO_BODY.
  */
 bool triggers_touch(carom_world *world, carom_body visitor);
 

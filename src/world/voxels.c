@@ -1,5 +1,5 @@
-/* A piece is drawn a row at a time: its separating planes against one cell cut each row to the cells that
- * it overlaps. */
+/* Conservative rasterization, a row at a time. The separating axes (SAT) of a piece and one cell give planes,
+ * which cut each row down to the cells that the piece overlaps. */
 #include "world/voxels.h"
 
 #include "collide/sat.h"
@@ -18,32 +18,33 @@ typedef struct {
     Instance instance;
     PieceVisitor *visit;
     void *context;
-} Tour;
+} RegionVisit;
 
-static void tour_piece(void *context, uint32_t index)
+static void visit_piece(void *context, uint32_t index)
 {
-    Tour *tour = context;
+    RegionVisit *region_visit = context;
     TriangleSolid room;
-    Convex piece = instance_piece(&tour->instance, index, &room);
-    piece.origin = vec_add(piece.origin, tour->instance.position);
-    tour->visit(tour->context, &piece);
+    Convex piece = instance_piece(&region_visit->instance, index, &room);
+    piece.origin = vec_add(piece.origin, region_visit->instance.position);
+    region_visit->visit(region_visit->context, &piece);
 }
 
-static void tour_body(void *context, uint32_t slot)
+static void visit_body(void *context, uint32_t slot)
 {
-    Tour *tour = context;
-    if (query_instance(tour->query, (carom_body)slot, &tour->instance))
-        kernels_visit_pieces(tour->query->world->kernels, &tour->instance, tour->region, tour->query->mask,
-                             tour_piece, tour);
+    RegionVisit *region_visit = context;
+    if (query_instance(region_visit->query, (carom_body)slot, &region_visit->instance))
+        kernels_visit_pieces(region_visit->query->world->kernels, &region_visit->instance,
+                             region_visit->region, region_visit->query->mask, visit_piece, region_visit);
 }
 
 /* Visits at least the pieces in a region, each where it is in the world. */
-static void tour_region(Query *query, Bounds region, PieceVisitor *visit, void *context)
+static void visit_region(Query *query, Bounds region, PieceVisitor *visit, void *context)
 {
     const double limit = 1;
     query_aim(query, bounds_center(region), bounds_center(region));
     query->sweep.half = bounds_half(region);
-    query_visit_bodies(query, &limit, tour_body, &(Tour){query, region, .visit = visit, .context = context});
+    query_visit_bodies(query, &limit, visit_body,
+                       &(RegionVisit){query, region, .visit = visit, .context = context});
 }
 
 static void extend(void *bounds, const Convex *piece)
@@ -54,7 +55,7 @@ static void extend(void *bounds, const Convex *piece)
 Bounds voxels_extent(Query *query)
 {
     Bounds bounds = BOUNDS_EMPTY;
-    tour_region(query, bounds_around(vec_all(0), vec_all(COORDINATE_LIMIT)), extend, &bounds);
+    visit_region(query, bounds_around(vec_all(0), vec_all(COORDINATE_LIMIT)), extend, &bounds);
     return bounds;
 }
 
@@ -85,34 +86,34 @@ typedef struct {
     Voxels *voxels;
     const Convex *piece;
     Convex cube; /* the first cell */
-    ARRAY(Plane)
-    planes; /* in cells: the piece overlaps the cells whose indices are strictly inside them all */
+    /* In cells: the piece overlaps the cells whose indices are strictly inside them all. */
+    ARRAY(Plane) planes;
     bool complete;
-} Drawing;
+} Rasterizer;
 
 /* An AxisVisitor. */
 static bool keep_plane(void *context, Vec normal, double distance)
 {
-    Drawing *drawing = context;
-    Plane plane = {normal, -distance / drawing->voxels->cell - ROUNDING_SHARE};
+    Rasterizer *rasterizer = context;
+    Plane plane = {normal, -distance / rasterizer->voxels->cell - ROUNDING_SHARE};
     if (vec_dot(normal, normal) > 0)
-        drawing->complete &= ARRAY_PUSH(drawing->planes, plane);
-    return drawing->complete;
+        rasterizer->complete &= ARRAY_PUSH(rasterizer->planes, plane);
+    return rasterizer->complete;
 }
 
 /* For a round piece the planes are not enough. */
-static bool reaches(const Drawing *drawing, int32_t x, int32_t y, int32_t z)
+static bool reaches(const Rasterizer *rasterizer, int32_t x, int32_t y, int32_t z)
 {
-    double cell = drawing->voxels->cell;
+    double cell = rasterizer->voxels->cell;
     Proximity near =
-        distance_between(&drawing->cube, vec_scale(vec(x, y, z), cell), drawing->piece, vec_all(0));
-    return near.distance == 0 || near.distance < drawing->piece->radius - cell * ROUNDING_SHARE;
+        distance_between(&rasterizer->cube, vec_scale(vec(x, y, z), cell), rasterizer->piece, vec_all(0));
+    return near.distance == 0 || near.distance < rasterizer->piece->radius - cell * ROUNDING_SHARE;
 }
 
-static void draw_row(const Drawing *drawing, double first, double last, int32_t y, int32_t z)
+static void rasterize_row(const Rasterizer *rasterizer, double first, double last, int32_t y, int32_t z)
 {
-    for (size_t i = 0; i < drawing->planes.count && first <= last; i++) {
-        Plane plane = drawing->planes.items[i];
+    for (size_t i = 0; i < rasterizer->planes.count && first <= last; i++) {
+        Plane plane = rasterizer->planes.items[i];
         double room = plane.offset - plane.normal.y * y - plane.normal.z * z;
         if (plane.normal.x > 0)
             last = lesser(last, ceil(room / plane.normal.x) - 1);
@@ -124,25 +125,25 @@ static void draw_row(const Drawing *drawing, double first, double last, int32_t 
     if (!(first <= last))
         return;
     int32_t low = (int32_t)first, high = (int32_t)last + 1;
-    while (drawing->piece->radius > 0 && low < high && !reaches(drawing, low, y, z))
+    while (rasterizer->piece->radius > 0 && low < high && !reaches(rasterizer, low, y, z))
         low++;
-    while (drawing->piece->radius > 0 && low < high && !reaches(drawing, high - 1, y, z))
+    while (rasterizer->piece->radius > 0 && low < high && !reaches(rasterizer, high - 1, y, z))
         high--;
-    set_span(row_of(drawing->voxels, y, z), low, high, true);
+    set_span(row_of(rasterizer->voxels, y, z), low, high, true);
 }
 
-static void draw_piece(void *context, const Convex *piece)
+static void rasterize_piece(void *context, const Convex *piece)
 {
-    Drawing *drawing = context;
-    const Voxels *voxels = drawing->voxels;
+    Rasterizer *rasterizer = context;
+    const Voxels *voxels = rasterizer->voxels;
     Bounds bounds = bounds_shift(convex_bounds(piece), vec_negate(voxels->origin));
     double nudge = 4 * ROUNDING_SHARE * voxels->cell;
     Vec half = bounds_half(bounds), center = vec_add(voxels->origin, vec_all(voxels->cell / 2));
     center = vec_along(center, vec(half.x < nudge, half.y < nudge, half.z < nudge), -nudge);
-    drawing->piece = piece;
-    drawing->cube = convex_box(center, vec_all(voxels->cell / 2));
-    drawing->planes.count = 0;
-    if (!sat_all_axes(&drawing->cube, piece, keep_plane, drawing))
+    rasterizer->piece = piece;
+    rasterizer->cube = convex_box(center, vec_all(voxels->cell / 2));
+    rasterizer->planes.count = 0;
+    if (!sat_all_axes(&rasterizer->cube, piece, keep_plane, rasterizer))
         return;
     double first[3], last[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -152,7 +153,7 @@ static void draw_piece(void *context, const Convex *piece)
     }
     for (int32_t z = (int32_t)first[2]; z <= last[2]; z++)
         for (int32_t y = (int32_t)first[1]; y <= last[1]; y++)
-            draw_row(drawing, first[0], last[0], y, z);
+            rasterize_row(rasterizer, first[0], last[0], y, z);
 }
 
 static size_t word_count(const Voxels *voxels)
@@ -166,12 +167,12 @@ bool voxels_fill(Voxels *voxels, Query *query)
     voxels->words = memory_zeroed(word_count(voxels), sizeof *voxels->words);
     if (!voxels->words)
         return false;
-    Drawing drawing = {.voxels = voxels, .complete = true};
+    Rasterizer rasterizer = {.voxels = voxels, .complete = true};
     Vec size = vec(voxels->size[0], voxels->size[1], voxels->size[2]);
     Bounds region = {voxels->origin, vec_along(voxels->origin, size, voxels->cell)};
-    tour_region(query, bounds_grow(region, vec_all(voxels->cell)), draw_piece, &drawing);
-    ARRAY_FREE(drawing.planes);
-    return drawing.complete;
+    visit_region(query, bounds_grow(region, vec_all(voxels->cell)), rasterize_piece, &rasterizer);
+    ARRAY_FREE(rasterizer.planes);
+    return rasterizer.complete;
 }
 
 void voxels_free(Voxels *voxels)

@@ -1,5 +1,6 @@
-/* A grid of cubes with one bit each, set where geometry is. A solid fills the cells that it overlaps, not
- * those that it touches. A flat piece that lies between two cells fills the higher one. */
+/* Voxelization: turns a world's geometry into a grid of cubes with one bit each, set where geometry is. It is
+ * an output, and takes no part in collision. A solid fills the cells that it overlaps, not those that it
+ * touches. A flat piece that lies between two cells fills the higher one. */
 #ifndef CAROM_VOXELS_H
 #define CAROM_VOXELS_H
 
@@ -32,7 +33,8 @@ void voxels_free(Voxels *voxels);
 bool voxels_at(const Voxels *voxels, double x, double y, double z);
 size_t voxels_count(const Voxels *voxels);
 
-/* Appends boxes that cover each filled cell once. With `merged` they are grown along x, then y, then z. */
+/* Appends boxes that cover each filled cell once. With `merged` they are grown greedily along x, then y, then
+ * z. */
 bool voxels_boxes(const Voxels *voxels, bool merged, CellBoxes *boxes);
 
 #endif

@@ -1,5 +1,6 @@
-/* A world: its bodies, the trees that find them, and the scheduler's queues. No result depends on a slot's
- * number or on the shape of a tree; order comes from ids alone. */
+/* A world: its bodies, the dynamic trees that are their broadphase, and the scheduler's queues. A body is the
+ * part of an entity that C knows. No result depends on a slot's number or on how a tree is arranged; order
+ * comes from ids alone. */
 #ifndef CAROM_WORLD_H
 #define CAROM_WORLD_H
 
@@ -13,14 +14,15 @@ typedef struct {
     Quat rotation;
 } Pose;
 
-/* Where a body was at the end of each tick up to `last`; it has not moved in the ticks since, but for the
- * one under way. The pose of tick t is at t modulo the world's `history + 1`. */
+/* A ring buffer of where a body was at the end of each tick up to `last`. It has not moved since, except
+ * perhaps in the tick under way. The pose of tick t is at t modulo the world's `history + 1`. */
 typedef struct {
     int64_t last;
     Pose ring[];
 } PoseHistory;
 
-/* Which tree holds a body. Ghosts have no contents: only triggers and pushers look for them. */
+/* Which dynamic tree holds a body. Ghosts are bodies without contents: no query meets them, and only triggers
+ * and pushers look for them. */
 typedef enum { LAYER_SOLIDS, LAYER_TRIGGERS, LAYER_GHOSTS, LAYER_NONE } Layer;
 
 typedef struct {
@@ -33,13 +35,13 @@ typedef struct {
     PoseHistory *poses;
     uint32_t contents, mask;
     uint32_t timer;            /* its place in the heap, plus 1; in a free slot, the next free one, plus 1 */
-    uint32_t visits, visitors; /* how often it stands in the list of stays, in each role */
+    uint32_t visits, visitors; /* its trigger overlaps: as the visitor, and as the trigger */
     uint8_t flags, layer;
-    bool listed; /* among the runners, or the woken */
+    bool listed; /* in `runners` or `woken` */
     bool stale;  /* among the stale ghosts */
 } Body;
 
-/* A body that may since have gone. */
+/* A weak reference to a body. Slots are used again, so the id tells whether it is still the same one. */
 typedef struct {
     int64_t id;
     carom_body body;
@@ -56,7 +58,7 @@ typedef struct {
     bool touched;
 } TriggerOverlap;
 
-/* A stay that begins or ends during one move. */
+/* A trigger overlap that begins or ends during one move. */
 typedef struct {
     TriggerOverlap overlap;
     double fraction;
@@ -76,12 +78,12 @@ struct carom_world {
 
     ARRAY(Body) bodies;
     uint32_t first_free; /* plus 1 */
-    Instance terrain;    /* its `body` is NO_BODY if there is none */
+    Instance terrain; /* the map's world model, outside the trees; its `body` is NO_BODY if there is none */
     DynamicTree layers[LAYER_NONE];
     BodyList stale_ghosts; /* moved since their tree was last needed */
 
     ARRAY(Timer) timers;             /* a heap, by tick, time and id */
-    ARRAY(Reference) runners, woken; /* the first is sorted by id; the second joins it before the updates */
+    ARRAY(Reference) runners, woken; /* bodies to update, by id; and those about to join them */
     size_t next_runner;
 
     ARRAY(TriggerOverlap) overlaps; /* sorted by the visitor's id, then the trigger's */
