@@ -30,7 +30,7 @@ COMPILE = $(CC) $(WARNINGS) $(POSIX) -Isrc $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< 
 AGAIN = $(MAKE) --no-print-directory
 PROGRESS = $(if $(V),,@echo '  $1 $2';)
 
-.PHONY: all always modules no-lua clean demo test test-lua5.4 test-luajit test-joff conformance bench fuzz \
+.PHONY: all always modules no-lua clean demo test test-lua5.4 test-luajit test-joff conformance bench base fuzz \
   compat compat-lua5.4 compat-luajit sanitize sanitize-lua5.4 sanitize-luajit lint format \
   install install-modules uninstall dist rock
 .DELETE_ON_ERROR:
@@ -111,10 +111,17 @@ conformance:
 	+@$(AGAIN) all
 	@$(call with_carom,luajit) luajit $(BUSTED) --run=conformance
 
+# `make bench BASE=commit` compares the working tree with that commit, which is built once, by its own Makefile.
+BASE_FOLDER = $(BUILD)/base/$(shell git rev-parse --quiet --verify --short '$(BASE)^{commit}' || echo unknown)
+
 bench:
 	@.make/need bench
-	+@$(AGAIN) all
-	@$(call with_carom,luajit) luajit spec/bench/init.lua $(BENCH)
+	+@$(AGAIN) all $(if $(BASE),base)
+	@$(if $(BASE),CAROM_BASE='$(BASE_FOLDER)') $(call with_carom,luajit) luajit spec/bench/init.lua $(BENCH)
+
+base:
+	@[ -f $(BASE_FOLDER)/Makefile ] || .make/extract '$(BASE)' $(BASE_FOLDER)
+	+@$(AGAIN) -C $(BASE_FOLDER) BUILD=build modules
 
 fuzz:
 	@.make/need fuzz

@@ -34,13 +34,13 @@ local function populate(world, count, homes, fields)
   return world
 end
 
-local function on_map()
+function balls.on_map(count)
   local world, homes = carom.world(assert(carom.load(shared.openarena(balls.MAP)))), {}
   world:spawn_map()
   for i, point in ipairs(world:find("info_player_deathmatch")) do
     homes[i] = point.position
   end
-  return populate(world, balls.COUNT, homes, {})
+  return populate(world, count, homes, {})
 end
 
 --- Closed rooms in a row, each with a hundred balls that block each other.
@@ -71,11 +71,11 @@ local function add_sleepers(world)
 end
 
 function balls.awake()
-  return on_map(), 6
+  return balls.on_map(balls.COUNT), 6
 end
 
 function balls.with_sleepers()
-  return add_sleepers(on_map()), 6
+  return add_sleepers(balls.on_map(balls.COUNT)), 6
 end
 
 for _, count in ipairs({ 500, 1000, 5000, 10000 }) do

@@ -1,12 +1,17 @@
 -- Runs a script on one of the two Luas, with that Lua's build of the module.
+local quote = require("spec.support.files.scratch").quote
+
 local child = {}
 
-function child.command(lua, arguments)
-  return ("LUA_PATH='lua/?.lua;lua/?/init.lua;./?.lua;;' LUA_CPATH='build/%s/?.so;;' %s %s"):format(
-    lua,
-    lua,
-    arguments
-  )
+-- A build of carom is the folder of its Lua files and the folder that `make` built in.
+child.TREE = { lua = "lua", built = os.getenv("CAROM_BUILD") or "build" }
+
+-- The scripts are always the working tree's. The library is too, unless `build` names another.
+function child.command(lua, arguments, build)
+  build = build or child.TREE
+  local path = ("%s/?.lua;%s/?/init.lua;./?.lua;;"):format(build.lua, build.lua)
+  local cpath = ("%s/%s/?.so;;"):format(build.built, lua)
+  return ("LUA_PATH=%s LUA_CPATH=%s %s %s"):format(quote(path), quote(cpath), lua, arguments)
 end
 
 function child.run(lua, arguments)

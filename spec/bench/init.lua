@@ -1,5 +1,6 @@
--- `make bench [BENCH="[--json] [NAME...]"]`: runs the benchmarks one after another, each in a process of its
--- own, and prints one table. A benchmark is a module that returns `function(report)`.
+-- `make bench [BASE=COMMIT] [BENCH="[--json] [--lua LUA] [NAME...]"]`: runs the benchmarks and the cases one after
+-- another, each in a process of its own, and prints one table. A benchmark is a module that returns
+-- `function(report)`. Only the cases run on a base, whose checkout CAROM_BASE names.
 local BENCHMARKS = {
   { "traces", "luajit" },
   { "peers", "luajit" },
@@ -8,10 +9,12 @@ local BENCHMARKS = {
   { "projectiles", "luajit", "lua5.4" },
   { "walking", "luajit", "lua5.4" },
   { "snapshots", "luajit" },
-  { "navigation", "luajit" },
 }
 
+local CASES = require("spec.bench.cases.init")
 local child = require("spec.bench.child")
+local interleave = require("spec.bench.interleave")
+local tables = require("spec.bench.tables")
 
 local function run_here(name)
   require("spec.bench." .. name)(function(label, value, unit, target)
@@ -20,7 +23,6 @@ local function run_here(name)
 end
 
 local function collect(figures, name, lua)
-  io.stderr:write(("%s on %s\n"):format(name, lua))
   for line in child.run(lua, "spec/bench/init.lua --here " .. name):gmatch("[^\n]+") do
     local label, value, unit, target = line:match("^figure\t(.-)\t(.-)\t(.-)\t(.*)$")
     figures[#figures + 1] = label
@@ -35,47 +37,68 @@ local function collect(figures, name, lua)
   end
 end
 
-local function print_table(figures)
-  print("| Benchmark | Lua | Figure | Measured | Target |\n| --- | --- | --- | --- | --- |")
-  for _, figure in ipairs(figures) do
-    local value = figure.value
-    value = type(value) == "number" and (math.abs(value) >= 100 and "%.0f" or "%.3g"):format(value) or value
-    print(
-      ("| %s | %s | %s | %s %s | %s |"):format(
-        figure.benchmark,
-        figure.lua,
-        figure.name,
-        value,
-        figure.unit,
-        figure.target
-      )
-    )
+-- What can be run, as a list of { name, luas, run }, where `run(figures, lua)` adds to the figures.
+local function list_jobs(base)
+  local jobs = {}
+  for _, benchmark in ipairs(base and {} or BENCHMARKS) do
+    local function run(figures, lua)
+      collect(figures, benchmark[1], lua)
+    end
+    jobs[#jobs + 1] = { name = benchmark[1], luas = { unpack(benchmark, 2) }, run = run }
   end
+  for _, case in ipairs(CASES) do
+    local function run(figures, lua)
+      for _, row in ipairs(interleave(case, lua, base)) do
+        figures[#figures + 1] = row
+      end
+    end
+    jobs[#jobs + 1] = { name = case.name, luas = case.luas, run = run }
+  end
+  return jobs
 end
 
-local function run_all(arguments)
-  local wanted, figures = {}, {}
-  for _, argument in ipairs(arguments) do
-    wanted[argument] = true
+local function parse_arguments(jobs)
+  local names = {}
+  for i, job in ipairs(jobs) do
+    names[i] = job.name
   end
-  local everything = #arguments == (wanted["--json"] and 1 or 0)
-  for _, benchmark in ipairs(BENCHMARKS) do
-    for i = 2, (everything or wanted[benchmark[1]]) and #benchmark or 0 do
-      collect(figures, benchmark[1], benchmark[i])
+  local parser = require("argparse")("make bench BENCH=")
+  parser:argument("names", "What to run; by default, everything."):choices(names):args("*")
+  parser:option("--lua", "Run on this Lua alone."):choices({ "luajit", "lua5.4" })
+  parser:flag("--json", "Print JSON.")
+  return parser:parse()
+end
+
+local function run_all()
+  local folder = os.getenv("CAROM_BASE")
+  local base = folder and { lua = folder .. "/lua", built = folder .. "/build" }
+  local jobs, wanted, figures = list_jobs(base), {}, {}
+  local options = parse_arguments(jobs)
+  for _, name in ipairs(options.names) do
+    wanted[name] = true
+  end
+  for _, job in ipairs(jobs) do
+    for _, lua in ipairs((#options.names == 0 or wanted[job.name]) and job.luas or {}) do
+      if lua == (options.lua or lua) then
+        io.stderr:write(("%s on %s\n"):format(job.name, lua))
+        job.run(figures, lua)
+      end
     end
   end
-  assert(#figures > 0, "no benchmark has that name")
-  if wanted["--json"] then
+  assert(#figures > 0, "none of those runs on that Lua")
+  if options.json then
     print(
       require("dkjson").encode(figures, { indent = true, keyorder = { "benchmark", "lua", "name", "value" } })
     )
+  elseif base then
+    tables.compared(figures)
   else
-    print_table(figures)
+    tables.measured(figures)
   end
 end
 
 if arg[1] == "--here" then
   run_here(arg[2])
 else
-  run_all(arg)
+  run_all()
 end

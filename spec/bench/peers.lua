@@ -2,9 +2,9 @@
 -- A peer that does not build is skipped, and named.
 local carom = require("carom")
 local core = require("carom.core")
-local each_scene = require("spec.bench.scenes")
 local ffi = require("ffi")
 local new_dice = require("spec.support.dice")
+local scenes = require("spec.bench.scenes")
 local scratch = require("spec.support.files.scratch")
 
 ffi.cdef([[
@@ -200,11 +200,13 @@ return function(report)
       report(peer.name, "skipped:", "it is not installed, or there is no C++ compiler")
     end
   end
-  each_scene(function(scene)
+  local function run_peers(scene)
     for _, peer in ipairs(peers) do
       run_peer(peer, scene)
     end
-  end)
+  end
+  scenes.each_map(run_peers)
+  scenes.each_mesh(run_peers)
   for _, peer in ipairs(peers) do
     for _, work in ipairs(peer.works) do
       summarize(report, peer, work, "maps")

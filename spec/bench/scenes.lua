@@ -5,7 +5,9 @@ local new_dice = require("spec.support.dice")
 local shared = require("spec.support.corpus.shared")
 local workloads = require("spec.support.corpus.workloads")
 
-local MAPS =
+local scenes = {}
+
+scenes.MAPS =
   { "am_galmevish", "oa_dm1", "wrackdm17", "oa_spirit3", "islandctf", "oa_thor", "oa_shouse", "am_thornish" }
 local TERRAIN_SIDES, MESH_RAYS, SWEEPS = { 71, 224, 707 }, 20000, 1000
 
@@ -43,7 +45,8 @@ local function ground(x, y)
     + 6 * math.sin(x / 17) * math.sin(y / 23)
 end
 
-local function terrain(side)
+-- The vertices and indices of rolling ground, of `side` by `side` squares.
+function scenes.terrain(side)
   local vertices, indices = {}, {}
   for at = 0, (side + 1) * (side + 1) - 1 do
     local x, y = at % (side + 1) * CELL, math.floor(at / (side + 1)) * CELL
@@ -54,7 +57,7 @@ local function terrain(side)
       end
     end
   end
-  return carom.mesh(vertices, indices)
+  return vertices, indices
 end
 
 -- Lines start a little above the ground, as a walker's or a driver's do.
@@ -79,16 +82,21 @@ local function from_mesh(name, mesh)
   return scene
 end
 
--- Calls `visit(scene)` for each, so that only one is in memory.
-return function(visit)
-  for _, name in ipairs(MAPS) do
+-- These call `visit(scene)` for each, so that only one need be in memory.
+function scenes.each_map(visit)
+  for _, name in ipairs(scenes.MAPS) do
     visit(from_map(name))
   end
+end
+
+function scenes.each_mesh(visit)
   local town = carom.load(shared.path("corpus/gltf/town_model.gltf"), { up = "z", meter = 32 })
   if town then
     visit(from_mesh("town_model", carom.mesh(town:triangles())))
   end
   for _, side in ipairs(TERRAIN_SIDES) do
-    visit(from_mesh(("terrain of %d"):format(2 * side * side), terrain(side)))
+    visit(from_mesh(("terrain of %d"):format(2 * side * side), carom.mesh(scenes.terrain(side))))
   end
 end
+
+return scenes
