@@ -19,6 +19,10 @@ describe("the reference", function()
   end)
 end)
 
+-- The moves that are on the border between two answers, where the reference can judge neither wrong. Only a ray
+-- has any: it alone can start exactly on a surface, or run exactly through an edge.
+local ON_THE_BORDER = { ray = { triangle = 3, sphere = 1, obb = 2, tiled_mesh = 3, tiled_blocks = 2 } }
+
 describe("a trace agrees with the reference for", function()
   sweeps.each_pair(function(mover, piece)
     it(mover .. " against " .. piece, function()
@@ -26,7 +30,8 @@ describe("a trace agrees with the reference for", function()
       sweeps.run(tally, mover, piece, 1, 12)
       sweeps.run(tally, mover, piece, 2, 12)
       assert.equal("", table.concat(tally, "\n"))
-      assert.is_true((tally.border or 0) < 12)
+      assert.equal(ON_THE_BORDER[mover] and ON_THE_BORDER[mover][piece], tally.border)
+      assert.is_true(tally.hit > 0 and tally.miss > 0)
     end)
   end)
 end)
@@ -54,6 +59,7 @@ describe("a seam does not show", function()
       local tally = {}
       sweeps.run(tally, scene[1], scene[2], scene[3], scene[4])
       assert.equal("", table.concat(tally, "\n"))
+      assert.not_equal("border", tally.last)
     end)
   end
 end)

@@ -111,8 +111,10 @@ for kind, subject_of in pairs({
     it("with a CRC that fits is refused without a trace, or gives a world that works", function()
       local pick, world, accepted = random(#kind), stored.busy(), 0
       local whole, bytes = world:snapshot(), subject_of(world):snapshot()
+      -- A script may trip over its own altered fields. An error that arises anywhere else is carom's.
+      local faults = {}
       world.on_error = function(message)
-        assert(message:find("support/stored.lua") or message:find("attempt to call"), message)
+        faults[#faults + 1] = not message:find("^[^\n]*support/stored%.lua:%d+:") and message or nil
       end
       for round = 1, ROUNDS do
         local mutant = round % 20 == 0 and sealed(mutate_text(pick, bytes:sub(1, -5)))
@@ -129,6 +131,7 @@ for kind, subject_of in pairs({
         end
         assert(world:snapshot() == whole, round)
       end
+      assert.same({}, faults)
       assert.is_true(accepted > ROUNDS / 40 and accepted < ROUNDS / 2)
     end)
   end)

@@ -231,7 +231,7 @@ end
 
 local sweeps = {}
 
----Runs moves in the scene of one seed. Each outcome is counted in `tally`; each fault is appended to it.
+---Runs moves in the scene of one seed. `tally` counts each outcome and keeps the `last`; each fault is appended to it.
 function sweeps.run(tally, mover_kind, piece_kind, seed, count)
   local dice = solids.dice(seeded(seed), seed % 2 == 0)
   local scene = make_scene(dice, mover_kind, piece_kind)
@@ -254,7 +254,7 @@ function sweeps.run(tally, mover_kind, piece_kind, seed, count)
         tostring(trace)
       )
     else
-      tally[outcome] = (tally[outcome] or 0) + 1
+      tally[outcome], tally.last = (tally[outcome] or 0) + 1, outcome
     end
   end
 end
