@@ -17,7 +17,7 @@ for _, convention in ipairs(arena.CONVENTIONS) do
     end
 
     for _, ticks_a_call in ipairs({ 16, 1 }) do
-      it("scene 13: lands once a solid has gone, " .. ticks_a_call .. " ticks a call", function()
+      it("lands once a solid has gone, " .. ticks_a_call .. " ticks a call", function()
         local item = item_at(40)
         item.think, item.next_think = behaviours.drop_to_floor, 0.2
         world:define("ghost", { shape = scene:box(-15, -15, -24, 15, 15, 32), contents = "body" })
@@ -32,7 +32,7 @@ for _, convention in ipairs(arena.CONVENTIONS) do
       end)
     end
 
-    it("scene 13: succeeds on the floor, and flush with a wall", function()
+    it("succeeds on the floor, and flush with a wall", function()
       scene:block(16, -64, 0, 32, 64, 128)
       local standing, hanging = item_at(0), item_at(40)
       assert.is_true(behaviours.drop_to_floor(standing))
@@ -41,7 +41,7 @@ for _, convention in ipairs(arena.CONVENTIONS) do
       scene:expect(0, 0, 0.125, hanging.position, 1e-9)
     end)
 
-    it("scene 13: leaves a sunken item where it is", function()
+    it("leaves a sunken item where it is", function()
       local item = item_at(-8)
       assert.same({ false, "start_solid" }, { behaviours.drop_to_floor(item) })
       assert.is_true(item.valid)

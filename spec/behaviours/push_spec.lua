@@ -40,7 +40,7 @@ for _, convention in ipairs(arena.CONVENTIONS) do
       end
 
       for _, first in ipairs({ "lift", "rider" }) do
-        it("scene 10: keeps a rider on a fast lift, the " .. first .. " made first", function()
+        it("keeps a rider on a fast lift, the " .. first .. " made first", function()
           local rider = first == "rider" and load(0, 0, 24)
           local lift = pusher(-64, -64, -8, 64, 64, 0)
           rider = rider or load(0, 0, 24)
@@ -56,7 +56,7 @@ for _, convention in ipairs(arena.CONVENTIONS) do
         end)
       end
 
-      it("scene 10: is blocked under a ceiling, and moves nothing then", function()
+      it("is blocked under a ceiling, and moves nothing then", function()
         scene:block(-64, -64, 120, 64, 64, 136)
         local lift, blockers = pusher(-64, -64, -8, 64, 64, 0), {}
         local rider = load(0, 0, 24, lift)

@@ -94,7 +94,7 @@ local function assert_separation(a, b, wanted_gap, wanted_normal)
   assert.same({ wanted_gap < 0, wanted_gap < 0 }, { a:intersects(b), b:intersects(a) })
 end
 
-describe("scene 14, OBBs with parallel or nearly parallel edges", function()
+describe("OBBs with parallel or nearly parallel edges", function()
   it("gives two cubes of one yaw their depth and their gap", function()
     local yaw, half = about(Z, math.pi / 6), { 16, 16, 16 }
     for _, distance in ipairs({ 31, 32, 33 }) do

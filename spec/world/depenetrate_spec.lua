@@ -17,7 +17,7 @@ local function world_of(boxes)
   return world, entities
 end
 
-describe("scene 9", function()
+describe("a shape that starts sunk in a wall", function()
   local brush = solids.brushes({ solids.box({ 64, 0, 64 }, { 64, 64, 64 }) })
   for kind, geometry in pairs({ brush = brush, mesh = carom.mesh(brush:triangles()) }) do
     for _, shape in ipairs({ PLAYER, carom.capsule(15, 48) }) do

@@ -103,7 +103,7 @@ for name, build in pairs(BUILDERS) do
       assert.equal(vec3(0, 0, 1), trace.normal)
     end)
 
-    describe("in scene 9", function()
+    describe("that starts in or against a solid", function()
       local world = build({ { { 0, -64, 0 }, { 128, 64, 128 } } })
 
       it("stays where it is if it goes deeper", function()
@@ -128,7 +128,7 @@ for name, build in pairs(BUILDERS) do
 end
 
 describe("a trace", function()
-  it("finds no gap between two triangles, in scene 8", function()
+  it("finds no gap between two triangles that share an edge", function()
     local world, origin = carom.world(), vec3(13, 29, 50)
     world:add(carom.mesh({ { 0, 0, 0 }, { 100, 0, 0 }, { 100, 70, 0 }, { 0, 70, 0 } }, { 2, 3, 1, 4, 1, 3 }))
     for k = 1, 999 do

@@ -2,7 +2,7 @@ local carom = require("carom")
 
 local PLAYER = carom.box({ -15, -15, -24 }, { 15, 15, 32 })
 
--- A world with the thin trigger of scene 11, and the log of what happens to triggers.
+-- A world with a trigger thinner than a fast mover's step, and the log of what happens to triggers.
 local function scene()
   local world, log = carom.world({ tick_rate = 64 }), {}
   local function note(what)
@@ -25,7 +25,7 @@ local function scene()
 end
 
 describe("a trigger", function()
-  describe("in scene 11", function()
+  describe("that is thin", function()
     it("is entered and left once by a fast mover", function()
       local world, log = scene()
       world:spawn("toucher")
@@ -110,7 +110,7 @@ describe("a trigger", function()
     assert.same({ "near enter 0.085", "near leave 0.119", "far enter 0.185", "far leave 0.219" }, log)
   end)
 
-  describe("in scene 12", function()
+  describe("whose touch removes entities", function()
     local function run(on_first_touch)
       local world, touched, pickups = carom.world({ tick_rate = 64 }), {}, {}
       world:define("pickup", {
