@@ -1,6 +1,6 @@
 -- The manual: its examples run, its links lead somewhere, and the reference leaves no call out.
 local child_lua = require("spec.support.process.child_lua")
-local public = require("spec.support.public")
+local public = require("spec.support.interface.public")
 local scratch = require("spec.support.files.scratch")
 
 local pages = {}

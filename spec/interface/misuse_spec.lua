@@ -1,6 +1,6 @@
--- Every public function, called wrongly. spec/support/misuse.lua says what each takes.
-local misuse = require("spec.support.misuse")
-local public = require("spec.support.public")
+-- Every public function, called wrongly. spec/support/interface/misuse.lua says what each takes.
+local misuse = require("spec.support.interface.misuse")
+local public = require("spec.support.interface.public")
 
 local unpack = table.unpack or unpack
 
@@ -120,7 +120,7 @@ describe("misuse:", function()
     names[#names + 1] = misuse.SIGNATURES[name] and name
   end
 
-  it("spec/support/misuse.lua has a signature for each public function, and no other", function()
+  it("spec/support/interface/misuse.lua has a signature for each public function, and no other", function()
     for _, name in ipairs(public.names) do
       assert.truthy(misuse.SIGNATURES[name] or name:find(misuse.CHECKS), name)
     end
