@@ -62,6 +62,7 @@ INLINE double luajit_number(WireReader *reader, uint32_t tag)
 
 INLINE void luajit_numbers(WireReader *reader, double *numbers, int count)
 {
+#pragma GCC unroll 16
     for (int i = 0; i < count; i++)
         numbers[i] = luajit_number(reader, luajit_unsigned(reader));
 }

@@ -88,7 +88,7 @@ void record_push_layouts(lua_State *L)
  * which is never zero. */
 static void add_code(lua_State *L, size_t offset, Storage storage)
 {
-    lua_pushinteger(L, (lua_Integer)((offset + 1) * AS_VECTOR + storage));
+    lua_pushinteger(L, ((lua_Integer)offset + 1) * AS_VECTOR + storage);
     lua_rawset(L, -3);
 }
 

@@ -136,7 +136,9 @@ function ffi_calls.declare()
   for name, fields in pairs(record_layouts) do
     ffi.cdef(record_declaration(name, fields))
   end
-  ffi.cdef((declarations:gsub("([%w_ %*]+) (carom_[%w_]+)%(", "typedef %1(*%2)(")))
+  ffi.cdef((declarations:gsub("[^;]+;", function(statement)
+    return (statement:gsub("^(.*) (carom_[%w_]+)%(", "typedef %1(*%2)("))
+  end)))
 end
 
 ---Adds the function of each row to a backend.
