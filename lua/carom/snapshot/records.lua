@@ -49,7 +49,7 @@ local function copy_fixed(field)
     return "state.$name = record.$name"
   end
   -- Storing nil under a key that a table lacks would make the table grow.
-  return "if record.$name or state.$name then state.$name = record.$name end"
+  return 'if record.$name or rawget(state, "$name") then state.$name = record.$name end'
 end
 
 -- A restore rebuilds a body in C from the fixed fields alone, so a named field that has changed goes through its
