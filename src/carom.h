@@ -91,14 +91,14 @@ void carom_world_slide(const carom_world *world, carom_body mover, const carom_s
                        double from_z, double by_x, double by_y, double by_z);
 
 /* Moves. These queue contacts; the velocity plays no part but to be reported in them. */
-int carom_body_move(carom_world *world, carom_body body, uint32_t mask, const carom_filter *filter,
+int carom_body_move(carom_world *world, carom_body slot, uint32_t mask, const carom_filter *filter,
                     carom_hit *hit, double by_x, double by_y, double by_z, double velocity_x,
                     double velocity_y, double velocity_z);
-int carom_body_slide(carom_world *world, carom_body body, uint32_t mask, const carom_filter *filter,
+int carom_body_slide(carom_world *world, carom_body slot, uint32_t mask, const carom_filter *filter,
                      carom_slide *slide, double by_x, double by_y, double by_z, double velocity_x,
                      double velocity_y, double velocity_z);
-int carom_body_set_position(carom_world *world, carom_body body, double x, double y, double z);
-int carom_body_set_rotation(carom_world *world, carom_body body, double x, double y, double z, double w);
+int carom_body_set_position(carom_world *world, carom_body slot, double x, double y, double z);
+int carom_body_set_rotation(carom_world *world, carom_body slot, double x, double y, double z, double w);
 
 enum {
     CAROM_ASLEEP = 1,
@@ -108,11 +108,11 @@ enum {
     CAROM_TERRAIN = 16 /* the one body that every query tests, and so is kept out of the dynamic trees */
 };
 
-int carom_body_set_flags(carom_world *world, carom_body body, uint32_t flags);
-void carom_body_set_ground(carom_world *world, carom_body body, carom_body ground);
+int carom_body_set_flags(carom_world *world, carom_body slot, uint32_t flags);
+void carom_body_set_ground(carom_world *world, carom_body slot, carom_body ground);
 
 /* A negative infinity cancels the think. */
-int carom_body_set_think(carom_world *world, carom_body body, double time);
+int carom_body_set_think(carom_world *world, carom_body slot, double time);
 
 /* A tick: begin it, take the thinks, begin and take the updates, begin and take the contacts. Each `next`
  * gives -1 or NULL when there are no more. A contact stays valid until contacts are begun again. */
@@ -170,16 +170,16 @@ carom_body carom_body_create(carom_world *world, int64_t id, carom_vec3 position
                              uint32_t flags);
 
 /* `contents` is what the body is and `mask` what stops it. The body keeps a reference to the shape. */
-bool carom_body_configure(carom_world *world, carom_body body, carom_shape *shape, carom_vec3 scale,
+bool carom_body_configure(carom_world *world, carom_body slot, carom_shape *shape, carom_vec3 scale,
                           uint32_t contents, uint32_t mask);
-bool carom_body_set_owner(carom_world *world, carom_body body, carom_body owner);
+bool carom_body_set_owner(carom_world *world, carom_body slot, carom_body owner);
 
 /* The body goes even if it gives false: only `leave` contacts are then lost. */
-bool carom_body_remove(carom_world *world, carom_body body);
+bool carom_body_remove(carom_world *world, carom_body slot);
 
 /* One body's share of a tick, between ticks: count the waiting contacts, run its update, then begin the
  * contacts that came after that count, and take them with carom_world_next_contact. */
 size_t carom_world_waiting(const carom_world *world);
-bool carom_body_begin_contacts(carom_world *world, carom_body body, size_t waiting);
+bool carom_body_begin_contacts(carom_world *world, carom_body slot, size_t waiting);
 
 #endif
