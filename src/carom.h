@@ -90,13 +90,94 @@ void carom_world_slide(const carom_world *world, carom_body mover, const carom_s
                        const carom_filter *filter, carom_slide *slide, double from_x, double from_y,
                        double from_z, double by_x, double by_y, double by_z);
 
-/* Moves. These queue contacts; the velocity plays no part but to be reported in them. */
+/* Moves. These queue contacts, which carry the body's velocity. They give 0 when memory runs out. */
+enum { CAROM_STAYED = 1, CAROM_MOVED };
+
 int carom_body_move(carom_world *world, carom_body slot, uint32_t mask, const carom_filter *filter,
-                    carom_hit *hit, double by_x, double by_y, double by_z, double velocity_x,
-                    double velocity_y, double velocity_z);
+                    carom_hit *hit, double by_x, double by_y, double by_z);
 int carom_body_slide(carom_world *world, carom_body slot, uint32_t mask, const carom_filter *filter,
-                     carom_slide *slide, double by_x, double by_y, double by_z, double velocity_x,
-                     double velocity_y, double velocity_z);
+                     carom_slide *slide, double by_x, double by_y, double by_z);
+
+/* Flies the chord of a parabola, and sets the velocity. `struck` is 1 if it hits something, or else 0. */
+int carom_body_fly(carom_world *world, carom_body slot, double *struck, double time, double acceleration_x,
+                   double acceleration_y, double acceleration_z);
+
+/* The hit of the impact that was queued last. There must be one. */
+void carom_world_last_impact(const carom_world *world, carom_hit *hit);
+
+enum { CAROM_WALK, CAROM_SKATE, CAROM_FLOAT };
+
+/* The options of a walk, and the two normals that it finds. */
+typedef struct carom_walk {
+    carom_vec3 up;
+    double floor_cosine, step_height;
+    int32_t mode;
+    uint8_t air_step, ledge_guard, drop_through; /* 0 or 1 */
+    carom_vec3 ground_normal, wall_normal;
+} carom_walk;
+
+/* The numbers that a walk gives: its velocity, its ground and that one's surface, whether the ground's normal
+ * is another than was passed in, and the body that was in the way. */
+enum { CAROM_WALK_NUMBERS = 7 };
+
+/* One move of a character. It sets the body's ground, but not its velocity. */
+int carom_body_walk(carom_world *world, carom_body slot, carom_walk *walk, double *numbers, double by_x,
+                    double by_y, double by_z, double normal_x, double normal_y, double normal_z);
+
+/* The rise on to a floor above what blocks a move, or 0. */
+double carom_body_ledge(const carom_world *world, carom_body slot, carom_walk *walk, double height,
+                        double by_x, double by_y, double by_z);
+
+/* The surfaces that a loose body rests on. */
+typedef struct carom_supports {
+    carom_vec3 up, ground_normal, wall_normal;
+    carom_body ground, wall;
+    uint8_t wedged; /* it presses on three, and cannot move */
+} carom_supports;
+
+/* Drops the supports that have gone, or that this acceleration no longer presses the body on. */
+int carom_body_keep_supports(carom_world *world, carom_body slot, carom_supports *supports, double x,
+                             double y, double z);
+
+/* Adds a support with a normal. The gain is what the rest of the tick adds to the velocity. */
+void carom_body_add_support(carom_world *world, carom_body slot, carom_supports *supports, carom_body struck,
+                            double normal_x, double normal_y, double normal_z, double gain_x, double gain_y,
+                            double gain_z);
+
+/* Sets the ground, and makes the velocity relative to it. */
+void carom_body_ride(carom_world *world, carom_body slot, carom_body ground);
+
+/* Gives the three numbers of the body's velocity, as seen from the surface of another. */
+void carom_body_relative_velocity(const carom_world *world, carom_body slot, carom_body other,
+                                  double *numbers);
+
+/* Gives the two numbers between which a shape, turned and scaled as the body is, lies along a direction. */
+void carom_body_extent(const carom_world *world, carom_body slot, const carom_shape *shape, double *numbers,
+                       double x, double y, double z);
+
+/* The contents within the body's bounds, widened across the up axis. */
+uint32_t carom_body_nearby(const carom_world *world, carom_body slot, uint32_t mask, double margin);
+
+/* Gives the three numbers of a vector that is clipped to two surfaces, and the load on them. */
+void carom_clip(double *numbers, double x, double y, double z, double first_x, double first_y, double first_z,
+                double second_x, double second_y, double second_z);
+
+/* The pointers hold until the next body is made. */
+const carom_vec3 *carom_body_position(const carom_world *world, carom_body slot);
+const carom_vec3 *carom_body_velocity(const carom_world *world, carom_body slot);
+
+/* Gives the seven numbers of the body's position and rotation before the last tick. */
+void carom_body_previous(const carom_world *world, carom_body slot, double *numbers);
+
+void carom_body_set_velocity(carom_world *world, carom_body slot, double x, double y, double z);
+
+/* How fast the body's pushes in a tick have moved and turned its riders. */
+void carom_body_set_carry(carom_world *world, carom_body slot, double tick, double x, double y, double z,
+                          double spin_x, double spin_y, double spin_z);
+
+/* The side from which alone the body stops movers, or zero. */
+void carom_body_set_one_way(carom_world *world, carom_body slot, double x, double y, double z);
+
 int carom_body_set_position(carom_world *world, carom_body slot, double x, double y, double z);
 int carom_body_set_rotation(carom_world *world, carom_body slot, double x, double y, double z, double w);
 

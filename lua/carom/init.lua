@@ -24,6 +24,9 @@ local carom = {
   quat = require("carom.quat").public,
   math = require("carom.math"),
   check = require("carom.public_checks"),
+  motion = require("carom.mover"),
+  ---The methods of entities, to call where a script may have given one a field of the same name.
+  entity = require("carom.entity.class").methods,
 
   mask = contents.mask,
   has = contents.has,

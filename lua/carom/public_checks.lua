@@ -23,6 +23,7 @@ local checks = {
   callable = check.callable,
   options = check.options,
   vector = vec3.from,
+  parts = vec3.read,
   convex = shape.read_convex,
 }
 

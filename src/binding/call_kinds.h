@@ -21,12 +21,14 @@
 #define ARGUMENT_QUAT         (double, double, double, double), read_quat(&call),         AS_XYZW, NO_OUTPUT
 #define ARGUMENT_RECORD(type) (type *),        read_record(&call, RECORD_OF_##type),      AS_IS,   NO_OUTPUT
 #define ARGUMENT_HIT          (carom_hit *),                    read_into(&call),         AS_IS,   push_hit
-#define ARGUMENT_MOVE         (carom_hit *),                    read_into(&call),         AS_IS,   push_move
+#define ARGUMENT_NUMBERS(n)   (double *),                       (call.number_count = (n), (double[n]){0}), AS_IS, PUSH_NUMBERS
 #define ARGUMENT_SLIDE        (carom_slide *),                  &slide_output,            AS_IS,   push_slide
 
 /* A result's kind is: its C type, what is done with it at once, and how it is pushed after the output. */
 #define RESULT_NOTHING   void,                  AS_IS, 0
 #define RESULT_ALLOCATED int,                   NEED,  0
+#define RESULT_OUTCOME   int,                   KEEP,  push_outcome(L, kept)
+#define RESULT_VECTOR    const carom_vec3 *,    KEEP,  vector_push(L, *kept)
 #define RESULT_BITS      uint32_t,              KEEP,  push_integer(L, kept)
 #define RESULT_INTEGER   int32_t,               KEEP,  push_integer(L, kept)
 #define RESULT_NUMBER    double,                KEEP,  push_number(L, kept)
@@ -37,6 +39,7 @@
 #define AS_XYZ(v) (v).x, (v).y, (v).z
 #define AS_XYZW(q) (q).x, (q).y, (q).z, (q).w
 #define NO_OUTPUT(L, value) 0
+#define PUSH_NUMBERS(L, numbers) push_numbers(L, numbers, call.number_count)
 #define NEED(allocated) binding_need(L, allocated)
 #define KEEP(value) __auto_type kept = value
 

@@ -5,8 +5,8 @@
  *
  *     CALL(name in Lua, C function, kind of result, kinds of up to ten arguments...)
  *
- * Lua then has `backend.name(...)`. The build fails if the kinds are not the function's own types. The first
- * argument is the world, and the C function's name starts with `carom_`.
+ * Lua then has `backend.name(...)`. The build fails if the kinds are not the function's own types. A world
+ * is the first argument, and the C function's name starts with `carom_`.
  *
  *     Argument      In C                    Lua passes
  *     WORLD         carom_world *           world._link
@@ -23,12 +23,14 @@
  *
  *     Output        In C                    Lua passes              Lua gets
  *     HIT           carom_hit *             a former result or nil  the result
- *     MOVE          carom_hit *             a former result or nil  the result, and x, y, z of its position
+ *     NUMBERS(n)    double *                nothing                 n numbers, at most 16
  *     SLIDE         carom_slide *           nothing                 a list of results, and x, y, z
  *
  *     Result                 In C                    Lua gets, after the output (a call has one at most)
  *     NOTHING                void                    nothing
  *     ALLOCATED              int                     nothing; 0 raises "out of memory"
+ *     OUTCOME                int                     the same, but any other number is given
+ *     VECTOR                 const carom_vec3 *      a carom.vec3
  *     BITS, INTEGER, NUMBER  as above                the number. A body's slot is an INTEGER.
  *     CONTACT                const carom_contact *   kind, two ids, and a result or a fraction; or nil
  *
@@ -59,8 +61,25 @@
     CALL(trace, carom_world_trace, NOTHING, CONST_WORLD, BODY_OR_NONE, SHAPE, BITS, FILTER, HIT, VEC, VEC) \
     CALL(contents, carom_world_contents, BITS, CONST_WORLD, BODY_OR_NONE, SHAPE, BITS, FILTER, VEC) \
     CALL(slide, carom_world_slide, NOTHING, CONST_WORLD, BODY_OR_NONE, SHAPE, BITS, FILTER, SLIDE, VEC, VEC) \
-    CALL(body_move, carom_body_move, ALLOCATED, WORLD, BODY, BITS, FILTER, MOVE, VEC, VEC) \
-    CALL(body_slide, carom_body_slide, ALLOCATED, WORLD, BODY, BITS, FILTER, SLIDE, VEC, VEC) \
+    CALL(body_move, carom_body_move, OUTCOME, WORLD, BODY, BITS, FILTER, HIT, VEC) \
+    CALL(body_slide, carom_body_slide, OUTCOME, WORLD, BODY, BITS, FILTER, SLIDE, VEC) \
+    CALL(body_fly, carom_body_fly, OUTCOME, WORLD, BODY, NUMBERS(1), NUMBER, VEC) \
+    CALL(last_impact, carom_world_last_impact, NOTHING, CONST_WORLD, HIT) \
+    CALL(body_walk, carom_body_walk, OUTCOME, WORLD, BODY, RECORD(carom_walk), NUMBERS(7), VEC, VEC) \
+    CALL(body_ledge, carom_body_ledge, NUMBER, CONST_WORLD, BODY, RECORD(carom_walk), NUMBER, VEC) \
+    CALL(body_keep_supports, carom_body_keep_supports, OUTCOME, WORLD, BODY, RECORD(carom_supports), VEC) \
+    CALL(body_add_support, carom_body_add_support, NOTHING, WORLD, BODY, RECORD(carom_supports), BODY, VEC, VEC) \
+    CALL(body_ride, carom_body_ride, NOTHING, WORLD, BODY, BODY_OR_NONE) \
+    CALL(body_relative_velocity, carom_body_relative_velocity, NOTHING, CONST_WORLD, BODY, BODY, NUMBERS(3)) \
+    CALL(body_extent, carom_body_extent, NOTHING, CONST_WORLD, BODY, SHAPE, NUMBERS(2), VEC) \
+    CALL(body_nearby, carom_body_nearby, BITS, CONST_WORLD, BODY, BITS, NUMBER) \
+    CALL(clip, carom_clip, NOTHING, NUMBERS(4), VEC, VEC, VEC) \
+    CALL(body_position, carom_body_position, VECTOR, CONST_WORLD, BODY) \
+    CALL(body_velocity, carom_body_velocity, VECTOR, CONST_WORLD, BODY) \
+    CALL(body_previous, carom_body_previous, NOTHING, CONST_WORLD, BODY, NUMBERS(7)) \
+    CALL(set_velocity, carom_body_set_velocity, NOTHING, WORLD, BODY, VEC) \
+    CALL(set_carry, carom_body_set_carry, NOTHING, WORLD, BODY, NUMBER, VEC, VEC) \
+    CALL(set_one_way, carom_body_set_one_way, NOTHING, WORLD, BODY, VEC) \
     CALL(set_position, carom_body_set_position, ALLOCATED, WORLD, BODY, VEC) \
     CALL(set_rotation, carom_body_set_rotation, ALLOCATED, WORLD, BODY, QUAT) \
     CALL(set_flags, carom_body_set_flags, ALLOCATED, WORLD, BODY, BITS) \
@@ -75,7 +94,10 @@
     CALL(end_tick, carom_world_end_tick, NOTHING, WORLD)
 
 /* A row is RECORD_TYPE(type, up to 32 members...). */
-#define RECORD_TABLE(RECORD_TYPE)
+#define RECORD_TABLE(RECORD_TYPE) \
+    RECORD_TYPE(carom_walk, up, floor_cosine, step_height, mode, air_step, ledge_guard, drop_through, \
+                ground_normal, wall_normal) \
+    RECORD_TYPE(carom_supports, up, ground_normal, wall_normal, ground, wall, wedged)
 /* clang-format on */
 
 #endif

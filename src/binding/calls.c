@@ -11,6 +11,7 @@ typedef struct {
     lua_State *L;
     int next;
     carom_world *world;
+    int number_count;
 } Call;
 
 /* The place on the stack of the world's handle. */
@@ -89,10 +90,11 @@ INLINE int push_hit(lua_State *L, const carom_hit *hit)
     return 1;
 }
 
-INLINE int push_move(lua_State *L, const carom_hit *hit)
+INLINE int push_numbers(lua_State *L, const double *numbers, int count)
 {
-    push_hit(L, hit);
-    return 1 + binding_push_vec(L, hit->position);
+    for (int i = 0; i < count; i++)
+        lua_pushnumber(L, numbers[i]);
+    return count;
 }
 
 INLINE int push_slide(lua_State *L, const carom_slide *slide)
@@ -105,6 +107,12 @@ INLINE int push_integer(lua_State *L, lua_Integer value)
 {
     lua_pushinteger(L, value);
     return 1;
+}
+
+INLINE int push_outcome(lua_State *L, int outcome)
+{
+    binding_need(L, outcome);
+    return push_integer(L, outcome);
 }
 
 INLINE int push_number(lua_State *L, double value)
@@ -144,7 +152,7 @@ INLINE int push_contact(lua_State *L, const carom_contact *contact)
 #define DEFINE_CALL(name, function, result, ...)                                          \
     static int call_##name(lua_State *L)                                                  \
     {                                                                                     \
-        Call call = {L, 1, NULL};                                                         \
+        Call call = {L, 1, NULL, 0};                                                      \
         carom_slide slide_output __attribute__((unused));                                 \
         int count = 0;                                                                    \
         FOR_EACH(READ, , __VA_ARGS__)                                                     \

@@ -1,4 +1,4 @@
-#include "world/depenetrate.h"
+#include "mover/depenetrate.h"
 #include "binding/world.h"
 
 /* (the five arguments of a query, position) -> position, or nothing */
@@ -7,7 +7,7 @@ static int nearest_free(lua_State *L)
     Query query;
     binding_query(L, &query);
     Vec position = binding_vec(L, 6);
-    EscapeStatus status = depenetrate(&query, &position);
+    EscapeStatus status = depenetrate(&query, DEPENETRATE_TRIES, &position);
     binding_need(L, status != ESCAPE_NO_MEMORY);
     return status == ESCAPE_FOUND ? binding_push_vec(L, position) : 0;
 }

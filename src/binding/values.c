@@ -13,7 +13,7 @@ static void push_metatable(lua_State *L, const char *tag)
 #endif
 }
 
-static int push_vector(lua_State *L, Vec value)
+int vector_push(lua_State *L, Vec value)
 {
 #if LUA_VERSION_NUM < 504
     Vector *vector = lua_newuserdata(L, sizeof *vector);
@@ -28,7 +28,7 @@ static int push_vector(lua_State *L, Vec value)
 
 static int vector_new(lua_State *L)
 {
-    return push_vector(L, binding_vec(L, 1));
+    return vector_push(L, binding_vec(L, 1));
 }
 
 /* A fast path for `carom.vec3`, which takes the user's own arguments. It gives nothing unless they are three
@@ -38,7 +38,7 @@ static int quick_vector(lua_State *L)
     if (lua_type(L, 1) != LUA_TNUMBER || lua_type(L, 2) != LUA_TNUMBER || lua_type(L, 3) != LUA_TNUMBER)
         return 0;
     Vec value = vec(lua_tonumber(L, 1), lua_tonumber(L, 2), lua_tonumber(L, 3));
-    return vec_in_range(value) ? push_vector(L, value) : 0;
+    return vec_in_range(value) ? vector_push(L, value) : 0;
 }
 
 /* (value) -> x, y, z, or nothing if it is not a vector */
@@ -157,13 +157,13 @@ static int result_index(lua_State *L)
         lua_pushnumber(L, hit->fraction);
         return 1;
     case POSITION:
-        return push_vector(L, hit->position);
+        return vector_push(L, hit->position);
     case NORMAL:
-        return push_vector(L, hit->normal);
+        return vector_push(L, hit->normal);
     case POINT:
-        return push_vector(L, hit->point);
+        return vector_push(L, hit->point);
     case VELOCITY:
-        return hit->moved ? push_vector(L, hit->velocity) : 0;
+        return hit->moved ? vector_push(L, hit->velocity) : 0;
     case ENTITY:
         return push_owner(L, hit, false);
     case SURFACE:

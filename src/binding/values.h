@@ -24,6 +24,9 @@ INLINE void *value_test(lua_State *L, int index, const void *tag, size_t size)
     return value && lua_rawlen(L, index) == size && *value == tag ? (void *)value : NULL;
 }
 
+/* Pushes a carom.vec3, and gives 1. */
+int vector_push(lua_State *L, Vec value);
+
 /* Pushes the result at `into`, or a new one if that is nil or `into` is 0, and gives its hit to fill in. */
 carom_hit *result_push(lua_State *L, int into);
 

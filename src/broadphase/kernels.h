@@ -1,4 +1,4 @@
-/* The two entry points of a kernel set. Only the kernels_*.c files include this. */
+/* The entry points of a kernel set. Only the kernels_*.c files include this. */
 #ifndef CAROM_BROADPHASE_KERNELS_H
 #define CAROM_BROADPHASE_KERNELS_H
 
@@ -83,6 +83,42 @@ static void kernel_sweep(const Instance *instance, const Sweep *sweep, HitCollec
         collect_lanes(&phase, column, lanes, mask, narrowphase_box);
     else
         collect_lanes(&phase, column, lanes, mask, piece_visitors[sweep->kind]);
+}
+
+static void kernel_gather(const Instance *instance, const Bounds *region, uint32_t mask, PieceList *list)
+{
+    static const Kernels own = {.visit = kernel_visit};
+    const Model *model = instance->shape->model;
+    const Column *column = NULL;
+    uint64_t lanes;
+    SweptAabb box = {vec_sub(bounds_center(*region), instance->position), {0, 0, 0}, bounds_half(*region)};
+    if (model && !instance->turned && model->grid.columns)
+        column = grid_column(&model->grid, d4_of(box.from, 0), d4_all(0), d4_of(box.half, 0), &lanes);
+    if (!column) {
+        kernels_visit_pieces(&own, instance, *region, mask, piece_list_add, list);
+        return;
+    }
+    const double limit = 1;
+    mask = instance_mask(instance, mask);
+    for (; lanes; lanes &= lanes - 1) {
+        size_t lane = (size_t)__builtin_ctzll(lanes);
+        uint32_t child = column->children[lane];
+        if (!(column->contents[lane] & mask))
+            continue;
+        if (UNLIKELY(!(child & BVH_ITEM)))
+            bvh_traverse(&model->bvh, child, wide_swept_aabb_of(&box), mask, &limit, piece_list_add, list);
+        else
+            piece_list_add(list, child & ~BVH_ITEM);
+    }
+}
+
+static void kernel_sweep_pieces(const Instance *instance, const uint32_t *pieces, size_t count,
+                                const Sweep *sweep, HitCollector *collector)
+{
+    Narrowphase phase;
+    narrowphase_begin(&phase, instance, sweep, collector);
+    for (size_t i = 0; i < count; i++)
+        narrowphase_piece(&phase, pieces[i]);
 }
 
 #endif

@@ -17,5 +17,5 @@
 #pragma clang attribute pop
 #endif
 
-const Kernels kernels_avx2 = {"avx2", kernel_sweep, kernel_visit};
+const Kernels kernels_avx2 = {"avx2", kernel_sweep, kernel_visit, kernel_gather, kernel_sweep_pieces};
 #endif

@@ -9,15 +9,9 @@ static void test_piece(void *context, uint32_t piece)
 {
     Narrowphase *phase = context;
     HitCollector *collector = phase->collector;
-    const carom_shape *shape = phase->instance->shape;
     double limit = collector->limit;
     collector->limit = phase->sweep->end;
-    if (shape->model)
-        piece_visitors[phase->sweep->kind](phase, piece);
-    else if (shape_is_composite(shape))
-        narrowphase_any_piece(phase, piece);
-    else
-        narrowphase_shape(phase, bvh_visit_all);
+    narrowphase_piece(phase, piece);
     collector->limit = lesser(collector->limit, limit);
 }
 
@@ -38,4 +32,20 @@ static void brute_sweep(const Instance *instance, const Sweep *sweep, HitCollect
             test_piece(&phase, piece);
 }
 
-const Kernels kernels_brute = {"brute", brute_sweep, bvh_visit_all};
+/* The list always overflows, so that the caller falls back on `brute_sweep`. */
+static void brute_gather(const Instance *instance, const Bounds *region, uint32_t mask, PieceList *list)
+{
+    (void)instance, (void)region, (void)mask;
+    list->count = PIECE_LIST_ROOM + 1;
+}
+
+static void brute_sweep_pieces(const Instance *instance, const uint32_t *pieces, size_t count,
+                               const Sweep *sweep, HitCollector *collector)
+{
+    Narrowphase phase;
+    narrowphase_begin(&phase, instance, sweep, collector);
+    for (size_t i = 0; i < count; i++)
+        test_piece(&phase, pieces[i]);
+}
+
+const Kernels kernels_brute = {"brute", brute_sweep, bvh_visit_all, brute_gather, brute_sweep_pieces};

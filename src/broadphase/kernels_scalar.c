@@ -3,4 +3,4 @@
 #define SIMD_SCALAR
 #include "broadphase/kernels.h"
 
-const Kernels kernels_scalar = {"scalar", kernel_sweep, kernel_visit};
+const Kernels kernels_scalar = {"scalar", kernel_sweep, kernel_visit, kernel_gather, kernel_sweep_pieces};

@@ -215,4 +215,16 @@ static NOINLINE void narrowphase_shape(Narrowphase *phase, BvhTraversal *travers
     }
 }
 
+/* One piece of any shape. */
+INLINE void narrowphase_piece(Narrowphase *phase, uint32_t piece)
+{
+    const carom_shape *shape = phase->instance->shape;
+    if (shape->model)
+        piece_visitors[phase->sweep->kind](phase, piece);
+    else if (shape_is_composite(shape))
+        narrowphase_any_piece(phase, piece);
+    else
+        narrowphase_shape(phase, NULL);
+}
+
 #endif

@@ -43,12 +43,32 @@ INLINE SweptAabb sweep_aabb(const Sweep *sweep)
     return (SweptAabb){sweep->from, sweep->delta, vec_add(sweep->half, vec_all(sweep->skin))};
 }
 
+enum { PIECE_LIST_ROOM = 64 };
+
+/* The count goes on past the room, which shows that the list has overflowed. */
+typedef struct {
+    size_t count;
+    uint32_t items[PIECE_LIST_ROOM];
+} PieceList;
+
+/* A BvhVisitor for a PieceList. */
+static inline void piece_list_add(void *context, uint32_t piece)
+{
+    PieceList *list = context;
+    list->items[list->count++ % PIECE_LIST_ROOM] = piece;
+}
+
 /* The broadphase and narrowphase, compiled once for each instruction set. */
 typedef struct {
     const char *name;
     /* Adds the sweep's contacts with one instance to the collector. */
     void (*sweep)(const Instance *instance, const Sweep *sweep, HitCollector *collector);
     BvhTraversal *visit;
+    /* Lists the pieces of an instance that have contents in the mask and may meet a box in the world. */
+    void (*gather)(const Instance *instance, const Bounds *region, uint32_t mask, PieceList *list);
+    /* Like `sweep`, but tests these pieces and no others. */
+    void (*sweep_pieces)(const Instance *instance, const uint32_t *pieces, size_t count, const Sweep *sweep,
+                         HitCollector *collector);
 } Kernels;
 
 /* Visits at least the instance's pieces that have contents in the mask and meet a box in the world. */

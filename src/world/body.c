@@ -83,6 +83,11 @@ bool body_relocate(carom_world *world, carom_body slot, Pose pose)
     if (world->history && !pose_history_record(world, body))
         return false;
     Vec moved = vec_sub(pose.position, body->pose.position);
+    /* A change between ticks belongs to the next. */
+    int64_t tick = world->tick + !world->ticking;
+    if (body->moved != tick)
+        body->previous = body->pose;
+    body->moved = tick;
     body->pose = pose;
     return update_broadphase(world, slot, &moved);
 }

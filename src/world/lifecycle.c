@@ -100,7 +100,47 @@ bool carom_body_set_owner(carom_world *world, carom_body slot, carom_body owner)
 
 void carom_body_set_ground(carom_world *world, carom_body slot, carom_body ground)
 {
-    world_body(world, slot)->ground = ground == NO_BODY ? 0 : world_body(world, ground)->id;
+    Body *body = world_body(world, slot);
+    body->ground = ground == NO_BODY ? 0 : world_body(world, ground)->id;
+    body->ground_slot = ground;
+}
+
+void carom_body_set_velocity(carom_world *world, carom_body slot, double x, double y, double z)
+{
+    world_body(world, slot)->velocity = vec(x, y, z);
+}
+
+void carom_body_set_carry(carom_world *world, carom_body slot, double tick, double x, double y, double z,
+                          double spin_x, double spin_y, double spin_z)
+{
+    /* A pusher may come after its rider in a tick, so a push counts until the end of the next. */
+    int64_t until = (int64_t)tick + 2;
+    world_body(world, slot)->carry = (Carry){{x, y, z}, {spin_x, spin_y, spin_z}, until};
+    world->carry_until = until > world->carry_until ? until : world->carry_until;
+}
+
+void carom_body_set_one_way(carom_world *world, carom_body slot, double x, double y, double z)
+{
+    Body *body = world_body(world, slot);
+    body->one_way = vec_unit(vec(x, y, z));
+    body->is_one_way = !vec_equal(body->one_way, vec_all(0));
+    world->has_one_way |= body->is_one_way;
+}
+
+void carom_body_previous(const carom_world *world, carom_body slot, double *numbers)
+{
+    const Body *body = world_body(world, slot);
+    memcpy(numbers, body->moved && body->moved == world->tick ? &body->previous : &body->pose, sizeof(Pose));
+}
+
+const carom_vec3 *carom_body_position(const carom_world *world, carom_body slot)
+{
+    return &world_body(world, slot)->pose.position;
+}
+
+const carom_vec3 *carom_body_velocity(const carom_world *world, carom_body slot)
+{
+    return &world_body(world, slot)->velocity;
 }
 
 int carom_body_set_position(carom_world *world, carom_body slot, double x, double y, double z)

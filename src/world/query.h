@@ -5,12 +5,29 @@
 
 #include "world/body.h"
 
+enum { NEARBY_BODIES = 16 };
+
+/* All that a query can meet within a region, gathered once for several traces. */
+typedef struct {
+    Bounds region;
+    uint32_t mask;
+    size_t count;
+    struct {
+        Bounds bounds;
+        size_t first, count; /* its run of `pieces` */
+        Instance instance;
+    } bodies[NEARBY_BODIES];
+    PieceList pieces;
+} Nearby;
+
 typedef struct {
     const carom_world *world;
     const Body *mover;
     const carom_filter *filter;
     const Instance *only; /* if set, it alone is met, except by a trace */
+    const Nearby *nearby; /* if set, it stands for the world wherever the query stays within its region */
     uint32_t mask;
+    bool skips_one_way;
     Vec offset;   /* from the shape's origin to the middle of its bounds */
     Vec from, to; /* of the shape's origin */
     Sweep sweep;
@@ -47,6 +64,8 @@ INLINE void query_begin(Query *query, const carom_world *world, carom_body mover
     query->mover = mover == NO_BODY ? NULL : world_body(world, mover);
     query->filter = filter;
     query->only = NULL;
+    query->nearby = NULL;
+    query->skips_one_way = false;
     query->mask = mask;
     sweep->back_faces = !filter || !filter->front_faces_only;
     sweep->skin = world->skin;
@@ -64,6 +83,15 @@ INLINE void query_begin(Query *query, const carom_world *world, carom_body mover
     }
 }
 
+/* Makes a query that was begun without a shape a box about its position. */
+INLINE void query_set_box(Query *query, Vec half)
+{
+    const carom_shape box = {.kind = SHAPE_BOX, .half = half};
+    const Body *mover = query->mover;
+    query_begin(query, query->world, NO_BODY, &box, query->mask, query->filter);
+    query->mover = mover;
+}
+
 INLINE void query_aim(Query *query, Vec from, Vec to)
 {
     Sweep *sweep = &query->sweep;
@@ -76,6 +104,18 @@ INLINE void query_aim(Query *query, Vec from, Vec to)
     sweep->end = 1;
     sweep->after = 0;
 }
+
+/* The box around all that the aimed query can meet. */
+INLINE Bounds query_bounds(const Query *query)
+{
+    const Sweep *sweep = &query->sweep;
+    Vec end = vec_add(sweep->from, sweep->delta);
+    return bounds_grow((Bounds){vec_min(sweep->from, end), vec_max(sweep->from, end)},
+                       vec_add(sweep->half, vec_all(sweep->skin + sweep->noise)));
+}
+
+/* Fills `nearby` and has the query use it, unless too much lies in the region. It changes no result. */
+void query_gather(Query *query, Bounds region, Nearby *nearby);
 
 /* The body as the query meets it, which may be in a past tick. False if the filter hides it. */
 bool query_instance(const Query *query, carom_body body, Instance *instance);
@@ -108,7 +148,9 @@ INLINE bool query_admits(const Query *query, carom_body slot)
     for (uint32_t i = 0; query->filter && i < query->filter->ignore_count; i++)
         if (query->filter->ignore[i] == slot)
             return false;
-    return !query->mover || !bodies_related(query->mover, world_body(query->world, slot));
+    const Body *body = world_body(query->world, slot);
+    return !(body->is_one_way && query->skips_one_way) &&
+           (!query->mover || !bodies_related(query->mover, body));
 }
 
 INLINE bool query_looks_back(const Query *query)
@@ -136,14 +178,20 @@ INLINE void query_collect_layer(Query *query, Layer layer)
         query_visit_layer(query, layer, &query->collector.limit, query_collect_body, query);
 }
 
+/* False, with nothing collected, if the aimed query reaches beyond what was gathered. */
+bool query_collect_nearby(Query *query);
+
 INLINE void query_collect_world(Query *query)
 {
     const carom_world *world = query->world;
     collector_begin(&query->collector, &query->sweep, query->mask);
+    if (query->nearby && query_collect_nearby(query))
+        return;
     if (world->terrain.body != NO_BODY) {
         if (UNLIKELY(query_looks_back(query)))
             query_collect_body(query, (uint32_t)world->terrain.body);
-        else if ((!query->filter && !query->mover) || query_admits(query, world->terrain.body))
+        else if ((!query->filter && !query->mover && !query->skips_one_way) ||
+                 query_admits(query, world->terrain.body))
             world->kernels->sweep(&world->terrain, &query->sweep, &query->collector);
     }
     query_collect_layer(query, LAYER_SOLIDS);

@@ -40,6 +40,7 @@ static bool copy_bodies(carom_world *copy, const carom_world *world)
             body->poses = NULL;
             body->timer = body->visits = body->visitors = 0;
             body->listed = false;
+            body->moved = 0;
         }
     }
     copy->first_free = world->first_free;
@@ -55,6 +56,8 @@ carom_world *state_copy(const carom_world *world, int64_t tick)
         return NULL;
     copy->kernels = world->kernels;
     copy->tick = tick;
+    copy->has_one_way = world->has_one_way;
+    copy->carry_until = world->carry_until;
     bool copied = copy_bodies(copy, world);
     for (int layer = 0; layer < LAYER_NONE; layer++)
         copied = copied && copy_tree(&copy->layers[layer], &world->layers[layer]);
@@ -71,23 +74,18 @@ void state_swap(carom_world *world, carom_world *copy)
     *copy = former;
 }
 
-static bool same_pose(const Pose *a, const Pose *b)
-{
-    return vec_equal(a->position, b->position) && a->rotation.x == b->rotation.x &&
-           a->rotation.y == b->rotation.y && a->rotation.z == b->rotation.z && a->rotation.w == b->rotation.w;
-}
-
 bool state_put_body(carom_world *world, carom_body slot, const Body *wanted)
 {
     Body *body = world_body(world, slot);
     body->owner = wanted->owner;
     body->ground = wanted->ground;
+    body->ground_slot = slot;
     body->mask = wanted->mask;
     if (!carom_body_set_flags(world, slot, wanted->flags))
         return false;
     if (body->layer != LAYER_NONE && body->shape == wanted->shape && body->contents == wanted->contents &&
         vec_equal(body->scale, wanted->scale)) {
-        bool moved = !same_pose(&body->pose, &wanted->pose);
+        bool moved = !pose_equal(&body->pose, &wanted->pose);
         body->pose = wanted->pose;
         return !moved || body_relocate(world, slot, wanted->pose);
     }

@@ -5,6 +5,12 @@
 
 #include <stdlib.h>
 
+/* A leg, with the body's rotation at its two ends. Only a trigger's turn is swept. */
+typedef struct {
+    Pose from, to;
+    double first, last;
+} Stage;
+
 static bool is_visitor(const Body *body)
 {
     return body->layer != LAYER_TRIGGERS && body->layer != LAYER_NONE && !(body->flags & CAROM_STATIC) &&
@@ -76,10 +82,10 @@ static bool end_overlap(carom_world *world, size_t place, double fraction, bool 
            announce(world, CAROM_LEAVE, &overlap, fraction);
 }
 
-static bool note_crossing(carom_world *world, const TriggerOverlap *overlap, const Leg *leg, double time,
+static bool note_crossing(carom_world *world, const TriggerOverlap *overlap, const Stage *stage, double time,
                           bool entering)
 {
-    double fraction = leg->first + (leg->last - leg->first) * clamp(time, 0, 1);
+    double fraction = stage->first + (stage->last - stage->first) * clamp(time, 0, 1);
     return ARRAY_PUSH(world->crossings, (Crossing){*overlap, fraction, world->crossings.count, entering});
 }
 
@@ -95,47 +101,55 @@ static SolidSpan exact_span(Query exact, SolidSpan span)
     return span;
 }
 
-static bool note_spans(carom_world *world, Query *query, const TriggerOverlap *overlap, const Leg *leg,
+static bool note_spans(carom_world *world, Query *query, const TriggerOverlap *overlap, const Stage *stage,
                        bool inside)
 {
     bool noted = true;
     double clear = 0;
+    bool turning = !pose_same_rotation(&stage->from, &stage->to);
     for (SolidSpan span; query_next_span(query, false, &span);) {
         bool enters = span.enter >= 0, leaves = span.leave <= 1;
+        /* A visitor does not turn with the trigger, so a stage may begin a little way into it or out of it.
+         */
+        if (turning && !inside && !enters && leaves)
+            continue;
+        enters &= !(turning && inside);
         SolidSpan exact = enters || leaves ? exact_span(*query, span) : span;
         if (inside && enters)
-            noted &= note_crossing(world, overlap, leg, 0, false);
+            noted &= note_crossing(world, overlap, stage, 0, false);
         if (!inside || enters)
-            noted &= note_crossing(world, overlap, leg, greater(exact.enter, clear), true);
+            noted &= note_crossing(world, overlap, stage, greater(exact.enter, clear), true);
         if (!leaves)
             return noted;
         clear = exact.leave;
-        noted &= note_crossing(world, overlap, leg, clear, false);
+        noted &= note_crossing(world, overlap, stage, clear, false);
         inside = false;
     }
-    return noted && (!inside || note_crossing(world, overlap, leg, 0, false));
+    return noted && (!inside || note_crossing(world, overlap, stage, 0, false));
 }
 
-/* A moving trigger is held at the end of its leg while the visitor sweeps the other way. */
-static bool note_pair(carom_world *world, carom_body trigger, carom_body visitor, const Leg *leg,
+/* A moving trigger is held at the end of its stage while the visitor sweeps the other way. */
+static bool note_pair(carom_world *world, carom_body trigger, carom_body visitor, const Stage *stage,
                       bool trigger_moved)
 {
     const Body *host = world_body(world, trigger), *guest = world_body(world, visitor);
     TriggerOverlap overlap = {world_reference(world, visitor), world_reference(world, trigger), false};
     bool inside = is_overlapping(world, &overlap);
     if (host->layer != LAYER_TRIGGERS || !is_visitor(guest) || bodies_related(host, guest))
-        return !inside || note_crossing(world, &overlap, leg, 0, false);
+        return !inside || note_crossing(world, &overlap, stage, 0, false);
     Instance instance;
-    body_instance(world, trigger, &(Pose){trigger_moved ? leg->to : host->pose.position, host->pose.rotation},
-                  &instance);
+    body_instance(world, trigger, trigger_moved ? &stage->to : &host->pose, &instance);
     Query query;
     query_begin(&query, world, visitor, guest->shape, CAROM_ALL, NULL);
     query.only = &instance;
-    if (trigger_moved)
-        query_aim(&query, vec_add(guest->pose.position, vec_sub(leg->to, leg->from)), guest->pose.position);
-    else
-        query_aim(&query, leg->from, leg->to);
-    return note_spans(world, &query, &overlap, leg, inside);
+    if (trigger_moved) {
+        Vec middle = vec_add(guest->pose.position, query.offset);
+        Vec carried = vec_sub(pose_carry(middle, &stage->from, &stage->to), middle);
+        query_aim(&query, vec_add(guest->pose.position, carried), guest->pose.position);
+    } else {
+        query_aim(&query, stage->from.position, stage->to.position);
+    }
+    return note_spans(world, &query, &overlap, stage, inside);
 }
 
 static int compare_bodies(const void *a, const void *b)
@@ -143,16 +157,16 @@ static int compare_bodies(const void *a, const void *b)
     return *(const carom_body *)a - *(const carom_body *)b;
 }
 
-/* Notes the body's crossings in one role, with all that is near its leg or was with it before. */
-static bool note_role(carom_world *world, carom_body slot, const Leg *leg, bool as_trigger)
+/* Notes the body's crossings in one role, with all that is near its stage or was with it before. */
+static bool note_role(carom_world *world, carom_body slot, const Stage *stage, bool as_trigger)
 {
     const Body *body = world_body(world, slot);
     BodyList *partners = &world->partners;
     bool noted = true;
     partners->count = 0;
     if (as_trigger ? body->layer == LAYER_TRIGGERS : is_visitor(body)) {
-        Bounds start = body_bounds(world, body, &(Pose){leg->from, body->pose.rotation});
-        Bounds swept = bounds_join(start, bounds_shift(start, vec_sub(leg->to, leg->from)));
+        Bounds swept =
+            bounds_join(body_bounds(world, body, &stage->from), body_bounds(world, body, &stage->to));
         unsigned layers = as_trigger ? 1U << LAYER_SOLIDS | 1U << LAYER_GHOSTS : 1U << LAYER_TRIGGERS;
         noted = bodies_near(world, swept, layers, partners);
     }
@@ -169,7 +183,7 @@ static bool note_role(carom_world *world, carom_body slot, const Leg *leg, bool 
     for (size_t i = 0; noted && i < partners->count; i++) {
         carom_body other = partners->items[i];
         if (i == 0 || other != partners->items[i - 1])
-            noted = note_pair(world, as_trigger ? slot : other, as_trigger ? other : slot, leg, as_trigger);
+            noted = note_pair(world, as_trigger ? slot : other, as_trigger ? other : slot, stage, as_trigger);
     }
     return noted;
 }
@@ -183,13 +197,13 @@ static int compare_crossings(const void *first, const void *second)
     return by_overlap ? by_overlap : (a->order > b->order) - (a->order < b->order);
 }
 
-static bool follow(carom_world *world, carom_body slot, const Leg *leg, bool swept)
+static bool follow(carom_world *world, carom_body slot, const Stage *stage, bool swept)
 {
     const Body *body = world_body(world, slot);
     world->crossings.count = 0;
-    if ((body->visits || world->layers[LAYER_TRIGGERS].bvh.contents) && !note_role(world, slot, leg, false))
+    if ((body->visits || world->layers[LAYER_TRIGGERS].bvh.contents) && !note_role(world, slot, stage, false))
         return false;
-    if ((body->visitors || body->layer == LAYER_TRIGGERS) && !note_role(world, slot, leg, true))
+    if ((body->visitors || body->layer == LAYER_TRIGGERS) && !note_role(world, slot, stage, true))
         return false;
     if (world->crossings.count > 1)
         qsort(world->crossings.items, world->crossings.count, sizeof(Crossing), compare_crossings);
@@ -205,13 +219,33 @@ static bool follow(carom_world *world, carom_body slot, const Leg *leg, bool swe
 
 bool triggers_follow(carom_world *world, carom_body slot, Leg leg)
 {
-    return follow(world, slot, &leg, true);
+    Quat rotation = world_body(world, slot)->pose.rotation;
+    return follow(world, slot, &(Stage){{leg.from, rotation}, {leg.to, rotation}, leg.first, leg.last}, true);
+}
+
+bool triggers_follow_from(carom_world *world, carom_body slot, const Pose *origin)
+{
+    const Body *body = world_body(world, slot);
+    if (body->layer != LAYER_TRIGGERS || !shape_can_turn(body->shape) ||
+        pose_same_rotation(origin, &body->pose))
+        return triggers_follow(world, slot, (Leg){origin->position, body->pose.position, 0, 1});
+    Vec displacement = vec_sub(body->pose.position, origin->position);
+    Quat turn = pose_turn(origin, &body->pose);
+    Stage stage = {.to = *origin};
+    bool followed = true;
+    for (int step = 1, steps = pose_steps(turn); followed && step <= steps; step++) {
+        double share = (double)step / steps;
+        stage = (Stage){stage.to, step == steps ? body->pose : pose_along(origin, displacement, turn, share),
+                        stage.last, share};
+        followed = follow(world, slot, &stage, true);
+    }
+    return followed;
 }
 
 bool triggers_recheck(carom_world *world, carom_body slot)
 {
-    Vec position = world_body(world, slot)->pose.position;
-    return follow(world, slot, &(Leg){position, position, 1, 1}, false);
+    const Pose *pose = &world_body(world, slot)->pose;
+    return follow(world, slot, &(Stage){*pose, *pose, 1, 1}, false);
 }
 
 bool triggers_forget(carom_world *world, carom_body slot)

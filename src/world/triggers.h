@@ -15,6 +15,9 @@ typedef struct {
 /* Queues the contacts of a body that went along the leg. Its own pose need not be at either end. */
 bool triggers_follow(carom_world *world, carom_body slot, Leg leg);
 
+/* The same for a body that has come to its pose from another. A trigger is swept through its turn as well. */
+bool triggers_follow_from(carom_world *world, carom_body slot, const Pose *origin);
+
 /* The same for a body that was put where it is, or changed there. */
 bool triggers_recheck(carom_world *world, carom_body slot);
 

@@ -6,13 +6,9 @@
 
 #include "broadphase/dynamic_tree.h"
 #include "broadphase/query.h"
+#include "world/pose.h"
 
 enum { NO_BODY = -1 };
-
-typedef struct {
-    Vec position;
-    Quat rotation;
-} Pose;
 
 /* A ring buffer of where a body was at the end of each tick up to `last`. It has not moved since, except
  * perhaps in the tick under way. The pose of tick t is at t modulo the world's `history + 1`. */
@@ -24,6 +20,12 @@ typedef struct {
 /* Which dynamic tree holds a body. Ghosts are bodies without contents: no query meets them, and only triggers
  * and pushers look for them. */
 typedef enum { LAYER_SOLIDS, LAYER_TRIGGERS, LAYER_GHOSTS, LAYER_NONE } Layer;
+
+/* How a body's latest push carried its riders, as rates. It counts in the ticks before `until`. */
+typedef struct {
+    Vec velocity, spin;
+    int64_t until;
+} Carry;
 
 typedef struct {
     int64_t id; /* zero in a free slot */
@@ -39,6 +41,13 @@ typedef struct {
     uint8_t flags, layer;
     bool listed; /* in `runners` or `woken` */
     bool stale;  /* among the stale ghosts */
+    bool is_one_way;
+    carom_body ground_slot; /* where the ground was last seen */
+    Vec velocity;           /* relative to the ground */
+    int64_t moved;          /* the last tick in which the pose changed */
+    Pose previous;          /* the pose before that tick, for drawing between ticks */
+    Carry carry;
+    Vec one_way; /* the side from which a one-way platform stops movers */
 } Body;
 
 /* A weak reference to a body. Slots are used again, so the id tells whether it is still the same one. */
@@ -75,6 +84,8 @@ struct carom_world {
     int up, history;
     int64_t tick;
     bool ticking;
+    bool has_one_way;    /* some body is or has been a one-way platform */
+    int64_t carry_until; /* no body's `carry` lasts beyond this */
 
     ARRAY(Body) bodies;
     uint32_t first_free; /* plus 1 */
@@ -109,6 +120,13 @@ INLINE Body *world_resolve(const carom_world *world, Reference reference)
 {
     Body *body = world_body(world, reference.body);
     return body->id == reference.id ? body : NULL;
+}
+
+/* NO_BODY if it has none, or that has gone. */
+INLINE carom_body body_ground(const carom_world *world, const Body *body)
+{
+    return body->ground && world_body(world, body->ground_slot)->id == body->ground ? body->ground_slot
+                                                                                    : NO_BODY;
 }
 
 #endif

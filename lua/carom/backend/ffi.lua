@@ -207,6 +207,8 @@ ffi_calls.define(backend, {
   fail = core.fail,
   Hit = Hit,
   refilled = refilled,
+  numbers = ffi.new("double[16]"),
+  vector = vector,
   slide = slide,
   slide_outcome = slide_outcome,
   result_of = result_of,

@@ -34,13 +34,6 @@ local ARGUMENTS = {
   QUAT = { takes = "$x, $y, $z, $w" },
   RECORD = PLAIN,
   HIT = { takes = "into", before = PICK_HIT, passes = "hit", gives = "(refilled(world, hit, into))" },
-  MOVE = {
-    takes = "into",
-    before = PICK_HIT,
-    passes = "hit",
-    after = "local position = hit.position",
-    gives = "refilled(world, hit, into), position.x, position.y, position.z",
-  },
   SLIDE = {
     passes = "slide",
     after = "local results, x, y, z = slide_outcome(world)",
@@ -48,12 +41,22 @@ local ARGUMENTS = {
   },
 }
 
+local function numbers_argument(count)
+  local gives = {}
+  for i = 1, count do
+    gives[i] = ("numbers[%d]"):format(i - 1)
+  end
+  return { passes = "numbers", gives = table.concat(gives, ", ") }
+end
+
 -- The same for each kind of result, which is in `value`. `check` comes straight after the call.
-local VALUE = { gives = "value" }
+local VALUE, NEED = { gives = "value" }, 'if value == 0 then fail("out of memory") end'
 
 local RESULTS = {
   NOTHING = {},
-  ALLOCATED = { check = 'if value == 0 then fail("out of memory") end' },
+  ALLOCATED = { check = NEED },
+  OUTCOME = { check = NEED, gives = "value" },
+  VECTOR = { gives = "(vector(value))" },
   BITS = VALUE,
   INTEGER = VALUE,
   NUMBER = VALUE,
@@ -69,6 +72,7 @@ local call, helpers = ...
 local alive, fail, Hit, IMPACT = helpers.alive, helpers.fail, helpers.Hit, helpers.IMPACT
 local refilled, result_of = helpers.refilled, helpers.result_of
 local slide, slide_outcome = helpers.slide, helpers.slide_outcome
+local numbers, vector = helpers.numbers, helpers.vector
 return function({takes})
   {before}
   {keep}call({passes})
@@ -92,9 +96,9 @@ local function source_of(row)
     end
   end
   local count = 0
-  for kind in row.arguments:gmatch("([%u_]+)[^,]*") do
+  for kind, size in row.arguments:gmatch("([%u_]+)%(?(%d*)[^,]*") do
     count = count + 1
-    add(ARGUMENTS[kind], "a" .. count)
+    add(kind == "NUMBERS" and numbers_argument(tonumber(size)) or ARGUMENTS[kind], "a" .. count)
   end
   add(RESULTS[row.result], "")
   return (TEMPLATE:gsub("{(%l+)}", function(part)

@@ -1,18 +1,17 @@
-local check = require("carom").check
-local projectile = require("carom.behaviours.projectile")
+local carom = require("carom")
+
+local check, entity, motion = carom.check, carom.entity, carom.motion
 
 ---An `update` for rockets and nails: no gravity, and a dead stop at the first hit.
 ---@param self carom.Entity
 ---@param dt number
 local function fly(self, dt)
   check.update(self, dt)
-  local ax, ay, az = projectile.acceleration(self, 0, dt)
-  if projectile.advance(self, projectile.chord(self, ax, ay, az, dt)) then
-    if self.valid then
-      projectile.rest(self)
-    end
-  elseif ax ~= 0 or ay ~= 0 or az ~= 0 then
-    projectile.accelerate(self, ax, ay, az, dt)
+  local trace = entity.fly(self, motion.acceleration(self, 0, dt), dt)
+  if trace and self.vanish_on_sky and carom.has(trace.contents, "sky") then
+    entity.remove(self)
+  elseif trace then
+    motion.rest(self)
   end
 end
 

@@ -1,11 +1,8 @@
 -- Doors, lifts, trains and turntables.
 local carom = require("carom")
-local check = require("carom.check")
-local check_update = require("carom.behaviours.check_update")
-local entity = require("carom.entity.class")
-local read_vector = require("carom.vec3").from
 
-local vec3 = carom.vec3
+-- Methods are called through `carom.entity`, since a script may have given an entity a field of the same name.
+local check, entity, vec3 = carom.check, carom.entity, carom.vec3
 local STILL = vec3()
 
 -- A share of a tick's travel: a goal that is this much farther but for rounding is reached in this tick.
@@ -23,19 +20,23 @@ local function arrive(self)
   end
 end
 
----An `update` that pushes by `velocity` and `angular_velocity`. It calls `blocked(self, other)` in each tick
----that it cannot, and `arrived(self)` at the end of a `move_to`. Standing still costs next to nothing.
+---An `update` that pushes by `velocity` and `angular_velocity`, and conveys by `belt_velocity`.
+---It calls `blocked(self, other)` in each tick that it cannot, and `arrived(self)` at the end of a `move_to`.
+---Standing still costs next to nothing.
 ---@param self carom.Entity
 ---@param dt number
 local function push(self, dt)
-  check_update(self, dt)
+  check.update(self, dt)
+  if self.belt_velocity then
+    entity.convey(self, check.vector(self.belt_velocity, "belt_velocity") * dt)
+  end
   local velocity, turn, goal = self.velocity, turn_of(self, dt), self.goal
   if velocity == STILL and not turn and not goal then
     return
   end
   local displacement = velocity * dt
   local arriving = goal and self.position:distance(goal) <= displacement:length() * (1 + ARRIVAL_SLACK)
-  local moved, blocker = self:push(arriving and goal - self.position or displacement, turn)
+  local moved, blocker = entity.push(self, arriving and goal - self.position or displacement, turn)
   if moved and arriving then
     arrive(self)
   elseif not moved and self.blocked then
@@ -48,8 +49,8 @@ end
 ---@param position carom.Vector
 ---@param speed number
 local function move_to(self, position, speed)
-  entity.living(self)
-  local goal = read_vector(position, "position")
+  check.living(self)
+  local goal = check.vector(position, "position")
   self.velocity = (goal - self.position):normalized() * check.positive(speed, "speed")
   self.goal = goal
 end

@@ -5,6 +5,7 @@ local core = require("carom.core")
 local entity = require("carom.entity.class")
 local backend = require("carom.backend")
 local registry = require("carom.entity.registry")
+local vec3 = require("carom.vec3")
 local pairs = require("carom.traverse").pairs
 
 local body = {}
@@ -58,16 +59,93 @@ function body.wake_riders(state)
   end
 end
 
----Call it before the state's position or rotation changes. The first call in a tick keeps the former pose, for
----`entity:interpolated`.
----@param state carom.EntityState
-function body.will_move(state)
-  local tick = state.world._open_tick
-  if state._moved ~= tick then
-    state._moved, state._old_position, state._old_rotation = tick, state.position, state.rotation
+---@param other carom.Entity?
+---@return integer # -1 for none, or one that has been removed.
+function body.slot_of(other)
+  return other and other.valid and other._slot or -1
+end
+
+-- The body holds the entity's position and velocity. Through the FFI, the state drops its copy of either when that
+-- changes, and each read makes a new vector, which LuaJIT mostly optimises away: so a move allocates nothing. Through
+-- the C API a read would be a slow call, so the state always has a copy.
+local position_of, velocity_of, set_velocity =
+  backend.body_position, backend.body_velocity, backend.set_velocity
+local parts, MOVED = vec3.parts, 2
+
+if backend.name == "ffi" then
+  ---@param shared table What a class gives all its entities.
+  ---@return table metatable For their states.
+  function body.lookup(shared)
+    return {
+      __index = function(state, name)
+        if name ~= "position" and name ~= "velocity" or rawget(state, "valid") ~= true or state._slot < 0 then
+          return shared[name]
+        elseif name == "position" then
+          return (position_of(state.world._link, state._slot))
+        end
+        return (velocity_of(state.world._link, state._slot))
+      end,
+    }
   end
-  if state._riders then
-    body.wake_riders(state)
+
+  function body.moved(state, outcome)
+    state.position = nil
+    if state._riders and outcome == MOVED then
+      body.wake_riders(state)
+    end
+  end
+
+  function body.accelerated(state)
+    state.velocity = nil
+  end
+
+  function body.set_velocity(state, velocity)
+    state.velocity = nil
+    set_velocity(state.world._link, state._slot, parts(velocity))
+  end
+else
+  function body.lookup(shared)
+    return { __index = shared }
+  end
+
+  ---Call it after C has made a move.
+  ---@param state carom.EntityState
+  ---@param outcome integer What the move gave.
+  function body.moved(state, outcome)
+    if outcome == MOVED then
+      state.position = position_of(state.world._link, state._slot)
+      if state._riders then
+        body.wake_riders(state)
+      end
+    end
+  end
+
+  ---Call it after C has changed the velocity.
+  ---@param state carom.EntityState
+  function body.accelerated(state)
+    state.velocity = velocity_of(state.world._link, state._slot)
+  end
+
+  ---@param state carom.EntityState
+  ---@param velocity carom.Vec3
+  function body.set_velocity(state, velocity)
+    state.velocity = velocity
+    set_velocity(state.world._link, state._slot, parts(velocity))
+  end
+end
+
+---Gives the state its own position and velocity, before the body goes.
+---@param state carom.EntityState
+function body.detach(state)
+  state.position, state.velocity = state.position, state.velocity
+end
+
+---Sends what a restore has put in the state, but has no row for.
+---@param state carom.EntityState
+function body.send_motion(state)
+  set_velocity(state.world._link, state._slot, parts(state.velocity))
+  if state.ground then
+    backend.set_ground(state.world._link, state._slot, body.slot_of(state.ground))
   end
 end
 

@@ -26,9 +26,6 @@ local Entity = {}
 ---@field _baseline? carom.Baseline How it was placed.
 ---@field _kept? table Once it is removed: the script's fields.
 ---@field _riders? table<carom.Entity, true> The sleepers that stand on it.
----@field _moved? integer The last tick in which its pose changed.
----@field _old_position carom.Vec3 Its pose before that tick.
----@field _old_rotation carom.Quat
 
 local entity = {
   methods = Entity,
@@ -81,6 +78,17 @@ function entity.read(value, name, world)
     check.fail("%s is an entity of another world", name)
   end
   return state
+end
+
+---The same for one that must not have been removed.
+---@param value any
+---@param name string
+---@param world carom.World
+---@return carom.EntityState
+function entity.read_living(value, name, world)
+  local state = entity.read(value, name, world)
+  return state.valid and state
+    or check.fail("%s is the entity %s, which has been removed", name, tostring(value))
 end
 
 return entity

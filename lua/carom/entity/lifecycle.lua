@@ -36,6 +36,7 @@ function lifecycle.prepare(world, class, classname)
     world = world,
     valid = true,
     position = vec3.zero,
+    velocity = vec3.zero,
     -- These are set later. Naming them here sizes the table once.
     id = 0,
     _slot = -1,
@@ -53,6 +54,7 @@ local BODY_FIELDS = fields.with("needs_body")
 
 -- Sends the fields that creating a body does not take.
 local function link(state)
+  local sleeping = state.sleeping
   for index = 1, #BODY_FIELDS do
     local field = BODY_FIELDS[index]
     local name = field.name
@@ -62,6 +64,7 @@ local function link(state)
       field.set(state, value, name)
     end
   end
+  body.set_sleeping(state, sleeping)
   body.configure(state)
 end
 
@@ -122,6 +125,7 @@ function Entity:remove()
   end
   local world = state.world
   body.wake_riders(state)
+  body.detach(state)
   local announced = core.body_remove(world[1], state._slot)
   placements.release(state)
   lifecycle.retire(state)

@@ -158,4 +158,14 @@ function registry.surfaces(state)
   return tag and tag[2] or nil
 end
 
+---@param world carom.World
+---@param slot integer A body's, or -1.
+---@param surface integer
+---@return string?
+function registry.surface_name(world, slot, surface)
+  local tag = world._registry.tags[slot + 1]
+  local names = tag and tag[2]
+  return names and names[surface] or nil
+end
+
 return registry

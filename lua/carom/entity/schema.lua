@@ -13,6 +13,7 @@ local vec3 = require("carom.vec3")
 ---@field needs_body? true `set` is also called for a new entity, once it has a body, unless the value is the default.
 ---@field follows_class? true When a class is defined again, entities that still have its former value get the new one.
 ---@field inherited? true Read from the class, not copied from it, unless the entity has a value of its own.
+---@field derived? true It follows from how other fields have changed. Snapshots hold it, and checksums leave it out.
 ---@field placed_only? true Known only on what `world:add` made. On other entities the name is the script's.
 
 ---@class carom.Entity
@@ -45,11 +46,15 @@ local schema = {
   { name = "touch", type = "callback", set = setters.callback, inherited = true },
   { name = "position", type = "vector", default = vec3.zero, set = setters.position },
   { name = "rotation", type = "rotation", default = quat.identity, set = setters.rotation },
-  { name = "velocity", type = "vector", default = vec3.zero, set = setters.velocity },
+  { name = "velocity", type = "vector", default = vec3.zero, set = setters.velocity, needs_body = true },
   { name = "owner", type = "entity", set = setters.owner, needs_body = true },
   { name = "ground", type = "entity", set = setters.ground, needs_body = true },
   { name = "next_think", type = "number", set = setters.next_think, needs_body = true },
   { name = "sleeping", type = "boolean", default = false, set = setters.sleeping },
+  { name = "_one_way", type = "vector", default = vec3.zero, set = setters.one_way, needs_body = true },
+  { name = "_carry_tick", type = "number", set = setters.carry, derived = true },
+  { name = "_carry_velocity", type = "vector", default = vec3.zero, set = setters.carry, derived = true },
+  { name = "_carry_spin", type = "vector", default = vec3.zero, set = setters.carry, derived = true },
 }
 
 return schema

@@ -8,14 +8,14 @@ local vec3 = require("carom.vec3")
 
 local set_position, set_rotation, set_ground, set_think =
   backend.set_position, backend.set_rotation, backend.set_ground, backend.set_think
-local parts = vec3.parts
+local parts, set_velocity, slot_of = vec3.parts, body.set_velocity, body.slot_of
 
 ---@type table<string, fun(state: carom.EntityState, value: any, name: string)>
 local setters = { sleeping = body.set_sleeping }
 
 function setters.position(state, position)
   if position ~= state.position then
-    body.will_move(state)
+    body.wake_riders(state)
     state.position = position
     set_position(state.world._link, state._slot, parts(position))
   end
@@ -23,14 +23,14 @@ end
 
 function setters.rotation(state, rotation)
   if rotation ~= state.rotation then
-    body.will_move(state)
+    body.wake_riders(state)
     state.rotation = rotation
     set_rotation(state.world._link, state._slot, rotation:unpack())
   end
 end
 
 function setters.velocity(state, velocity)
-  state.velocity = velocity
+  set_velocity(state, velocity)
   if state.sleeping then
     body.set_sleeping(state, false)
   end
@@ -57,10 +57,6 @@ end
 function setters.scale(state, given)
   setters.collision(state, field_types.read_scale(given, state.shape), "_scale")
   state.scale = type(given) == "number" and given or state._scale
-end
-
-local function slot_of(other)
-  return other and other.valid and other._slot or -1
 end
 
 function setters.owner(state, owner)
@@ -90,6 +86,27 @@ end
 function setters.callback(state, callback, name)
   state[name] = callback
   body.send_flags(state)
+end
+
+function setters.one_way(state, side)
+  state._one_way = side
+  backend.set_one_way(state.world._link, state._slot, parts(side))
+  body.wake_riders(state)
+end
+
+-- For each of the three fields that describe the latest push.
+function setters.carry(state, value, name)
+  state[name] = value
+  local x, y, z = parts(state._carry_velocity)
+  backend.set_carry(
+    state.world._link,
+    state._slot,
+    state._carry_tick or -2,
+    x,
+    y,
+    z,
+    parts(state._carry_spin)
+  )
 end
 
 return setters

@@ -131,7 +131,8 @@ end]]
 local READ_NAMED = 'if tape[at + 1] == "$name" then at = at + 1; %s else into.$name = $default end'
 
 local function write_named(field)
-  return WRITE_NAMED:format(write_in_place(field))
+  local code = WRITE_NAMED:format(write_in_place(field))
+  return field.derived and ("if not writer.canonical then %s end"):format(code) or code
 end
 
 local function read_named(field)

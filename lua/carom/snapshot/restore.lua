@@ -288,7 +288,6 @@ local function commit_member(entry, slot)
     body.ride(state, nil)
   end
   assign(state, "_baseline", entry._baseline or nil)
-  assign(state, "_moved", nil)
   if entry._archetype then
     if (archetypes.assign(state, entry._archetype) or arrives) and state.contents ~= 0 then
       registry.tag(state)
@@ -310,12 +309,21 @@ end
 ---@param job carom.Restore
 function restore.commit(job)
   local world = job.world
+  for _, state in ipairs(job.doomed) do
+    body.detach(state)
+  end
   core.state_adopt(world[1], job.copy)
   for _, state in ipairs(job.doomed) do
     lifecycle.retire(state)
   end
   for place = 1, job.size do
     commit_member(job.entries[place], job.slots[place])
+  end
+  for place = 1, job.size do
+    local entry = job.entries[place]
+    if entry._archetype then
+      body.send_motion(entry._state)
+    end
   end
   for _, entry in ipairs(job.removed) do
     lifecycle.thaw(entry._state)

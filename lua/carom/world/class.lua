@@ -26,7 +26,6 @@ local check = require("carom.check")
 ---@field [1] userdata The world in C, as `carom.core` takes it.
 ---@field _link any The same, as the backend takes it.
 ---@field _slots (carom.Entity|false)[] The entity of each body, by its slot plus 1. The registry writes it.
----@field _open_tick integer The tick that a change belongs to: the one under way, or the next. The scheduler writes it.
 ---@field _registry carom.Registry Owned by entity/registry.lua.
 ---@field _placements carom.Placements Owned by entity/placements.lua.
 ---@field _classes carom.Classes Owned by world/classes.lua.
@@ -34,7 +33,6 @@ local check = require("carom.check")
 ---@field _random? number[] Owned by world/random.lua.
 ---@field _buffers? carom.SnapshotBuffers Owned by snapshot/init.lua.
 ---@field _stored_shapes? carom.StoredShapes Owned by snapshot/shapes.lua.
----@field _leg_trace? carom.Trace Owned by behaviours/projectile.lua.
 local World = { __name = "carom.world" }
 World.__index = World
 

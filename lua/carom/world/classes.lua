@@ -33,7 +33,8 @@ local World = require("carom.world.class")
 ---@field whole table With what it inherits.
 ---@field known table The fields that the runtime knows, checked. Each entity takes its own.
 ---@field tables table The plain tables. Each entity takes a copy.
----@field lookup table The metatable of its entities' states. Its `__index` has all other fields, and the methods.
+---@field shared table Everything else, and the methods.
+---@field lookup table The metatable of its entities' states, which leads to `shared`.
 
 ---@class carom.Classes
 ---@field records table<string, carom.ClassRecord>
@@ -86,9 +87,9 @@ local function inherit(world, into, own)
   return merge(into, own)
 end
 
--- Sorts a class's fields, with those that it inherits, into `known`, `tables` and `lookup`.
+-- Sorts a class's fields, with those that it inherits, into `known`, `tables` and `shared`.
 local function flatten(world, class)
-  local shared = clear(class.lookup.__index)
+  local shared = clear(class.shared)
   merge(merge(merge(shared, fields.defaults), entity.private_defaults), entity.methods)
   class.known, class.tables, shared._class = {}, {}, class
   for name, value in pairs(inherit(world, clear(class.whole), class.own or {})) do
@@ -116,7 +117,9 @@ end
 function classes.record(world, name)
   local records = world._classes.records
   if not records[name] then
-    records[name] = { name = name, whole = {}, known = {}, tables = {}, lookup = { __index = {} } }
+    local shared = {}
+    records[name] =
+      { name = name, whole = {}, known = {}, tables = {}, shared = shared, lookup = body.lookup(shared) }
     flatten(world, records[name])
   end
   return records[name]

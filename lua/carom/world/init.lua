@@ -16,7 +16,6 @@ local vec3 = require("carom.vec3")
 
 -- Each of these adds methods to worlds or entities.
 require("carom.world.motion")
-require("carom.entity.push")
 require("carom.world.debug_lines")
 require("carom.world.depenetrate")
 require("carom.world.queries")

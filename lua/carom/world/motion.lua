@@ -5,6 +5,7 @@ local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local filters = require("carom.filter")
+local quat = require("carom.quat")
 local query = require("carom.query")
 local backend = require("carom.backend")
 local shapes = require("carom.shape")
@@ -13,36 +14,9 @@ local vec3 = require("carom.vec3")
 ---@class carom.Entity
 local Entity = entity.methods
 
-local living, will_move, new, parts, read = entity.living, body.will_move, vec3.new, vec3.parts, vec3.read
+local living, moved, new, parts, read = entity.living, body.moved, vec3.new, vec3.parts, vec3.read
 local read_into = require("carom.result").read_into
-local abs, body_move, body_slide = math.abs, backend.body_move, backend.body_slide
-
--- One branch, not three: LuaJIT compiles all that follows once for each way.
-local function is_at(state, to_x, to_y, to_z)
-  local x, y, z = parts(state.position)
-  return abs(to_x - x) + abs(to_y - y) + abs(to_z - z) == 0
-end
-
--- These are apart so that few numbers are alive at once: LuaJIT gives up on a side trace that inherits more
--- than it has registers.
-local function arrive(state, x, y, z)
-  if not is_at(state, x, y, z) then
-    will_move(state)
-    state.position = new(x, y, z)
-  end
-end
-
-local function sweep(state, displacement, filter, into)
-  local dx, dy, dz = read(displacement, "displacement")
-  local world, shape, mask, link = state.world, state.shape, state.mask, nil
-  if filter ~= nil or (shape and not shape._convex) then
-    local x, y, z = parts(state.position)
-    mask, link = query.prepare(world, state, shape, filter, x, y, z, x + dx, y + dy, z + dz)
-  end
-  local trace, x, y, z =
-    body_move(world._link, state._slot, mask, link, into, dx, dy, dz, parts(state.velocity))
-  return trace, x, y, z
-end
+local body_move, body_slide = backend.body_move, backend.body_slide
 
 ---Sweeps the entity, stops it at the first hit, and queues the contacts.
 ---@param displacement carom.Vector
@@ -51,8 +25,14 @@ end
 ---@return carom.Trace
 function Entity:move(displacement, filter, into)
   local state = living(self)
-  local trace, x, y, z = sweep(state, displacement, filter, read_into(into))
-  arrive(state, x, y, z)
+  local dx, dy, dz = read(displacement, "displacement")
+  local world, shape, mask, link = state.world, state.shape, state.mask, nil
+  if filter ~= nil or (shape and not shape._convex) then
+    local x, y, z = parts(state.position)
+    mask, link = query.prepare(world, state, shape, filter, x, y, z, x + dx, y + dy, z + dz)
+  end
+  local trace, outcome = body_move(world._link, state._slot, mask, link, read_into(into), dx, dy, dz)
+  moved(state, outcome)
   return trace
 end
 
@@ -67,9 +47,8 @@ function Entity:slide(displacement, filter)
   local x, y, z = parts(state.position)
   local world = state.world
   local mask, link = query.prepare_slide(world, state, state.shape, filter, x, y, z, dx, dy, dz)
-  local hits, to_x, to_y, to_z =
-    body_slide(world._link, state._slot, mask, link, dx, dy, dz, parts(state.velocity))
-  arrive(state, to_x, to_y, to_z)
+  local hits, _, _, _, outcome = body_slide(world._link, state._slot, mask, link, dx, dy, dz)
+  moved(state, outcome)
   return state.position, hits
 end
 
@@ -150,12 +129,13 @@ end
 function Entity:interpolated(alpha)
   local state = entity.own(self)
   check.between(alpha, "alpha", -1e6, 1e6)
-  if state._moved ~= state.world.tick or alpha == 1 then
+  if not state.valid or alpha == 1 then
     return state.position, state.rotation
   end
-  local before, turned = state._old_position, state._old_rotation
+  local x, y, z, qx, qy, qz, qw = backend.body_previous(state.world._link, state._slot)
+  local before, turned = new(x, y, z), quat.new(qx, qy, qz, qw)
   return before + (state.position - before) * alpha,
-    turned == state.rotation and turned or turned:slerp(state.rotation, alpha)
+    turned == state.rotation and state.rotation or turned:slerp(state.rotation, alpha)
 end
 
 ---The pose and scale as a 4 by 4 matrix: sixteen numbers, column by column.

@@ -41,7 +41,7 @@ end
 ---@param world carom.World
 ---@param tick integer
 function scheduler.set_tick(world, tick)
-  world.tick, world.time, world._open_tick = tick, tick / world.tick_rate, tick + 1
+  world.tick, world.time = tick, tick / world.tick_rate
 end
 
 ---Whether a tick or a `spawn` is under way.
@@ -188,7 +188,7 @@ local function run_tick(own)
   run_phase(own, backend.begin_tick, run_thinks)
   run_phase(own, backend.begin_updates, run_updates)
   run_phase(own, backend.begin_contacts, run_contacts)
-  own.ticking, world._open_tick, own.current = false, tick + 1, false
+  own.ticking, own.current = false, false
   backend.end_tick(own.link)
   registry.end_tick(world)
   raise_failure(own)

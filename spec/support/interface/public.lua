@@ -33,7 +33,8 @@ local functions = {}
 local function walk(prefix, holder)
   for key, value in pairs(holder) do
     local meta = getmetatable(value)
-    if key:sub(1, 1) ~= "_" then
+    -- `carom.entity` is the table of methods, which is walked under its own name.
+    if key:sub(1, 1) ~= "_" and value ~= METHODS.entity then
       if type(value) == "function" or type(meta) == "table" and meta.__call then
         functions[prefix .. key] = value
       end

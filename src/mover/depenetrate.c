@@ -5,13 +5,13 @@
  *
  * A curved surface has no list of planes. There the plane is turned, step by step, until it touches the
  * surface where the candidate lies. */
-#include "world/depenetrate.h"
+#include "mover/depenetrate.h"
 
 #include "collide/sat.h"
 #include "collide/distance.h"
 
-/* The search gives up after this many tries, or when it holds this many candidates. */
-enum { TRY_LIMIT = 4096, CANDIDATE_LIMIT = 1 << 17 };
+/* The search gives up when it holds this many candidates. */
+enum { CANDIDATE_LIMIT = 1 << 17 };
 
 /* After this many turns a candidate stays as it is: clear of its pieces, if not quite the nearest. */
 enum { TURN_LIMIT = 64 };
@@ -237,10 +237,10 @@ static bool was_tried(const Escape *escape, const Candidate *candidate)
     return false;
 }
 
-static EscapeStatus collector(Escape *escape, Vec *position)
+static EscapeStatus search(Escape *escape, size_t tries, Vec *position)
 {
     while (query_contents(escape->query, vec_add(escape->start, escape->parent.shift))) {
-        if (escape->tried.count == TRY_LIMIT || escape->waiting.count >= CANDIDATE_LIMIT)
+        if (escape->tried.count == tries || escape->waiting.count >= CANDIDATE_LIMIT)
             return ESCAPE_NONE;
         expand(escape, &escape->query->collector.holder);
         if (!escape->complete || !ARRAY_PUSH(escape->tried, escape->parent))
@@ -255,10 +255,10 @@ static EscapeStatus collector(Escape *escape, Vec *position)
     return ESCAPE_FOUND;
 }
 
-EscapeStatus depenetrate(Query *query, Vec *position)
+EscapeStatus depenetrate(Query *query, size_t tries, Vec *position)
 {
     Escape escape = {.query = query, .start = *position, .complete = true};
-    EscapeStatus status = collector(&escape, position);
+    EscapeStatus status = search(&escape, tries, position);
     ARRAY_FREE(escape.waiting);
     ARRAY_FREE(escape.tried);
     return status;

@@ -3,26 +3,25 @@
  * In each step the pusher moves and its riders follow, stopped by walls alone. Then each body that has moved
  * shoves what it clashes with, until there is no clash left. A clash is found by sweeping the other body
  * through their relative motion, so speed and thinness hide nothing. */
-#include "world/push.h"
+#include "mover/push.h"
 
 #include "world/query.h"
-#include "world/triggers.h"
-#include "world/trace.h"
+#include "mover/depenetrate.h"
+#include "mover/mover.h"
 
 #include <stdlib.h>
 
 enum {
-    ROUND_LIMIT = 16,   /* of shoving; a clash that is left then blocks the push */
-    BUMP_LIMIT = 4,     /* walls that one shove slides along */
-    UNSHOVED = 1 << 20, /* more links than any chain of shoves has */
+    ROUND_LIMIT = 16,    /* of shoving; a clash that is left then blocks the push */
+    BUMP_LIMIT = 4,      /* walls that one shove slides along */
+    BACK_OUT_TRIES = 64, /* of the search for a way out of a turning shover */
+    BACK_OUT_FACTOR = 4, /* how much farther than a wall has swung in, a corner may send a body */
+    UNSHOVED = 1 << 20,  /* more links than any chain of shoves has */
     ALL_LAYERS = 1 << LAYER_SOLIDS | 1 << LAYER_TRIGGERS | 1 << LAYER_GHOSTS
 };
 
 /* A squeezed body gives up all of its skin but this share, so that a gap that it just fits does not block. */
 static const double TIGHT_SHARE = 0x1p-10;
-
-/* The sine of half the greatest turn in a step, about two degrees, over which a chord stands for an arc. */
-static const double STEP_TURN = 0x1p-6;
 
 /* A wall may make a shove this many times as long by deflecting it, as a ramp does. Past that it wedges. */
 static const double DETOUR_LIMIT = 3;
@@ -41,6 +40,7 @@ typedef struct {
     EntryList by_id, near;
     BodyList found, ignored;
     double reach;
+    Vec belt; /* of one step */
     carom_body blocker;
     bool complete; /* no allocation has failed */
 } Job;
@@ -50,35 +50,9 @@ static Body *body_at(const Job *job, size_t place)
     return world_body(job->world, job->pushed->items[place].body);
 }
 
-static bool same_turn(Quat a, Quat b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
-}
-
-static bool same_pose(const Pose *a, const Pose *b)
-{
-    return vec_equal(a->position, b->position) && same_turn(a->rotation, b->rotation);
-}
-
-static Quat turn_between(const Pose *from, const Pose *to)
-{
-    return same_turn(from->rotation, to->rotation)
-               ? QUAT_IDENTITY
-               : quat_multiply(to->rotation, quat_inverse(from->rotation));
-}
-
-/* Where a point ends up that is fixed to a body. */
-static Vec carried(Vec point, const Pose *from, const Pose *to)
-{
-    if (same_turn(from->rotation, to->rotation))
-        return vec_add(point, vec_sub(to->position, from->position));
-    Matrix turn = matrix_from_quat(turn_between(from, to));
-    return vec_add(to->position, matrix_apply(&turn, vec_sub(point, from->position)));
-}
-
 static void relocate(Job *job, size_t place, Pose pose)
 {
-    if (!same_pose(&body_at(job, place)->pose, &pose))
+    if (!pose_equal(&body_at(job, place)->pose, &pose))
         job->complete &= body_relocate(job->world, job->pushed->items[place].body, pose);
 }
 
@@ -206,6 +180,7 @@ static void begin_wall_query(Job *job, size_t place, double reach, carom_filter 
     filter->ignore = job->ignored.items;
     filter->ignore_count = (uint32_t)job->ignored.count;
     query_begin(query, world, job->pushed->items[place].body, body->shape, body->mask, filter);
+    query->skips_one_way = true;
     query->sweep.skin *= TIGHT_SHARE;
 }
 
@@ -269,15 +244,15 @@ static Vec foot_of(const carom_world *world, const Body *body)
 static void carry(Job *job, size_t rider, const Pose *from, const Pose *to)
 {
     Pose before = job->pushed->items[rider].before = body_at(job, rider)->pose;
-    Quat turn = turn_between(from, to);
+    Quat turn = pose_turn(from, to);
     if (is_firm(job, rider)) {
         Quat rotation =
             quat_is_identity(turn) ? before.rotation : quat_unit(quat_multiply(turn, before.rotation));
-        relocate(job, rider, (Pose){carried(before.position, from, to), rotation});
+        relocate(job, rider, (Pose){pose_carry(before.position, from, to), rotation});
         return;
     }
     Vec foot = foot_of(job->world, body_at(job, rider));
-    travel(job, rider, vec_add(before.position, vec_sub(carried(foot, from, to), foot)), vec_all(0));
+    travel(job, rider, vec_add(before.position, vec_sub(pose_carry(foot, from, to), foot)), vec_all(0));
     twist(job, rider, turn);
 }
 
@@ -295,26 +270,19 @@ static void carry_riders(Job *job, size_t place, Pose from)
     }
 }
 
-/* A body that has kept its place on a turning shover can still be inside it, since it has not turned with
- * it. This finds a free position close by. */
-static bool back_out(Query *query, Vec *position, Vec forward, double distance)
+/* A body that has kept its place on a turning shover can still be inside it, since it has not turned with it.
+ * This finds a free position within a distance. */
+static bool back_out(Job *job, Query *query, Vec *position, double distance)
 {
-    Vec directions[] = {vec_axis(query->world->up, 1),
-                        vec_unit(forward),
-                        {1, 0, 0},
-                        {-1, 0, 0},
-                        {0, 1, 0},
-                        {0, -1, 0},
-                        {0, 0, 1},
-                        {0, 0, -1}};
-    for (size_t i = 0; i < sizeof directions / sizeof *directions; i++) {
-        Vec candidate = vec_along(*position, directions[i], distance);
-        if (!query_contents(query, candidate)) {
-            *position = candidate;
-            return true;
-        }
-    }
-    return false;
+    Vec nearest = *position;
+    EscapeStatus status = depenetrate(query, BACK_OUT_TRIES, &nearest);
+    job->complete &= status != ESCAPE_NO_MEMORY;
+    Vec way = vec_sub(nearest, *position);
+    if (status != ESCAPE_FOUND || vec_length(way) > BACK_OUT_FACTOR * distance)
+        return false;
+    Vec clear = vec_along(nearest, vec_unit(way), job->world->skin);
+    *position = query_contents(query, clear) ? nearest : clear;
+    return true;
 }
 
 static bool was_inside(const Job *job, const Pushed *shover, carom_body slot, const Pose *start)
@@ -343,31 +311,33 @@ static bool strikes(Query *query, Vec from, Vec to, double skin, carom_hit *hit)
 
 /* Whether a body has gone into a shover, or through it, in this step. If so, `escape` says where it belongs.
  * One that began the step inside is let be, or it would block the pusher for ever. */
-static bool clashes(const Job *job, size_t place, carom_body slot, carom_hit *escape)
+static bool clashes(Job *job, size_t place, carom_body slot, carom_hit *escape)
 {
     const Pushed *shover = &job->pushed->items[place];
     const Body *body = world_body(job->world, slot);
     const Entry *entry = entry_of(job, body);
     const Pose *start = entry ? &job->pushed->items[entry->place].start : &body->pose;
     const Pose *now = &body_at(job, place)->pose;
-    Vec from = carried(start->position, &shover->start, now), to = body->pose.position;
+    Vec from = pose_carry(start->position, &shover->start, now), to = body->pose.position;
     Instance instance;
     Query query;
     body_instance(job->world, shover->body, now, &instance);
     query_begin(&query, job->world, slot, body->shape, body->mask, NULL);
     query.only = &instance;
     if (query_contents(&query, from)) {
-        Quat turn = turn_between(&shover->start, now);
+        Quat turn = pose_turn(&shover->start, now);
         double swing = 4 * vec_length(vec(turn.x, turn.y, turn.z)) *
                        (vec_length(query.sweep.half) + vec_length(query.offset));
         *escape = (carom_hit){.position = to};
         if (was_inside(job, shover, slot, start))
             return false;
-        if (!back_out(&query, &from, vec_sub(from, start->position), swing + job->world->skin))
+        if (!back_out(job, &query, &from, swing + job->world->skin))
             return query_contents(&query, to) != 0;
     }
     if (!strikes(&query, from, to, job->world->skin * TIGHT_SHARE, escape) ||
         vec_dot(vec_sub(escape->position, to), escape->normal) <= 4 * query.sweep.noise)
+        return false;
+    if (body_at(job, place)->is_one_way && !mover_meets_one_way(body_at(job, place), escape->normal))
         return false;
     strikes(&query, from, to, job->world->skin, escape);
     return true;
@@ -451,7 +421,9 @@ static bool take_step(Job *job, Pose pose)
         job->pushed->items[place].links = UNSHOVED;
     }
     relocate(job, 0, pose);
-    carry_riders(job, 0, job->pushed->items[0].start);
+    Pose from = job->pushed->items[0].start;
+    from.position = vec_sub(from.position, job->belt);
+    carry_riders(job, 0, from);
     EntryList near = {0};
     bool clear = false;
     for (int round = 0; !clear && round < ROUND_LIMIT; round++) {
@@ -464,24 +436,13 @@ static bool take_step(Job *job, Pose pose)
     return clear && job->complete;
 }
 
-static Pose pose_along(const Pose *origin, const Push *push, double share)
-{
-    Pose pose = {vec_along(origin->position, push->displacement, share), origin->rotation};
-    Quat turn = push->turn;
-    if (!quat_is_identity(turn)) {
-        double rest = turn.w < 0 ? share - 1 : 1 - share;
-        Quat part = {turn.x * share, turn.y * share, turn.z * share, turn.w * share + rest};
-        pose.rotation = quat_unit(quat_multiply(part, origin->rotation));
-    }
-    return pose;
-}
-
 static bool take_steps(Job *job, const Push *push)
 {
     Pose origin = job->pushed->items[0].origin;
-    int steps = 1 + (int)(vec_length(vec(push->turn.x, push->turn.y, push->turn.z)) / STEP_TURN);
+    int steps = pose_steps(push->turn);
+    job->belt = vec_scale(push->belt, 1.0 / steps);
     for (int step = 1; step <= steps; step++)
-        if (!take_step(job, pose_along(&origin, push, (double)step / steps)))
+        if (!take_step(job, pose_along(&origin, push->displacement, push->turn, (double)step / steps)))
             return false;
     return true;
 }
@@ -491,9 +452,8 @@ static void tell_triggers(Job *job)
     for (size_t place = 0; place < job->pushed->count; place++) {
         const Pushed *pushed = &job->pushed->items[place];
         const Pose *pose = &body_at(job, place)->pose;
-        if (!same_pose(&pushed->origin, pose))
-            job->complete &= triggers_follow(job->world, pushed->body,
-                                             (Leg){pushed->origin.position, pose->position, 0, 1});
+        if (!pose_equal(&pushed->origin, pose))
+            job->complete &= triggers_follow_from(job->world, pushed->body, &pushed->origin);
     }
 }
 

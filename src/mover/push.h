@@ -1,6 +1,6 @@
 /* Moving a body that nothing but its load can stop: a door, a lift, a train. */
-#ifndef CAROM_PUSH_H
-#define CAROM_PUSH_H
+#ifndef CAROM_MOVER_PUSH_H
+#define CAROM_MOVER_PUSH_H
 
 #include "world/world.h"
 
@@ -21,6 +21,7 @@ typedef ARRAY(Pushed) PushedList;
 typedef struct {
     Vec displacement;
     Quat turn;    /* about the pusher's position, in the world's axes */
+    Vec belt;     /* how much farther than the pusher its riders go, as on a conveyor */
     double reach; /* how far above its ground a rider may be, as a car is on its wheels */
 } Push;
 

@@ -1,1 +1,0 @@
-return require("carom").check.update
