@@ -3,6 +3,7 @@
 local check = require("carom.check")
 local contents = require("carom.contents")
 local core = require("carom.core")
+local drawing = require("carom.drawing")
 local files = require("carom.formats.files")
 local gltf = require("carom.formats.gltf")
 local seal = require("carom.seal")
@@ -15,6 +16,8 @@ local shape = require("carom.shape")
 ---@field read? fun(name: string): string?, string? Supplies the files that the map refers to.
 ---@field curves? boolean `false` leaves Quake 3 patches out.
 ---@field contents? fun(surface_name: string): string|integer|false|nil Overrides a surface's contents.
+---@field draw? boolean Also keeps what `map:meshes` and `map:lightmap` give.
+---@field texture_size? fun(surface_name: string, width?: integer, height?: integer): number?, number? In pixels.
 
 ---@class carom.MapStats
 ---@field brushes integer The brushes in the file; where it stores none, the convex pieces made from it.
@@ -35,13 +38,23 @@ local shape = require("carom.shape")
 ---@field _source { up: "z"|"y", meter: number } The file's own convention, which `entities` stays in.
 ---@field _omitted table<integer, true> The definitions that a compiler would have dropped.
 ---@field package _builder userdata
+---@field package _drawing carom.Drawing|false
 ---@field package _surfaces string[]
 ---@field package _parts table<string, integer>
 ---@field package _models table<string, carom.Shape>
 local Map = {}
 local meta = { __index = Map, __name = "carom.map", __newindex = check.read_only("map", "load it again") }
 
-local OPTIONS = { up = true, meter = true, format = true, read = true, curves = true, contents = true }
+local OPTIONS = {
+  up = true,
+  meter = true,
+  format = true,
+  read = true,
+  curves = true,
+  contents = true,
+  draw = true,
+  texture_size = true,
+}
 
 -- The bytes of a file this large are collected before its BVH is built, which lowers the peak of memory.
 local LARGE_FILE_KIBIBYTES = 16 * 1024
@@ -70,6 +83,8 @@ local OPTION_CHECKS = {
   { "read", check.callable },
   { "curves", check.boolean },
   { "contents", check.callable },
+  { "draw", check.boolean },
+  { "texture_size", check.callable },
 }
 
 ---@return carom.MapOptions
@@ -152,6 +167,7 @@ local function finish(builder, options)
   if not done then
     return nil, message
   end
+  map._drawing = options.draw and drawing.index(builder, options.texture_size) or false
   public.entities, map._omitted, public.warnings, map._parts = core.builder_take(builder)
   map._digest, map._models = core.digest(sources[builder]), {}
   seal(map, public, meta)
@@ -163,7 +179,7 @@ end
 ---@return userdata? builder
 ---@return string? message
 local function builder_from_bytes(bytes, options, read_file)
-  local builder, message = core.builder_new(options.curves ~= false)
+  local builder, message = core.builder_new(options.curves ~= false, options.draw)
   if not builder then
     return nil, message
   end
@@ -293,6 +309,37 @@ function Map:model_names()
     table.insert(names, number, "*" .. number)
   end
   return names
+end
+
+---@param map carom.Map
+---@return carom.Drawing
+local function drawing_of(map)
+  check.self(map, meta, "map")
+  if not map._drawing then
+    check.fail("this map has nothing to draw: load it with { draw = true }")
+  end
+  return map._drawing --[[@as carom.Drawing]]
+end
+
+---What to draw for the world model, or for another: one mesh for each material. Each call makes new tables.
+---@param name? string As `model` takes it.
+---@return carom.DrawMesh[]
+function Map:meshes(name)
+  local by_model = drawing_of(self)
+  if name ~= nil then
+    check.string(name, "name")
+    if not by_model[name] then
+      self:model(name)
+    end
+  end
+  return drawing.meshes(self._builder, by_model[name or "*0"] or {})
+end
+
+---The baked light of a compiled map as one picture, if it has any.
+---@return carom.Lightmap?
+function Map:lightmap()
+  drawing_of(self)
+  return (core.drawing_lightmap(self._builder))
 end
 
 function meta.__tostring(self)

@@ -107,12 +107,12 @@ static int l_text_decode(lua_State *L)
     return 1;
 }
 
-/* (curves) -> builder | nil, message */
+/* (curves, draw) -> builder | nil, message */
 static int l_builder_new(lua_State *L)
 {
-    bool curves = lua_toboolean(L, 1);
+    bool curves = lua_toboolean(L, 1), draw = lua_toboolean(L, 2);
     Handle *handle = handle_push(L, &builder_handle);
-    handle->object = builder_create(curves);
+    handle->object = builder_create(curves, draw);
     return handle->object ? 1 : binding_push_failure(L, "out of memory");
 }
 

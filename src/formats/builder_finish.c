@@ -1,6 +1,7 @@
 #include "formats/builder_finish.h"
 
 #include "formats/builder.h"
+#include "formats/draw/drawing.h"
 
 #define NO_OVERRIDE UINT32_MAX
 
@@ -118,6 +119,11 @@ static bool convert_triangles(MapBuilder *builder, Model *model, const Conversio
 bool builder_finish(MapBuilder *builder, Convention convention)
 {
     Conversion conversion = {builder->source.up, convention.up, convention.meter / builder->source.meter};
+    if (builder->drawing) {
+        Matrix turn = {turned(&conversion, vec(1, 0, 0)), turned(&conversion, vec(0, 1, 0)),
+                       turned(&conversion, vec(0, 0, 1))};
+        drawing_finish(builder->drawing, turn, conversion.scale);
+    }
     if (!convert_planes(builder, &conversion))
         return false;
     for (size_t i = 0; i < builder->models.count; i++) {

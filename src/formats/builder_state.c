@@ -1,6 +1,8 @@
 #include "formats/builder_state.h"
 
-MapBuilder *builder_create(bool curves)
+#include "formats/draw/drawing.h"
+
+MapBuilder *builder_create(bool curves, bool draw)
 {
     MapBuilder *builder = memory_zeroed(1, sizeof *builder);
     if (!builder)
@@ -8,8 +10,9 @@ MapBuilder *builder_create(bool curves)
     builder->curves = curves;
     builder->format = "";
     builder->source = (Convention){'z', 32};
+    builder->drawing = draw ? memory_zeroed(1, sizeof *builder->drawing) : NULL;
     uint32_t empty_name;
-    if (ARRAY_PUSH(builder->models, (BuilderModel){0}) &&
+    if ((builder->drawing || !draw) && ARRAY_PUSH(builder->models, (BuilderModel){0}) &&
         names_add(&builder->surfaces, SPAN(""), &empty_name) &&
         names_add(&builder->parts, SPAN(""), &empty_name))
         return builder;
@@ -43,5 +46,6 @@ void builder_free(MapBuilder *builder)
     }
     ARRAY_FREE(builder->models);
     ARRAY_FREE(builder->runs);
+    drawing_free(builder->drawing);
     memory_free(builder);
 }

@@ -43,6 +43,7 @@ typedef struct MapBuilder {
     const char *format;
     Convention source;
     double skin;
+    struct Drawing *drawing; /* NULL unless it is wanted */
 
     Names surfaces, parts; /* number 0 of each is the empty name */
     Strings keys, values, warnings;
@@ -62,7 +63,7 @@ typedef struct MapBuilder {
 } MapBuilder;
 
 /* NULL when memory runs out. */
-MapBuilder *builder_create(bool curves);
+MapBuilder *builder_create(bool curves, bool draw);
 void builder_free(MapBuilder *builder);
 
 /* Frees all that a finished builder does not need for its shapes and parts. */

@@ -65,6 +65,8 @@ misuse.SIGNATURES = {
   ["map:triangles"] = "mask?",
   ["map:model"] = "name:model",
   ["map:model_names"] = "",
+  ["map:meshes"] = "name:model?",
+  ["map:lightmap"] = "",
   ["shape:bounds"] = "up?",
   ["shape:triangles"] = "mask? up?",
   ["shape:intersects"] = "other:convex",
@@ -178,7 +180,8 @@ local KNOWN_FIELDS = "position:vector velocity:vector rotation shape contents:ma
 misuse.RECORDS = {
   filter = "mask ignore rotation back_faces:boolean test:function at_tick:number step_height:number",
   line_filter = "mask ignore test:function",
-  map_options = "up meter:number format read:function curves:boolean contents:function",
+  map_options = "up meter:number format read:function curves:boolean contents:function"
+    .. " draw:boolean texture_size:function",
   world_options = "tick_rate:number gravity:number up meter:number skin:number seed:number history:number "
     .. "max_ticks:number on_error:function simd",
   placement = "position:vector rotation scale",
@@ -235,7 +238,7 @@ local FLOOR = "o floor\nv -2 0 -2\nv -2 0 2\nv 2 0 2\nv 2 0 -2\nf 1 2 3 4\n"
 
 -- A value of each name, all from a new world.
 function misuse.samples()
-  local map = assert(carom.parse(FLOOR, { up = "z", meter = 32 }))
+  local map = assert(carom.parse(FLOOR, { up = "z", meter = 32, draw = true }))
   local world, box = carom.world(map), carom.box({ -4, -4, -4 }, { 4, 4, 4 })
   local points = { { 0, 0, 30 }, { 9, 0, 30 }, { 0, 9, 30 }, { 0, 0, 39 } }
   local rays, boxes, elsewhere = carom.trace_batch(1), carom.box_batch(1), carom.world()

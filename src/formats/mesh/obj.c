@@ -2,6 +2,7 @@
  * vertices and then for the faces, since a face may name a vertex that comes after it. */
 #include "formats/mesh/obj.h"
 
+#include "formats/draw/obj_faces.h"
 #include "formats/io/number.h"
 #include "formats/mesh/polygon.h"
 
@@ -24,7 +25,8 @@ typedef struct {
     Polygons polygons;
     size_t vertices_passed; /* negative indices count back from here */
     uint32_t surface;
-    bool has_objects, warned_of_lines, warned_of_curves;
+    ObjFaces drawn;
+    bool draws, has_objects, warned_of_lines, warned_of_curves;
 } Obj;
 
 static Scanner scanner_for(Span text)
@@ -154,10 +156,37 @@ static bool read_vertex(Obj *obj)
            (ARRAY_PUSH(obj->vertices, position) || error_no_memory(builder_error(obj->builder)));
 }
 
+/* The list that the statement adds to, if it is a `vt` or `vn` and those are wanted. */
+static ObjAttributes *attributes_of(Obj *obj)
+{
+    if (!obj->draws)
+        return NULL;
+    Span keyword = obj->scanner.keyword;
+    return span_is(keyword, "vt") ? &obj->drawn.uvs : span_is(keyword, "vn") ? &obj->drawn.normals : NULL;
+}
+
+/* What is not a number is kept as NaN, and gets a warning if a face uses it. */
+static bool read_attribute(Obj *obj, ObjAttributes *attributes)
+{
+    double numbers[3] = {0};
+    for (size_t i = 0; i < 3 && has_word(&obj->scanner); i++) {
+        Span word = take_word(&obj->scanner);
+        if (!span_number(word, &numbers[i]) && !number_with_comma(word, &numbers[i]))
+            numbers[i] = NAN;
+    }
+    return builder_within(obj->builder, attributes->list.count + 1, BUILDER_VERTEX_LIMIT,
+                          "texture coordinates or normals") &&
+           (ARRAY_PUSH(attributes->list, vec(numbers[0], numbers[1], numbers[2])) ||
+            error_no_memory(builder_error(obj->builder)));
+}
+
 static bool read_vertices(Obj *obj)
 {
     while (next_statement(&obj->scanner)) {
         if (keyword_is(&obj->scanner, 'v') && !read_vertex(obj))
+            return false;
+        ObjAttributes *attributes = attributes_of(obj);
+        if (attributes && !read_attribute(obj, attributes))
             return false;
         if (keyword_is(&obj->scanner, 'o') && take_name(&obj->scanner).length > 0)
             obj->has_objects = true;
@@ -165,7 +194,7 @@ static bool read_vertices(Obj *obj)
     return true;
 }
 
-/* A corner is v, v/t, v//n or v/t/n, and only v matters. */
+/* A corner is v, v/t, v//n or v/t/n, and only v matters to collision. */
 static bool read_corner(Obj *obj)
 {
     Span word = take_word(&obj->scanner);
@@ -180,6 +209,9 @@ static bool read_corner(Obj *obj)
     if (number == 0 || number > (backward ? obj->vertices_passed : obj->vertices.count))
         return refuse(obj, word, "names a vertex that the file does not have");
     uint32_t vertex = (uint32_t)(backward ? obj->vertices_passed - number : number - 1);
+    if (obj->draws && !obj_faces_corner(obj->builder, &obj->drawn, obj->vertices.items[vertex],
+                                        (Span){word.bytes + at, word.length - at}, obj->scanner.line))
+        return false;
     return ARRAY_PUSH(obj->face, vertex) || error_no_memory(builder_error(obj->builder));
 }
 
@@ -203,7 +235,7 @@ static bool report_cut(Obj *obj, PolygonStatus status)
 
 static bool read_face(Obj *obj)
 {
-    for (obj->face.count = 0; has_word(&obj->scanner);)
+    for (obj->face.count = obj->drawn.corners.count = 0; has_word(&obj->scanner);)
         if (!read_corner(obj))
             return false;
     if (obj->face.count < 3)
@@ -216,7 +248,7 @@ static bool read_face(Obj *obj)
         if (!builder_triangle(obj->builder, BUILDER_WORLD, polygons->triangles.items + i, obj->surface,
                               CAROM_SOLID))
             return false;
-    return true;
+    return !obj->draws || obj_faces_draw(obj->builder, &obj->drawn);
 }
 
 static bool warn_once(Obj *obj, bool *warned, const char *what)
@@ -258,8 +290,13 @@ static bool read_statement(Obj *obj)
     }
     if (keyword_is(scanner, obj->has_objects ? 'o' : 'g'))
         return builder_part(obj->builder, take_name(scanner));
-    if (span_is(scanner->keyword, "usemtl"))
-        return builder_surface(obj->builder, take_name(scanner), &obj->surface);
+    if (span_is(scanner->keyword, "usemtl")) {
+        obj->drawn.material = take_name(scanner);
+        return builder_surface(obj->builder, obj->drawn.material, &obj->surface);
+    }
+    ObjAttributes *attributes = attributes_of(obj);
+    if (attributes)
+        attributes->passed++;
     return skip_statement(obj);
 }
 
@@ -267,6 +304,8 @@ bool obj_read(MapBuilder *builder, Span file)
 {
     builder_describe(builder, "obj", 'y', 1, BUILDER_DEFAULT_SKIN);
     Obj obj = {.builder = builder, .scanner = scanner_for(file), .surface = BUILDER_NO_SURFACE};
+    obj.draws = builder_draws(builder);
+    obj.drawn.material = SPAN("");
     bool read = read_vertices(&obj);
     obj.scanner = scanner_for(file);
     while (read && next_statement(&obj.scanner))
@@ -276,6 +315,7 @@ bool obj_read(MapBuilder *builder, Span file)
     ARRAY_FREE(obj.vertices);
     ARRAY_FREE(obj.face);
     polygons_free(&obj.polygons);
+    obj_faces_free(&obj.drawn);
     return read;
 }
 
