@@ -28,6 +28,7 @@ local shape = require("carom.shape")
 ---A loaded file. It never changes, and any number of worlds can share it.
 ---@class carom.Map
 ---@field format string Such as `"ibsp46"`, `"map-valve220"` or `"glb"`.
+---@field game? "quake"|"quake2"|"quake3"|"halflife" Whose rules it was made for; nil for a mesh.
 ---@field up "z"|"y"
 ---@field meter number The units in a metre.
 ---@field warnings string[] What was skipped, where and why.
@@ -152,8 +153,8 @@ local function wrap_model(map, handle, name)
 end
 
 local function finish(builder, options)
-  local format, up, meter, skin, surfaces = core.builder_header(builder)
-  local public = { format = format, up = options.up or up, meter = options.meter or meter }
+  local format, up, meter, skin, surfaces, game = core.builder_header(builder)
+  local public = { format = format, game = game, up = options.up or up, meter = options.meter or meter }
   local map = {
     _source = { up = up, meter = meter },
     _skin = skin,

@@ -56,6 +56,41 @@ describe("a .map file", function()
     end
   end)
 
+  describe("takes its game from TrenchBroom's header", function()
+    for _, case in ipairs({
+      { "", {}, "map-standard", "quake" },
+      { "", { flags = "1 0 0" }, "map-quake2", "quake2" },
+      { "// Game: Quake 2\n// Format: Quake2\n", {}, "map-quake2", "quake2" },
+      { "// Game: Quake 2\n// Format: Quake2\n", { flags = "0 0 0" }, "map-quake2", "quake2" },
+      {
+        "// Game: Quake 3\n// Format: Quake3 (Valve)\n",
+        { dialect = "valve" },
+        "map-quake3-valve",
+        "quake3",
+      },
+      { "// Game: Half-Life\n// Format: Valve\n", { dialect = "valve" }, "map-valve220", "halflife" },
+      { "// Game: Mine\n// Format: Quake3 (legacy)\n", {}, "map-quake3-legacy", "quake3" },
+      { "// Game: Mine\n// Format: Standard\n", { flags = "1 0 0" }, "map-quake2", "quake2" },
+      { "\239\187\191\r\n// mine\r\n //game:QUAKE 2 \r\n", {}, "map-quake2", "quake2" },
+      { "// Game: Quake\n", { dialect = "brush_def" }, "map-quake3-brushdef", "quake3" },
+    }) do
+      it(("%q"):format(case[1]) .. " " .. case[3], function()
+        local map = parse(case[1], text.world(text.cube(case[2])))
+        assert.same({ case[3], case[4] }, { map.format, map.game })
+      end)
+    end
+
+    it("and not from a later comment", function()
+      assert.equal("quake", parse(text.world(text.cube()), "// Game: Quake 2\n").game)
+    end)
+
+    it("which decides the contents of brushes", function()
+      local sky = text.world(text.cube({ texture = "sky1" }))
+      assert.is_false(carom.has(carom.world(parse(sky)):contents({ 8, 8, 8 }), "solid"))
+      assert.is_true(carom.has(carom.world(parse("// Game: Quake 2\n", sky)):contents({ 8, 8, 8 }), "solid"))
+    end)
+  end)
+
   it("means the same however it is spaced and commented", function()
     local source = text.world(text.cube({ dialect = "valve" }))
     local clean = facts.all(parse(source))

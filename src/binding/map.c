@@ -150,7 +150,7 @@ static int l_builder_read(lua_State *L)
     return binding_push_outcome(L, builder, load_file(builder, bytes, format));
 }
 
-/* (builder) -> format, up, meter, skin, surface names */
+/* (builder) -> format, up, meter, skin, surface names, game or nil */
 static int l_builder_header(lua_State *L)
 {
     MapBuilder *builder = check_builder(L);
@@ -159,7 +159,8 @@ static int l_builder_header(lua_State *L)
     lua_pushinteger(L, (lua_Integer)builder->source.meter);
     lua_pushnumber(L, builder->skin);
     push_strings(L, &builder->surfaces.strings, 1);
-    return 5;
+    lua_pushstring(L, builder->game);
+    return 6;
 }
 
 /* (builder, surface, contents) -> true | nil, message */

@@ -22,6 +22,11 @@ void builder_describe(MapBuilder *builder, const char *format, char up, double m
     builder->skin = skin;
 }
 
+void builder_game(MapBuilder *builder, const char *game)
+{
+    builder->game = game;
+}
+
 bool builder_warn(MapBuilder *builder, const char *format, ...)
 {
     if (++builder->warning_count > BUILDER_WARNING_LIMIT)

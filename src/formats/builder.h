@@ -49,6 +49,9 @@ bool builder_wants_curves(const MapBuilder *builder);
  * surface, at 32 units a metre. */
 void builder_describe(MapBuilder *builder, const char *format, char up, double meter, double skin);
 
+/* Records the value of `map.game`, which must also never be freed. */
+void builder_game(MapBuilder *builder, const char *game);
+
 bool builder_warn(MapBuilder *builder, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Fails with "too many `what`" if the count is past the limit. `what` is a plural, such as "brushes". */

@@ -41,6 +41,7 @@ typedef struct MapBuilder {
     carom_error error;
     bool curves;
     const char *format;
+    const char *game; /* NULL for a format that belongs to none */
     Convention source;
     double skin;
     struct Drawing *drawing; /* NULL unless it is wanted */

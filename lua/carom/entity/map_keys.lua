@@ -1,5 +1,6 @@
 -- A map's keys are strings in the file's own units. This reads them in the world's.
 local check = require("carom.check")
+local declaration = require("carom.editor.declaration")
 local entity = require("carom.entity.class")
 local exact = require("carom.math")
 local quat = require("carom.quat")
@@ -81,17 +82,118 @@ function readers.direction(numbers, world, name)
   end
 end
 
+-- Components run to 255 if any is above 1. A fourth number, a brightness or an opacity, is passed over.
+function readers.color(numbers)
+  local red, green, blue = numbers[1], numbers[2], numbers[3]
+  if (#numbers == 3 or #numbers == 4) and math.min(red, green, blue) >= 0 then
+    local full = math.max(red, green, blue) > 1 and 255 or 1
+    return vec3.new(red / full, green / full, blue / full)
+  end
+end
+
+-- A negative sum is the same bits as a signed integer.
+function readers.flags(numbers, _, _, declared)
+  if #numbers ~= 1 or numbers[1] % 1 ~= 0 then
+    return nil
+  end
+  local set, names, bit = {}, declared and declared.flags or {}, 1
+  for _ = 1, declaration.FLAG_BITS do
+    if math.floor(numbers[1] / bit) % 2 == 1 then
+      set[bit], set[names[bit] or bit] = true, true
+    end
+    bit = bit * 2
+  end
+  return set
+end
+
+local BOOLEANS = { ["true"] = true, yes = true, on = true, ["false"] = false, no = false, off = false }
+
+-- The kinds that are not only numbers get the key's text.
+local text_readers = {}
+
+function text_readers.string(text)
+  return text
+end
+
+text_readers.name, text_readers.target = text_readers.string, text_readers.string
+
+function text_readers.boolean(text)
+  local number = readers.number(numbers_in(text))
+  if number then
+    return number ~= 0
+  end
+  return BOOLEANS[(text:match("^%s*(%a+)%s*$") or ""):lower()]
+end
+
+function text_readers.color(text)
+  local red, green, blue = text:match("^%s*#(%x%x)(%x%x)(%x%x)%s*$")
+  if red then
+    return vec3.new(tonumber(red, 16), tonumber(green, 16), tonumber(blue, 16)) / 255
+  end
+  return readers.color(numbers_in(text))
+end
+
+function text_readers.choice(text, declared)
+  local choices, number = declared and declared.choices or {}, readers.number(numbers_in(text))
+  if choices[text] then
+    return text
+  end
+  return choices[number] and number or nil
+end
+
+---A key's value as that kind, or nil if it is not one.
+---@param world carom.World
+---@param name string
+---@param kind carom.KeyKind
+---@param value any
+---@param declared? carom.KeyDeclaration
+---@return any
+local function read_key(world, name, kind, value, declared)
+  if not text_readers[kind] then
+    return readers[kind](numbers_in(value), world, name, declared)
+  elseif type(value) == "string" or type(value) == "number" or type(value) == "boolean" then
+    return text_readers[kind](declaration.text(value), declared)
+  end
+end
+
+local UNDECLARED = { keys = {} }
+
+local function declared_key(state, name)
+  local class = state._class
+  class.declared = class.declared
+    or declaration.resolve(state.world._classes.records, class.name)
+    or UNDECLARED
+  return class.declared.keys[name]
+end
+
+local KINDS = '"number", "length", "point", "direction", "boolean", "color", "flags" or "string"'
+
 ---A key of the map, in the world's units. A direction is one angle in degrees (-1 is up, -2 down), three
 ---angles if the key's name has "angle" in it, or else a vector.
 ---@param name string
----@param kind "number"|"length"|"point"|"direction"
+---@param kind? carom.KeyKind Without it, the kind and the default are those that the class declares.
 ---@param default? any Given back as it is, if the key is missing or not of that kind.
 ---@return any
 function Entity:key(name, kind, default)
-  local world, keys = entity.own(self).world, self.keys
+  local state, keys = entity.own(self), self.keys
   check.string(name, "name")
-  local read = readers[kind] or check.wrong(kind, "kind", '"number", "length", "point" or "direction"')
-  return read(numbers_in(type(keys) == "table" and keys[name]), world, name) or default
+  local declared = (kind == nil or kind == "flags" or kind == "choice") and declared_key(state, name) or nil
+  local chosen = kind or declared and declared.kind
+  if not (readers[chosen] or text_readers[chosen]) then
+    check.wrong(kind, "kind", KINDS, kind == nil and "the class does not declare this key" or nil)
+  end
+  ---@cast chosen carom.KeyKind
+  local given = nil
+  if type(keys) == "table" then
+    given = keys[name]
+  end
+  local value = read_key(state.world, name, chosen, given, declared)
+  if value ~= nil then
+    return value
+  elseif kind or default ~= nil then
+    return default
+  end
+  return read_key(state.world, name, chosen, declaration.default_text(declared --[[@as table]]), declared)
 end
 
 local function about(axis, degrees)
@@ -127,4 +229,4 @@ local function pose(world, keys, has_brushes)
   return readers.point(numbers_in(keys.origin), world), not has_brushes and rotation_of(world, keys) or nil
 end
 
-return { pose = pose }
+return { pose = pose, read = read_key }

@@ -3,6 +3,7 @@
 local body = require("carom.entity.body")
 local catalog = require("carom.world.catalog")
 local check = require("carom.check")
+local declaration = require("carom.editor.declaration")
 local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
 local registry = require("carom.entity.registry")
@@ -14,6 +15,7 @@ local World = require("carom.world.class")
 ---Methods and default fields.
 ---@class carom.Class
 ---@field extends? string
+---@field editor? carom.Declaration|any Its keys, for a level editor.
 ---@field shape? carom.Shape
 ---@field contents? carom.Mask
 ---@field mask? carom.Mask
@@ -35,6 +37,7 @@ local World = require("carom.world.class")
 ---@field tables table The plain tables. Each entity takes a copy.
 ---@field shared table Everything else, and the methods.
 ---@field lookup table The metatable of its entities' states, which leads to `shared`.
+---@field declared? carom.Declaration Its `editor` with what that inherits, once `entity:key` has needed it.
 
 ---@class carom.Classes
 ---@field records table<string, carom.ClassRecord>
@@ -87,17 +90,28 @@ local function inherit(world, into, own)
   return merge(into, own)
 end
 
+-- A declaration is about the class. Its entities neither copy it nor see it.
+local function entity_fields(whole)
+  local given = merge({}, whole)
+  given.extends = nil
+  if declaration.is(given.editor) then
+    given.editor = nil
+  end
+  return given
+end
+
 -- Sorts a class's fields, with those that it inherits, into `known`, `tables` and `shared`.
 local function flatten(world, class)
   local shared = clear(class.shared)
   merge(merge(merge(shared, fields.defaults), entity.private_defaults), entity.methods)
   class.known, class.tables, shared._class = {}, {}, class
-  for name, value in pairs(inherit(world, clear(class.whole), class.own or {})) do
+  class.declared = nil
+  for name, value in pairs(entity_fields(inherit(world, clear(class.whole), class.own or {}))) do
     if fields.readers[name] and not fields.by_name[name].inherited then
       class.known[name] = fields.readers[name](value, name, world)
     elseif is_plain(value) then
       class.tables[name] = value
-    elseif name ~= "extends" then
+    else
       shared[name] = value
     end
   end

@@ -13,6 +13,7 @@ typedef struct {
     const char *name; /* of the format if it has a reader, else of the games that use it */
     bool (*read)(Bsp *bsp);
     double skin; /* the gap that the game leaves before a surface */
+    const char *game;
 } Kind;
 
 #define QUAKE_SKIN 0.03125
@@ -20,13 +21,13 @@ typedef struct {
 
 /* The first that matches counts. */
 static const Kind kinds[] = {
-    {"\x1d\0\0\0", ANY_VERSION, BSP_NARROW, "bsp29", quake1_read, QUAKE_SKIN},
-    {"\x1e\0\0\0", ANY_VERSION, BSP_HALF_LIFE, "bsp30", quake1_read, QUAKE_SKIN},
-    {"BSP2", ANY_VERSION, BSP_WIDE, "bsp2", quake1_read, QUAKE_SKIN},
-    {"2PSB", ANY_VERSION, BSP_WIDE_INDICES, "2psb", quake1_read, QUAKE_SKIN},
-    {"IBSP", 38, BSP_NARROW, "ibsp38", quake2_read, QUAKE_SKIN},
-    {"QBSP", 38, BSP_WIDE, "qbsp38", quake2_read, QUAKE_SKIN},
-    {"IBSP", 46, BSP_WIDE, "ibsp46", quake3_read, QUAKE3_SKIN},
+    {"\x1d\0\0\0", ANY_VERSION, BSP_NARROW, "bsp29", quake1_read, QUAKE_SKIN, "quake"},
+    {"\x1e\0\0\0", ANY_VERSION, BSP_HALF_LIFE, "bsp30", quake1_read, QUAKE_SKIN, "halflife"},
+    {"BSP2", ANY_VERSION, BSP_WIDE, "bsp2", quake1_read, QUAKE_SKIN, "quake"},
+    {"2PSB", ANY_VERSION, BSP_WIDE_INDICES, "2psb", quake1_read, QUAKE_SKIN, "quake"},
+    {"IBSP", 38, BSP_NARROW, "ibsp38", quake2_read, QUAKE_SKIN, "quake2"},
+    {"QBSP", 38, BSP_WIDE, "qbsp38", quake2_read, QUAKE_SKIN, "quake2"},
+    {"IBSP", 46, BSP_WIDE, "ibsp46", quake3_read, QUAKE3_SKIN, "quake3"},
     {"IBSP", 47, .name = "Quake Live or Wolfenstein (IBSP 47)"},
     {"IBSP", ANY_VERSION, .name = "IBSP"},
     {"QBSP", ANY_VERSION, .name = "QBSP"},
@@ -76,6 +77,7 @@ bool bsp_read(MapBuilder *builder, Span file)
     if (!kind->read)
         return error_set(error, "%s maps are not supported", kind->name);
     builder_describe(builder, kind->name, 'z', 32, kind->skin);
+    builder_game(builder, kind->game);
     Bsp bsp = bsp_start(builder, file, kind->variant);
     return kind->read(&bsp);
 }

@@ -5,6 +5,7 @@
 #include "collide/polytope.h"
 #include "formats/io/number.h"
 #include "formats/map/contents.h"
+#include "formats/map/header.h"
 #include "formats/map/layers.h"
 #include "formats/patch.h"
 
@@ -285,10 +286,12 @@ static bool add_entity(Compiler *compiler, size_t index)
     return add_geometry(compiler, entity, &target);
 }
 
-static bool compile(Compiler *compiler)
+static bool compile(Compiler *compiler, Span file)
 {
     const MapText *text = &compiler->text;
-    compiler->game = map_game(text);
+    MapDialect dialect = map_dialect(file, text);
+    compiler->game = dialect.rules;
+    builder_game(compiler->builder, dialect.game);
     builder_describe(compiler->builder, format_name(text, compiler->game), 'z', 32, BUILDER_DEFAULT_SKIN);
     compiler->omitted = memory_zeroed(text->entities.count, sizeof *compiler->omitted);
     compiler->models = memory_zeroed(text->entities.count, sizeof *compiler->models);
@@ -313,7 +316,7 @@ bool map_read(MapBuilder *builder, Span text)
         return error_no_memory(builder_error(builder));
     compiler->builder = builder;
     compiler->patch_triangle_limit = FREE_PATCH_TRIANGLES + PATCH_TRIANGLES_A_BYTE * text.length;
-    bool read = map_text_parse(builder, text, false, &compiler->text) && compile(compiler);
+    bool read = map_text_parse(builder, text, false, &compiler->text) && compile(compiler, text);
     map_text_free(&compiler->text);
     memory_free(compiler->omitted);
     memory_free(compiler->models);
