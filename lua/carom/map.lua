@@ -15,6 +15,7 @@ local shape = require("carom.shape")
 ---@field format? string `"bsp"`, `"map"`, `"obj"` or `"gltf"`, in place of telling it by the content.
 ---@field read? fun(name: string): string?, string? Supplies the files that the map refers to.
 ---@field curves? boolean `false` leaves Quake 3 patches out.
+---@field colliders? boolean In glTF, only what Godot's suffixes or a physics extension mark collides.
 ---@field contents? fun(surface_name: string): string|integer|false|nil Overrides a surface's contents.
 ---@field draw? boolean Also keeps what `map:meshes` and `map:lightmap` give.
 ---@field texture_size? fun(surface_name: string, width?: integer, height?: integer): number?, number? In pixels.
@@ -52,6 +53,7 @@ local OPTIONS = {
   format = true,
   read = true,
   curves = true,
+  colliders = true,
   contents = true,
   draw = true,
   texture_size = true,
@@ -83,6 +85,7 @@ local OPTION_CHECKS = {
   { "format", check.string },
   { "read", check.callable },
   { "curves", check.boolean },
+  { "colliders", check.boolean },
   { "contents", check.callable },
   { "draw", check.boolean },
   { "texture_size", check.callable },
@@ -123,7 +126,10 @@ local function read(builder, bytes, options, read_file)
   sources[builder] = { options.curves ~= false }
   note_source(builder, bytes)
   if family == "gltf" or (not family and gltf.detect(bytes)) then
-    return gltf.read(builder, bytes, function(name)
+    if options.colliders then
+      table.insert(sources[builder], "colliders")
+    end
+    return gltf.read(builder, bytes, options, function(name)
       local more, message = (options.read or read_file)(name)
       note_source(builder, type(more) == "string" and more or "")
       return more, message

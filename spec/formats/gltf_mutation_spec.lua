@@ -50,6 +50,38 @@ local function every_feature()
   return file
 end
 
+local function every_collider()
+  local file = gltf.new()
+  local mesh = file:boxes({ 0, 0, 0, 1, 1, 1 }, { 1, 0, 0, 2, 1, 3 })
+  local function khr(body)
+    return { KHR_physics_rigid_bodies = body }
+  end
+  file.json.extensions = {
+    KHR_implicit_shapes = {
+      shapes = {
+        { type = "cylinder", cylinder = { height = 2, radiusTop = 0 } },
+        { type = "plane", plane = { sizeX = 2 } },
+      },
+    },
+    OMI_physics_shape = { shapes = { { type = "convex", convex = { mesh = mesh } } } },
+    OMI_collider = { colliders = { { type = "box", size = { 1, 2, 3 }, isTrigger = true } } },
+  }
+  local part = file:add("nodes", { extensions = khr({ trigger = { geometry = { shape = 0 } } }) })
+  local handle =
+    file:add("nodes", { mesh = mesh, scale = { -1, 2, 1 }, extras = { collision = "box", visible = false } })
+  file:root({ children = { part }, extensions = khr({ trigger = { nodes = { part } } }) })
+  file:root({ mesh = mesh, children = { handle }, extras = { classname = "func_door", collision = "mesh" } })
+  file:root({ mesh = mesh, name = "pool-col", extras = { contents = "water" } })
+  file:root({ extensions = khr({ collider = { geometry = { node = 3, convexHull = true } } }) })
+  file:root({ extensions = khr({ collider = { geometry = { shape = 1 } } }) })
+  file:root({
+    extensions = { OMI_physics_body = { motion = { type = "dynamic" }, collider = { shape = 0 } } },
+  })
+  file:root({ extensions = { OMI_collider = { collider = 0 } } })
+  file.json.buffers = { { byteLength = #file.bytes } }
+  return file
+end
+
 local function places_in(value, places)
   local keys = {}
   for key in pairs(value) do
@@ -65,8 +97,8 @@ local function places_in(value, places)
   return places
 end
 
-local function with_strange_values(random)
-  local file = every_feature()
+local function with_strange_values(random, make)
+  local file = (make or every_feature)()
   local places = places_in(file.json, {})
   for _ = 1, random(2) do
     local place = places[random(#places)]
@@ -88,10 +120,10 @@ local function with_changed_bytes(random)
   return bytes
 end
 
-local function survives(mutate, seed)
+local function survives(mutate, seed, colliders)
   local random, loaded = seeded(seed), 0
   for round = 1, ROUNDS do
-    local ran, map, message = pcall(carom.parse, mutate(random), { format = "gltf" })
+    local ran, map, message = pcall(carom.parse, mutate(random), { format = "gltf", colliders = colliders })
     assert(ran and (map or type(message) == "string"), ("round %d: %s"):format(round, tostring(map)))
     for _, number in ipairs(map and map:triangles() or {}) do
       assert(math.abs(number) <= 1e15, "a coordinate is not finite")
@@ -111,6 +143,13 @@ describe("a mutated glTF file", function()
 
   it("loads or is refused, with any value in any place", function()
     survives(with_strange_values, 1)
+  end)
+
+  it("loads or is refused, with any value among its colliders", function()
+    assert.equal(4, assert(carom.parse(every_collider():glb(), { colliders = true })):stats().models)
+    survives(function(random)
+      return with_strange_values(random, every_collider)
+    end, 3, true)
   end)
 
   it("loads or is refused, with bytes changed", function()

@@ -33,6 +33,23 @@ local function numbers_in(text)
   return numbers
 end
 
+describe("a skinned mesh", function()
+  it("ignores the transform of its own node", function()
+    local file, _, node = gltf.single()
+    file:root({ name = "bone" })
+    node.translation, node.skin = { 100, 0, 0 }, file:add("skins", { joints = { 1 } })
+    assert.same(TRIANGLE, parse(file):triangles())
+  end)
+
+  it("stands where its joints put it", function()
+    local file, _, node = gltf.single()
+    file:root({ translation = { 0, 5, 0 }, scale = { 2, 2, 2 } })
+    local inverse_bind = file:accessor({ 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1 }, "MAT4")
+    node.skin = file:add("skins", { joints = { 1 }, inverseBindMatrices = inverse_bind })
+    assert.same({ 0, 3, 0, 2, 3, 0, 0, 5, 0 }, parse(file):triangles())
+  end)
+end)
+
 describe("a mirrored cube with interleaved normals", function()
   local interleaved = {}
   for corner = 0, 7 do

@@ -50,6 +50,17 @@ describe("a failed allocation is an error, and leaks nothing,", function()
     end)
   end)
 
+  it("in a glTF file's brushes", function()
+    local file = gltf.new()
+    local mesh = file:boxes({ 0, 0, 0, 4, 1, 1 }, { 0, 0, 1, 1, 1, 4 })
+    file:root({ mesh = mesh, extras = { collision = "mesh", contents = "water" } })
+    file:root({ extras = { collision = "box", classname = "trigger_once" } })
+    local bytes = file:glb()
+    survives(function()
+      return carom.parse(bytes)
+    end)
+  end)
+
   it("in a hull", function()
     local points = {}
     for index = 1, 40 do

@@ -102,19 +102,85 @@ static Vec transform_column(lua_State *L, int transform, int column)
     return value;
 }
 
-/* (builder, primitive, transform, morphs) -> the number of triangles without area | nil, message */
+static Matrix transform_matrix(lua_State *L, int transform)
+{
+    return (Matrix){transform_column(L, transform, 0), transform_column(L, transform, 1),
+                    transform_column(L, transform, 2)};
+}
+
+static void destroy_cloud(void *cloud)
+{
+    cloud_free(cloud);
+    memory_free(cloud);
+}
+
+static const HandleType cloud_handle = {"cloud", destroy_cloud};
+
+/* (a flat array of points) -> cloud */
+static int gltf_cloud(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    Cloud *cloud = handle_push_zeroed(L, &cloud_handle, sizeof(Cloud));
+    for (size_t i = 0; i < lua_rawlen(L, 1) / 3; i++) {
+        Vec point = transform_column(L, 1, (int)i);
+        binding_need(L, ARRAY_PUSH(cloud->points, point));
+    }
+    return 1;
+}
+
+/* (builder, cloud, transform, { model, contents }, form) -> the outcome's name | nil, message.
+ * It closes the cloud. */
+static int gltf_solid(lua_State *L)
+{
+    static const char *const forms[] = {"hull", "box", "volume", "exact", NULL};
+    static const char *const outcomes[] = {"made", "carved", "filled", "flat", "intricate", "inexact"};
+    MapBuilder *builder = handle_check(L, 1, &builder_handle);
+    Cloud *cloud = handle_check(L, 2, &cloud_handle);
+    luaL_checktype(L, 3, LUA_TTABLE);
+    luaL_checktype(L, 4, LUA_TTABLE);
+    Solid solid = {.form = (SolidForm)luaL_checkoption(L, 5, NULL, forms),
+                   .matrix = transform_matrix(L, 3),
+                   .shift = transform_column(L, 3, 3),
+                   .model = unsigned_field(L, 4, "model"),
+                   .contents = unsigned_field(L, 4, "contents")};
+    SolidOutcome outcome = solid_add(builder, cloud, &solid);
+    handle_close(lua_touserdata(L, 2));
+    if (outcome == SOLID_FAILED)
+        return binding_push_outcome(L, builder, false);
+    lua_pushstring(L, outcomes[outcome]);
+    return 1;
+}
+
+/* (builder) -> the number of a new model | nil, message */
+static int gltf_model(lua_State *L)
+{
+    MapBuilder *builder = handle_check(L, 1, &builder_handle);
+    uint32_t model;
+    if (!builder_model(builder, &model))
+        return binding_push_outcome(L, builder, false);
+    lua_pushinteger(L, (lua_Integer)model);
+    return 1;
+}
+
+/* (builder, primitive, transform, morphs, a cloud or { model, contents })
+ * -> the number of triangles without area | nil, message */
 static int gltf_primitive(lua_State *L)
 {
     MapBuilder *builder = handle_check(L, 1, &builder_handle);
     for (int i = 2; i <= 4; i++)
         luaL_checktype(L, i, LUA_TTABLE);
     Accessor indices;
-    Primitive primitive = {
-        .mode = unsigned_field(L, 2, "mode"),
-        .indices = accessor_field(L, 2, "indices", &indices) ? &indices : NULL,
-        .material = string_field(L, 2, "material"),
-        .matrix = {transform_column(L, 3, 0), transform_column(L, 3, 1), transform_column(L, 3, 2)},
-        .shift = transform_column(L, 3, 3)};
+    Primitive primitive = {.mode = unsigned_field(L, 2, "mode"),
+                           .indices = accessor_field(L, 2, "indices", &indices) ? &indices : NULL,
+                           .material = string_field(L, 2, "material"),
+                           .matrix = transform_matrix(L, 3),
+                           .shift = transform_column(L, 3, 3)};
+    if (lua_istable(L, 5)) {
+        primitive.model = unsigned_field(L, 5, "model");
+        primitive.contents = unsigned_field(L, 5, "contents");
+    } else {
+        primitive.cloud = handle_check(L, 5, &cloud_handle);
+    }
     accessor_field(L, 2, "positions", &primitive.positions);
     read_morphs(L, 4, &primitive);
     uint32_t flat;
@@ -188,4 +254,5 @@ static int gltf_key(lua_State *L)
 const luaL_Reg gltf_functions[] = {
     {"gltf_begin", gltf_begin},         {"gltf_base64", gltf_base64}, {"gltf_components", gltf_components},
     {"gltf_primitive", gltf_primitive}, {"gltf_part", gltf_part},     {"gltf_warn", gltf_warn},
-    {"gltf_entity", gltf_entity},       {"gltf_key", gltf_key},       {NULL, NULL}};
+    {"gltf_entity", gltf_entity},       {"gltf_key", gltf_key},       {"gltf_cloud", gltf_cloud},
+    {"gltf_solid", gltf_solid},         {"gltf_model", gltf_model},   {NULL, NULL}};

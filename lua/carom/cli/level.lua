@@ -38,6 +38,7 @@ function level.configure(command)
     :convert(arguments.number(1e-6, 1e6))
   command:option("--format", "Read the map as this format."):choices({ "bsp", "map", "obj", "gltf" })
   command:flag("--no-curves", "Leave Quake 3 patches out.")
+  command:flag("--colliders", "In glTF, collide only with what the file marks.")
 end
 
 ---Adds SCRIPT.
@@ -53,6 +54,7 @@ end
 ---@return carom.Map
 function level.load(args)
   local options = { up = args.up, meter = args.meter, format = args.format, curves = not args.no_curves }
+  options.colliders = args.colliders
   local map, message = carom.load(locate(args.map), options)
   return map or failure.stop("%s", message)
 end

@@ -2,9 +2,11 @@
 -- file can be read at all; those in gltf/ do the reading.
 local add_entities = require("carom.formats.gltf.entities")
 local add_meshes = require("carom.formats.gltf.meshes")
+local assign_bodies = require("carom.formats.gltf.bodies")
 local core = require("carom.core")
 local json = require("carom.formats.gltf.json")
 local new_buffers = require("carom.formats.gltf.buffers")
+local physics = require("carom.formats.gltf.physics")
 local read_nodes = require("carom.formats.gltf.nodes")
 
 local gltf = {}
@@ -87,7 +89,8 @@ end
 ---Most required extensions concern looks alone, so one that is unknown gets a warning, not a refusal.
 ---@param builder userdata
 ---@param root carom.gltf.Item
-local function check_extensions(builder, root)
+---@param options carom.MapOptions
+local function check_extensions(builder, root, options)
   for item in root:get("extensionsRequired"):each() do
     local name = item:string()
     if COMPRESSIONS[name] then
@@ -96,7 +99,7 @@ local function check_extensions(builder, root)
         COMPRESSIONS[name],
         name
       )
-    elseif not is_understood(name) then
+    elseif not (is_understood(name) or options.colliders and physics.EXTENSIONS[name]) then
       json.need(core.gltf_warn(builder, "ignored the required extension " .. name))
     end
   end
@@ -112,7 +115,7 @@ local function warn_if_empty(builder, root, nodes)
   end
 end
 
-local function read(builder, bytes, read_file)
+local function read(builder, bytes, options, read_file)
   local text, binary = bytes, nil
   if is_glb(bytes) then
     text, binary = split_glb(bytes)
@@ -121,9 +124,10 @@ local function read(builder, bytes, read_file)
   json.need(core.gltf_begin(builder, is_glb(bytes), text))
   local root = json.parse(text)
   check_version(root)
-  check_extensions(builder, root)
+  check_extensions(builder, root, options)
   local nodes = read_nodes(root)
   warn_if_empty(builder, root, nodes)
+  nodes = assign_bodies(builder, nodes, options.colliders)
   add_meshes(builder, new_buffers(binary, read_file), nodes)
   add_entities(builder, root, nodes)
 end
@@ -142,11 +146,12 @@ end
 
 ---@param builder userdata
 ---@param bytes string
+---@param options carom.MapOptions
 ---@param read_file? carom.ReadFile
 ---@return true? succeeded
 ---@return string? message
-function gltf.read(builder, bytes, read_file)
-  return json.attempt(read, builder, bytes, read_file)
+function gltf.read(builder, bytes, options, read_file)
+  return json.attempt(read, builder, bytes, options, read_file)
 end
 
 return gltf

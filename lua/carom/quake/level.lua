@@ -128,11 +128,12 @@ function level.speed(self, default)
   return speed > 0 and speed or level.length(self.world, default)
 end
 
----Where the `angle` or `angles` key points.
+---Where the `angle` or `angles` key points, or else the x axis under the `rotation` key of a glTF node.
 ---@param self carom.Entity
 ---@return carom.Vec3
 function level.direction(self)
-  return self:key("angle", "direction") or self:key("angles", "direction") or carom.vec3(1, 0, 0)
+  local ahead = level.text(self, "rotation") and self.rotation * carom.vec3(1, 0, 0) or carom.vec3(1, 0, 0)
+  return self:key("angle", "direction") or self:key("angles", "direction") or ahead
 end
 
 ---@param self carom.Entity

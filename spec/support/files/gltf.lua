@@ -9,7 +9,7 @@ local File = {}
 File.__index = File
 
 local COMPONENTS = { [5120] = "i1", [5121] = "i1", [5122] = "i2", [5123] = "i2", [5125] = "i4", [5126] = "f" }
-local WIDTHS = { SCALAR = 1, VEC3 = 3, VEC4 = 4 }
+local WIDTHS = { SCALAR = 1, VEC2 = 2, VEC3 = 3, VEC4 = 4, MAT4 = 16 }
 local ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
 local function base64(bytes)
@@ -66,6 +66,61 @@ function File:mesh(positions, indices, index_type)
   local primitive = { attributes = { POSITION = self:accessor(positions, "VEC3") } }
   primitive.indices = indices and self:accessor(indices, "SCALAR", index_type or 5123)
   return self:add("meshes", { primitives = { primitive } }), primitive
+end
+
+local BOX_INDICES = {
+  0,
+  2,
+  3,
+  0,
+  3,
+  1,
+  4,
+  5,
+  7,
+  4,
+  7,
+  6,
+  0,
+  1,
+  5,
+  0,
+  5,
+  4,
+  2,
+  6,
+  7,
+  2,
+  7,
+  3,
+  0,
+  4,
+  6,
+  0,
+  6,
+  2,
+  1,
+  3,
+  7,
+  1,
+  7,
+  5,
+}
+
+-- One mesh of boxes that face outward. Each is six numbers: its lowest corner, then its highest.
+function File:boxes(...)
+  local positions, indices = {}, {}
+  for number, box in ipairs({ ... }) do
+    for corner = 0, 7 do
+      for axis, bit in ipairs({ 1, 2, 4 }) do
+        positions[#positions + 1] = box[axis + 3 * (math.floor(corner / bit) % 2)]
+      end
+    end
+    for _, index in ipairs(BOX_INDICES) do
+      indices[#indices + 1] = 8 * (number - 1) + index
+    end
+  end
+  return self:mesh(positions, indices)
 end
 
 function File:root(node)

@@ -76,7 +76,7 @@ static bool add_vertex(Assembly *assembly, uint32_t index, Vec position, uint32_
         *vertex = *known - 1;
         return true;
     }
-    if (!builder_vertex(assembly->builder, BUILDER_WORLD, position, vertex))
+    if (!builder_vertex(assembly->builder, assembly->primitive->model, position, vertex))
         return false;
     if (known)
         *known = *vertex + 1;
@@ -94,6 +94,17 @@ static void triangle_corners(uint32_t mode, uint32_t triangle, bool mirrored, ui
     corners[2] = first + (turned ? 1 : 2);
 }
 
+static bool add_to_cloud(Assembly *assembly, const uint32_t corners[3], uint32_t surface)
+{
+    const Primitive *primitive = assembly->primitive;
+    for (int i = 0; i < 3; i++) {
+        if (!ARRAY_PUSH(primitive->cloud->points, world_position(primitive, index_at(primitive, corners[i]))))
+            return error_no_memory(builder_error(assembly->builder));
+    }
+    return ARRAY_PUSH(primitive->cloud->surfaces, surface) ||
+           error_no_memory(builder_error(assembly->builder));
+}
+
 static bool add_triangle(Assembly *assembly, const uint32_t corners[3], uint32_t surface, uint32_t *flat)
 {
     uint32_t vertices[3];
@@ -105,7 +116,8 @@ static bool add_triangle(Assembly *assembly, const uint32_t corners[3], uint32_t
             return false;
     }
     *flat += vec_equal(vec_cross(vec_sub(at[1], at[0]), vec_sub(at[2], at[0])), vec_all(0));
-    return builder_triangle(assembly->builder, BUILDER_WORLD, vertices, surface, CAROM_SOLID);
+    return builder_triangle(assembly->builder, assembly->primitive->model, vertices, surface,
+                            assembly->primitive->contents);
 }
 
 static bool add_triangles(Assembly *assembly, uint32_t *flat)
@@ -119,7 +131,9 @@ static bool add_triangles(Assembly *assembly, uint32_t *flat)
         primitive->mode == PRIMITIVE_TRIANGLES ? assembly->corner_count / 3 : assembly->corner_count - 2;
     for (uint32_t triangle = 0; triangle < count; triangle++) {
         triangle_corners(primitive->mode, triangle, mirrored, corners);
-        if (!add_triangle(assembly, corners, surface, flat))
+        bool added = primitive->cloud ? add_to_cloud(assembly, corners, surface)
+                                      : add_triangle(assembly, corners, surface, flat);
+        if (!added)
             return false;
     }
     return true;

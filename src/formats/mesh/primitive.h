@@ -1,9 +1,9 @@
-/* Turns one instance of a glTF mesh primitive into triangles of the map builder's world model. */
+/* Turns one instance of a glTF mesh primitive into triangles of the map builder, or of a cloud. */
 #ifndef CAROM_MESH_PRIMITIVE_H
 #define CAROM_MESH_PRIMITIVE_H
 
 #include "formats/mesh/accessor.h"
-#include "formats/builder.h"
+#include "formats/mesh/solid.h"
 
 enum { PRIMITIVE_TRIANGLES = 4, PRIMITIVE_STRIP = 5, PRIMITIVE_FAN = 6 };
 
@@ -22,6 +22,8 @@ typedef struct {
     Span material;
     Matrix matrix;
     Vec shift;
+    uint32_t model, contents;
+    Cloud *cloud; /* if given, it takes the triangles in place of the model */
 } Primitive;
 
 /* Checks the accessors, adds the triangles, and counts in `flat` those without area. */

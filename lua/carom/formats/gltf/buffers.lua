@@ -9,6 +9,8 @@ local files = require("carom.formats.files")
 ---What the C module takes for an accessor.
 ---@class carom.gltf.Accessor
 ---@field count integer
+---@field width integer
+---@field stride? integer
 ---@field sparse_count integer
 ---@field elements? carom.gltf.Slice
 
@@ -22,7 +24,7 @@ local Buffers = {}
 Buffers.__index = Buffers
 
 local TOTAL_LIMIT = 1024 * 1024 * 1024
-local WIDTHS = { SCALAR = 1, VEC3 = 3, VEC4 = 4 }
+local WIDTHS = { SCALAR = 1, VEC3 = 3, VEC4 = 4, MAT4 = 16 }
 
 local function unescape(uri)
   if not uri:find("%", 1, true) then
@@ -141,7 +143,7 @@ function Buffers:slice(user)
 end
 
 ---@param index carom.gltf.Item names the accessor
----@param kind "SCALAR"|"VEC3"|"VEC4"
+---@param kind "SCALAR"|"VEC3"|"VEC4"|"MAT4"
 ---@return carom.gltf.Accessor
 function Buffers:accessor(index, kind)
   local item = index:follow("accessors")

@@ -1,6 +1,8 @@
--- Entity definitions from named empty nodes, so that a modelling program can serve as the level editor.
+-- Entity definitions from bodies and named empty nodes, so that a modelling program can serve as the level editor.
 local core = require("carom.core")
+local exact = require("carom.math")
 local json = require("carom.formats.gltf.json")
+local properties = require("carom.formats.gltf.properties")
 local transform = require("carom.formats.gltf.transform")
 
 -- Nested extras repeat their names in each key, so without a limit a small file could make huge ones.
@@ -77,22 +79,47 @@ local function numbers_text(numbers)
   return table.concat(numbers, " ")
 end
 
----Of two equal keys the later holds: extras replace the names, and the transform replaces extras.
+---In thousandths of a degree, so that a quarter turn is exact again after its rounding in the file.
+---@param radians number
+---@return number # from 0 to 360
+local function degrees(radians)
+  return math.floor(radians * (180000 / math.pi) + 0.5) % 360000 / 1000
+end
+
+---Where a transform's x axis points, as a map writes it: pitch, yaw and roll.
+---@param t number[]
+---@return string
+local function angles_text(t)
+  local pitch = exact.atan2(-t[2], math.sqrt(t[1] * t[1] + t[3] * t[3]))
+  return numbers_text({ degrees(pitch), degrees(exact.atan2(-t[3], t[1])), 0 })
+end
+
+---Of two equal keys the later holds: extras replace the names and angles, and the rest replaces extras.
 ---@param builder userdata
 ---@param node carom.gltf.Node
-local function define(builder, node)
+---@param body? carom.gltf.Body
+local function define(builder, node, body)
   local function add(key, value)
     json.need(core.gltf_key(builder, key, value))
   end
   local to_world, rotation = node.transform, transform.rotation(node.transform)
   json.need(core.gltf_entity(builder))
   if node.name ~= "" then
-    add("classname", node.name:match("^(.+)%.%d%d%d+$") or node.name)
+    add("classname", properties.class_in_name(node))
     add("name", node.name)
+  end
+  if body and body.has_shape then
+    add("angles", angles_text(to_world))
   end
   flatten(node.item:get("extras"), "", add)
   add("origin", numbers_text({ to_world[10], to_world[11], to_world[12] }))
   add("rotation", numbers_text({ rotation.x, rotation.y, rotation.z, rotation.w }))
+  if body and body.model then
+    add(body.has_shape and "model" or "visual", "*" .. body.model)
+  end
+  if body and body.classname then
+    add("classname", body.classname)
+  end
 end
 
 ---@param root carom.gltf.Item
@@ -114,13 +141,6 @@ local function is_empty(item)
   return not (item:get("mesh"):exists() or item:get("camera"):exists() or light:exists())
 end
 
----@param item carom.gltf.Item
----@return boolean
-local function has_classname(item)
-  local extras = item:get("extras")
-  return extras:is_object() and type(extras:get("classname").value) == "string"
-end
-
 ---@param builder userdata
 ---@param root carom.gltf.Item
 ---@param nodes carom.gltf.Node[]
@@ -128,7 +148,11 @@ return function(builder, root, nodes)
   local joints = find_joints(root)
   for _, node in ipairs(nodes) do
     local item = node.item
-    if has_classname(item) or (node.name ~= "" and is_empty(item) and not joints[item.key]) then
+    if node.bodies then
+      for _, body in ipairs(node.bodies) do
+        define(builder, node, body)
+      end
+    elseif properties.classname(node) or (node.name ~= "" and is_empty(item) and not joints[item.key]) then
       define(builder, node)
     end
   end

@@ -117,6 +117,16 @@ function Item:get(key)
   return child(self, key, self.value and self.value[key])
 end
 
+---As `get`, where the file is free to hold anything: what is not an object has no members.
+---@param key string
+---@return carom.gltf.Item
+function Item:peek(key)
+  if self:is_object() then
+    return self:get(key)
+  end
+  return child(self, key, nil)
+end
+
 ---@return string[] # an object's keys, in an order that is the same on every Lua
 function Item:keys()
   local keys = {}
@@ -199,13 +209,14 @@ function Item:numbers(count, default)
   return numbers
 end
 
----The object that this index names in one of the file's top-level arrays.
----@param array string
+---The object that this index names in an array.
+---@param array string|carom.gltf.Item a string names one of the file's top-level arrays
 ---@return carom.gltf.Item
 function Item:follow(array)
-  local index, targets = self:integer(), self:root():get(array)
+  local index = self:integer()
+  local targets = type(array) == "string" and self:root():get(array) or array --[[@as carom.gltf.Item]]
   if index >= targets:count() then
-    self:refuse("names %s[%d], which the file does not have", array, index)
+    self:refuse("names %s[%d], which the file does not have", targets:path(), index)
   end
   local target = targets:at(index)
   return target:is_object() and target or target:expect("an object")

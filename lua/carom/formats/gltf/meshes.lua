@@ -1,226 +1,210 @@
--- The triangles of the scene. A mesh can have any number of instances, so all of them are planned and
--- counted first. A file that would expand past the limits is refused before any triangle is made.
+-- Fills the models with the nodes' colliders, as triangles or as brushes.
+local contents = require("carom.contents")
 local core = require("carom.core")
 local json = require("carom.formats.gltf.json")
+local place_skin = require("carom.formats.gltf.skins")
+local plans = require("carom.formats.gltf.plans")
+local properties = require("carom.formats.gltf.properties")
 local transform = require("carom.formats.gltf.transform")
 
----@class carom.gltf.Primitive
----@field item carom.gltf.Item
----@field cost number its triangles, and the sparse elements that are checked for each instance
+---A collider that is ready to add.
+---@class carom.gltf.Job
+---@field node carom.gltf.Node
+---@field collider carom.gltf.Collider
+---@field to_world number[]
+---@field own? carom.gltf.Plan the node's own mesh, each copy of which is a collider
+---@field pieces { plan: carom.gltf.Plan, transform: number[], item: carom.gltf.Item }[] or the meshes of one
 ---@field warned? boolean
 
----@class carom.gltf.Reader
----@field builder userdata
----@field buffers carom.gltf.Buffers
----@field meshes table<integer, carom.gltf.Primitive[]>
----@field cost number
----@field instances number
+-- Cutting up a concave volume costs far more than its few triangles are counted for.
+local CONCAVE_LIMIT = 1024
 
-local TRIANGLES, FAN = 4, 6
-local DRACO = "KHR_draco_mesh_compression"
+local ADDED = { made = true, carved = true, filled = true }
 
-local COST_LIMIT = 16777216
-local INSTANCE_LIMIT = 1048576
-
-local INSTANCE_PARTS = {
-  { attribute = "TRANSLATION", kind = "VEC3", default = transform.defaults.translation },
-  { attribute = "ROTATION", kind = "VEC4", default = transform.defaults.rotation },
-  { attribute = "SCALE", kind = "VEC3", default = transform.defaults.scale },
+local REMARKS = {
+  filled = "is concave, and open or too detailed to cut up, so its hull is the volume; split it into children",
+  flat = "is flat, so it has no inside",
+  intricate = "its hull has more than 1,024 faces, so it stays a mesh, which has no inside",
 }
 
----@param item carom.gltf.Item
----@param what string
-local function warn(reader, item, what)
-  json.need(core.gltf_warn(reader.builder, item:path() .. ": " .. what))
-end
-
----Counts instances of primitives, and their triangles, against the limits.
+---The meshes of a node and of all below it, in that node's own space.
 ---@param reader carom.gltf.Reader
-local function spend(reader, instances, cost)
-  reader.instances, reader.cost = reader.instances + instances, reader.cost + cost
-  if reader.instances > INSTANCE_LIMIT then
-    json.refuse("too many placed primitives: the limit is %d", INSTANCE_LIMIT)
-  elseif reader.cost > COST_LIMIT then
-    json.refuse("too many triangles, with every placed copy counted: the limit is %d", COST_LIMIT)
-  end
-end
-
----@param item carom.gltf.Item
----@return string
-local function material_name(item)
-  local material = item:get("material")
-  return material:exists() and material:follow("materials"):name() or ""
-end
-
----@param reader carom.gltf.Reader
----@param item carom.gltf.Item
----@param mode integer
----@return carom.gltf.Primitive
-local function read_triangles(reader, item, mode)
-  local positions = reader.buffers:accessor(item:get("attributes"):get("POSITION"), "VEC3")
-  local indices = item:get("indices"):exists() and reader.buffers:accessor(item:get("indices"), "SCALAR")
-    or nil
-  if item:get("extensions"):get(DRACO):exists() and not positions.elements then
-    item:refuse("is compressed with Draco (%s), which is not supported", DRACO)
-  end
-  local corners = (indices or positions).count
-  if corners < 3 or (mode == TRIANGLES and corners % 3 ~= 0) then
-    warn(reader, item, "skipped the last corners, which make no whole triangle")
-  end
-  local triangles = mode == TRIANGLES and math.floor(corners / 3) or math.max(corners - 2, 0)
-  return {
-    item = item,
-    mode = mode,
-    positions = positions,
-    indices = indices,
-    material = material_name(item),
-    cost = triangles + positions.sparse_count + (indices and indices.sparse_count or 0) + 0.0,
-  }
-end
-
----@param reader carom.gltf.Reader
----@param mesh carom.gltf.Item
----@return carom.gltf.Primitive[]
-local function read_mesh(reader, mesh)
-  local primitives = {}
-  for item in mesh:get("primitives"):each() do
-    local mode = item:get("mode"):integer(TRIANGLES)
-    if mode > FAN then
-      item:get("mode"):expect("from 0 to 6")
-    elseif mode < TRIANGLES then
-      warn(reader, item, "skipped lines or points")
-    elseif not item:get("attributes"):get("POSITION"):exists() then
-      warn(reader, item, "skipped a primitive without positions")
-    else
-      primitives[#primitives + 1] = read_triangles(reader, item, mode)
+---@param source carom.gltf.Item
+local function plan_subtree(reader, source)
+  local pieces, stack = {}, { { item = source, transform = transform.identity } }
+  while #stack > 0 do
+    local piece = table.remove(stack)
+    plans.spend(reader, 1, 0)
+    if piece.item:get("mesh"):exists() then
+      piece.plan = plans.new(reader, piece.item:get("mesh"):follow("meshes"), piece.item)
+      pieces[#pieces + 1] = piece
+    end
+    for link in piece.item:get("children"):each() do
+      local child = link:follow("nodes")
+      stack[#stack + 1] =
+        { item = child, transform = transform.join(piece.transform, transform.of_node(child), child) }
     end
   end
-  return primitives
-end
-
----The morph targets that move the primitive's positions at the given weights.
----@param reader carom.gltf.Reader
----@param primitive carom.gltf.Primitive
----@param weights carom.gltf.Item
----@param copies number
----@return { offsets: carom.gltf.Accessor, weight: number }[]
-local function plan_morphs(reader, primitive, weights, copies)
-  local morphs, targets = {}, primitive.item:get("targets")
-  for index = 0, math.min(weights:count(), targets:count()) - 1 do
-    local weight, position = weights:at(index):number(), targets:at(index):get("POSITION")
-    spend(reader, 1, 0)
-    if weight ~= 0 and position:exists() then
-      local offsets = reader.buffers:accessor(position, "VEC3")
-      spend(reader, copies, copies * (primitive.cost + offsets.sparse_count))
-      morphs[#morphs + 1] = { offsets = offsets, weight = weight }
-    end
-  end
-  return morphs
-end
-
----The accessors of EXT_mesh_gpu_instancing, by their place in INSTANCE_PARTS.
----@param reader carom.gltf.Reader
----@param node carom.gltf.Item
----@return table<integer, carom.gltf.Accessor> accessors
----@return integer? copies nil if the node has no instances
-local function plan_gpu_instancing(reader, node)
-  local attributes = node:get("extensions"):get("EXT_mesh_gpu_instancing"):get("attributes")
-  local accessors, copies = {}, nil
-  for index, part in ipairs(attributes:exists() and INSTANCE_PARTS or {}) do
-    if attributes:get(part.attribute):exists() then
-      local accessor = reader.buffers:accessor(attributes:get(part.attribute), part.kind)
-      if accessor.count ~= (copies or accessor.count) then
-        attributes:refuse("have different counts")
-      end
-      accessors[index], copies = accessor, accessor.count
-    end
-  end
-  return accessors, copies
+  return pieces
 end
 
 ---@param reader carom.gltf.Reader
 ---@param node carom.gltf.Node
-local function plan_node(reader, node)
-  local mesh = node.item:get("mesh"):follow("meshes")
-  reader.meshes[mesh.key] = reader.meshes[mesh.key] or read_mesh(reader, mesh)
-  local plan = { node = node, primitives = reader.meshes[mesh.key], morphs = {} }
-  plan.gpu_accessors, plan.copies = plan_gpu_instancing(reader, node.item)
-  local copies = math.max(plan.copies or 1, 1)
-  local weights = node.item:get("weights"):exists() and node.item:get("weights") or mesh:get("weights")
-  spend(reader, copies * math.max(#plan.primitives, 1.0), 0)
-  for index, primitive in ipairs(plan.primitives) do
-    spend(reader, 0, copies * primitive.cost)
-    plan.morphs[index] = plan_morphs(reader, primitive, weights, copies)
+---@param collider carom.gltf.Collider
+---@param mesh_to_world number[] for the node's own mesh
+---@return carom.gltf.Job
+local function plan_job(reader, node, collider, mesh_to_world)
+  local job, geometry =
+    { node = node, collider = collider, to_world = node.transform, pieces = {} }, collider.geometry
+  if geometry.points then
+    plans.spend(reader, 1, #geometry.points / 3)
+  elseif geometry.source then
+    job.pieces = plan_subtree(reader, geometry.source)
+  elseif geometry.mesh then
+    job.pieces[1] =
+      { plan = plans.new(reader, geometry.mesh), transform = transform.identity, item = node.item }
+  else
+    job.own, job.to_world =
+      plans.new(reader, node.item:get("mesh"):follow("meshes"), node.item), mesh_to_world
   end
-  if node.item:get("skin"):exists() then
-    warn(reader, node.item, "ignored the skin, so the mesh stays in its bind pose")
-  end
-  return plan
+  return job
 end
 
 ---@param reader carom.gltf.Reader
+---@param job carom.gltf.Job
+---@param placement number[]
+---@param target userdata|table
+local function add_triangles(reader, job, placement, target)
+  if job.own then
+    plans.add(reader, job.own, placement, target)
+  end
+  for _, piece in ipairs(job.pieces) do
+    local outer = transform.join(placement, piece.transform, piece.item)
+    plans.each_copy(reader, piece.plan, outer, piece.item, function(copy)
+      plans.add(reader, piece.plan, copy, target)
+    end)
+  end
+end
+
+---@param mask integer
+---@return boolean # whether these contents mean nothing without an inside
+local function is_volume(mask)
+  return contents.has(mask, "liquid") or contents.has(mask, "trigger") or mask == contents.bits.ladder
+end
+
+---A mesh has no inside, so that of a volume gives way to brushes. An entity's class may make a trigger of any
+---shape, so its mesh also does where that changes nothing else.
+---@param collider carom.gltf.Collider
+---@return "hull"|"box"|"volume"|"exact"|nil
+local function brush_form(collider)
+  local form = collider.geometry.form
+  if form ~= "mesh" then
+    return form --[[@as "hull"|"box"]]
+  end
+  return is_volume(collider.contents) and "volume" or collider.body and "exact" or nil
+end
+
+---@param reader carom.gltf.Reader
+---@param job carom.gltf.Job
+---@param remark? string
+local function warn_once(reader, job, remark)
+  if remark and not job.warned then
+    job.warned = true
+    properties.warn(reader.builder, job.node, "%s", remark)
+  end
+end
+
+---@param reader carom.gltf.Reader
+---@param job carom.gltf.Job
+---@param placement number[] to the model
+---@param target { model: integer, contents: integer }
+---@return boolean added
+local function add_brush(reader, job, placement, target)
+  local geometry, form = job.collider.geometry, brush_form(job.collider)
+  if not form then
+    return false
+  end
+  local cloud = core.gltf_cloud(geometry.points or {})
+  add_triangles(reader, job, transform.identity, cloud)
+  local outcome, message = core.gltf_solid(reader.builder, cloud, placement, target, form)
+  if not outcome then
+    json.refuse("%s: %s", job.node.item:path(), message)
+  end
+  if form == "volume" and (outcome == "carved" or outcome == "filled") then
+    reader.concave = reader.concave + 1
+  end
+  if reader.concave > CONCAVE_LIMIT then
+    json.refuse("too many concave volumes: the limit is %d", CONCAVE_LIMIT)
+  end
+  local is_expected = form == "exact" or outcome == "filled" and geometry.form ~= "mesh"
+  warn_once(reader, job, not is_expected and REMARKS[outcome] or geometry.remark)
+  return ADDED[outcome] or false
+end
+
+---A body's model lies around its node's origin, which is therefore its pivot. One with a shape is spawned unturned,
+---like a brush entity, so its model takes the node's rotation.
+---@param body? carom.gltf.Body
 ---@param to_world number[]
-local function add_instance(reader, plan, to_world)
-  for index, primitive in ipairs(plan.primitives) do
-    local flat, message = core.gltf_primitive(reader.builder, primitive, to_world, plan.morphs[index])
-    if not flat then
-      json.refuse("%s: %s", primitive.item:path(), message)
-    elseif flat > 0 and not primitive.warned then
-      primitive.warned = true
-      warn(
-        reader,
-        primitive.item,
-        ("skipped %d triangle%s without area"):format(flat, flat == 1 and "" or "s")
-      )
-    end
-  end
-end
-
----@param components number[]?
----@param copy integer from 0
----@param default number[]
+---@param node carom.gltf.Node
 ---@return number[]
-local function instance_part(components, copy, default)
-  local part = {}
-  for index = 1, #default do
-    part[index] = components and components[copy * #default + index] or default[index]
+local function to_model(body, to_world, node)
+  if not body then
+    return to_world
   end
-  return part
+  return transform.join(transform.into_entity(body.node.transform, not body.has_shape), to_world, node.item)
 end
 
 ---@param reader carom.gltf.Reader
-local function add_gpu_instances(reader, plan)
-  local components, parts = {}, {}
-  for index = 1, #INSTANCE_PARTS do
-    local accessor = plan.gpu_accessors[index]
-    components[index] = accessor and json.need(core.gltf_components(reader.builder, accessor))
-  end
-  for copy = 0, plan.copies - 1 do
-    for index, part in ipairs(INSTANCE_PARTS) do
-      parts[index] = instance_part(components[index], copy, part.default)
+---@param job carom.gltf.Job
+local function add_job(reader, job)
+  local body = job.collider.body
+  local target = { model = body and body.model or 0, contents = job.collider.contents }
+  local function add(placement)
+    if not add_brush(reader, job, placement, target) then
+      add_triangles(reader, job, placement, target)
     end
-    local own = transform.from_parts(parts[1], parts[2], parts[3])
-    add_instance(reader, plan, transform.join(plan.node.transform, own, plan.node.item))
   end
+  if not body then
+    json.need(core.gltf_part(reader.builder, job.node.part))
+  end
+  local placement = to_model(body, job.to_world, job.node)
+  if job.own then
+    plans.each_copy(reader, job.own, placement, job.node.item, add)
+  else
+    add(placement)
+  end
+end
+
+---@param reader carom.gltf.Reader
+---@param node carom.gltf.Node
+---@param by_index table<integer, carom.gltf.Node>
+---@return number[]
+local function place_mesh(reader, node, by_index)
+  if not (node.item:get("mesh"):exists() and node.item:get("skin"):exists()) then
+    return node.transform
+  end
+  plans.warn(reader, node.item, "ignored the skin, so the mesh stays in its bind pose")
+  return place_skin(reader, node, by_index)
 end
 
 ---@param builder userdata
 ---@param buffers carom.gltf.Buffers
 ---@param nodes carom.gltf.Node[]
 return function(builder, buffers, nodes)
-  local reader = { builder = builder, buffers = buffers, meshes = {}, cost = 0, instances = 0 }
-  local plans = {}
+  local reader, jobs, by_index = plans.reader(builder, buffers), {}, {}
   for _, node in ipairs(nodes) do
-    if node.item:get("mesh"):exists() then
-      plans[#plans + 1] = plan_node(reader, node)
+    by_index[node.item.key] = node
+    for _, body in ipairs(node.bodies or {}) do
+      body.model = (body.has_shape or body.has_mesh) and json.need(core.gltf_model(builder)) or nil
     end
   end
-  for _, plan in ipairs(plans) do
-    json.need(core.gltf_part(builder, plan.node.part))
-    if plan.copies then
-      add_gpu_instances(reader, plan)
-    else
-      add_instance(reader, plan, plan.node.transform)
+  for _, node in ipairs(nodes) do
+    local mesh_to_world = place_mesh(reader, node, by_index)
+    for _, collider in ipairs(node.colliders) do
+      jobs[#jobs + 1] = plan_job(reader, node, collider, mesh_to_world)
     end
+  end
+  for _, job in ipairs(jobs) do
+    add_job(reader, job)
   end
 end

@@ -8,6 +8,7 @@ local transform = require("carom.formats.gltf.transform")
 ---@field name string its own; may be empty
 ---@field part string its own name, or else that of its nearest named ancestor
 ---@field transform number[] to the world
+---@field parent? carom.gltf.Node
 
 local NODE_LIMIT = 262144
 
@@ -66,13 +67,14 @@ local function find_roots(root, parents)
 end
 
 ---@param item carom.gltf.Item
----@param parent { part: string, transform: number[] }
+---@param parent { part: string, transform: number[], item: carom.gltf.Item? }
 ---@return carom.gltf.Node
 local function new_node(item, parent)
   local name = item:name()
   return {
     item = item,
     name = name,
+    parent = parent.item and parent,
     part = name ~= "" and name or parent.part,
     transform = transform.join(parent.transform, transform.of_node(item), item),
   }

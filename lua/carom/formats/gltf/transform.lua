@@ -39,12 +39,17 @@ function transform.from_parts(translation, rotation, scale)
   }
 end
 
+---@param m number[] a 4 x 4 matrix by columns
+---@return number[]
+function transform.from_matrix(m)
+  return { m[1], m[2], m[3], m[5], m[6], m[7], m[9], m[10], m[11], m[13], m[14], m[15] }
+end
+
 ---@param node carom.gltf.Item
 ---@return number[]
 function transform.of_node(node)
   if node:get("matrix"):exists() then
-    local m = node:get("matrix"):numbers(16)
-    return { m[1], m[2], m[3], m[5], m[6], m[7], m[9], m[10], m[11], m[13], m[14], m[15] }
+    return transform.from_matrix(node:get("matrix"):numbers(16))
   end
   local defaults = transform.defaults
   return transform.from_parts(
@@ -90,6 +95,16 @@ function transform.rotation(t)
   x, z = x:normalized(), z:normalized()
   y = z:cross(x)
   return quat.from_matrix({ { x.x, y.x, z.x }, { x.y, y.y, z.y }, { x.z, y.z, z.z } })
+end
+
+---From the world into the space of an entity that stands at a node.
+---@param t number[] the node's transform
+---@param turned boolean whether the entity also takes the node's rotation
+---@return number[]
+function transform.into_entity(t, turned)
+  local back = turned and transform.rotation(t):inverse() or quat.identity
+  local shift = back * vec3(-t[10], -t[11], -t[12])
+  return transform.from_parts({ shift:unpack() }, { back:unpack() }, transform.defaults.scale)
 end
 
 return transform
