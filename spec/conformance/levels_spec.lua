@@ -23,68 +23,77 @@ local function level_part(vector)
 end
 
 describe("lq_e0m8.bsp", function()
-  it("lets a player take items, press buttons, pass doors and ride a lift as fireballs fly", function()
-    local world = start(shared.path("corpus/quake1/lq_e0m8.bsp"))
-    local player, fireballs = world:spawn("player", { position = { 2960, -1720, -1590 } }), 0
-    local bars = world:find({ targetname = "bars_elevator_button" })[1]
-    local lift = world:find({ classname = "func_plat", targetname = "lift1" })[1]
-    world:define("fireball", {
-      extends = "quake_missile",
-      update = quake.fireball.update,
-      touch = function(self)
-        fireballs = fireballs + 1
-        self:remove()
-      end,
-    })
+  it(
+    "lets a player take items, kill monsters, press buttons, pass doors and ride a lift as fireballs fly",
+    function()
+      local world = start(shared.path("corpus/quake1/lq_e0m8.bsp"))
+      local player, fireballs = world:spawn("player", { position = { 2960, -1720, -1590 } }), 0
+      local bars = world:find({ targetname = "bars_elevator_button" })[1]
+      local lift = world:find({ classname = "func_plat", targetname = "lift1" })[1]
+      world:define("fireball", {
+        extends = "quake_missile",
+        update = quake.fireball.update,
+        touch = function(self)
+          fireballs = fireballs + 1
+          self:remove()
+        end,
+      })
 
-    local function step_until(done, what)
-      for _ = 1, 30 * world.tick_rate do
-        if done() then
-          return
+      local function step_until(done, what)
+        for _ = 1, 30 * world.tick_rate do
+          if done() then
+            return
+          end
+          for _, near in ipairs(world:overlapping(player.position, carom.sphere(64), "body")) do
+            if near.is_monster then
+              near:hurt(1000, player)
+            end
+          end
+          world:step()
+          assert(not player:overlaps(), "the player is inside a solid")
         end
-        world:step()
-        assert(not player:overlaps(), "the player is inside a solid")
+        error(("%s did not happen; the player is at %s"):format(what, tostring(player.position)))
       end
-      error(("%s did not happen; the player is at %s"):format(what, tostring(player.position)))
-    end
 
-    local function walk(route)
-      for i = 1, #route, 2 do
-        step_until(function()
-          local way = vec3(route[i], route[i + 1], 0) - level_part(player.position)
-          player.input.move = way:normalized()
-          return way:length() < 12
-        end, ("arriving at %d, %d"):format(route[i], route[i + 1]))
+      local function walk(route)
+        for i = 1, #route, 2 do
+          step_until(function()
+            local way = vec3(route[i], route[i + 1], 0) - level_part(player.position)
+            player.input.move = way:normalized()
+            return way:length() < 12
+          end, ("arriving at %d, %d"):format(route[i], route[i + 1]))
+        end
+        player.input.move = vec3()
       end
-      player.input.move = vec3()
-    end
 
-    -- The first button sinks the floor of the room, with the player on it.
-    walk({ 3050, -1720, 2900, -1760 })
-    step_until(function()
-      return player.position.z < -2535
-    end, "the floor's descent")
-    walk({ 2688, -1850, 2688, -2830, 2304, -2830, 2304, -2240, 2230, -2190 })
-    assert.is_true(player.ammo.shells > 0)
-    assert.equal("home", bars.phase)
-    walk({ 2304, -2190, 2304, -2066 })
-    walk({ 2304, -2830, 3060, -2830, 3060, -2208 })
-    assert.equal("away", bars.phase)
-    assert.is_true(lift.locked)
-    walk({ 3314, -2208, 3060, -2208, 3060, -2830, 2688, -2830, 2688, -2200, 2688, -1940 })
-    step_until(function()
-      return lift.phase == "home"
-    end, "the lift's descent")
-    walk({ 2688, -1850, 2900, -1750, 3020, -1560 })
-    assert.is_true(player.position.z < -2480)
-    step_until(function()
-      return lift.phase == "away"
-    end, "the lift's arrival")
-    assert.equal(lift, player.ground)
-    assert.near(-1472 + 24, player.position.z, 2 * world.skin)
-    assert.equal(0, player.deaths)
-    assert.is_true(fireballs >= 6)
-  end)
+      -- The first button sinks the floor of the room, with the player on it.
+      walk({ 3050, -1720, 2900, -1760 })
+      step_until(function()
+        return player.position.z < -2535
+      end, "the floor's descent")
+      walk({ 2688, -1850, 2688, -2830, 2304, -2830, 2304, -2240, 2230, -2190 })
+      assert.is_true(player.ammo.shells > 0)
+      assert.equal("home", bars.phase)
+      walk({ 2304, -2190, 2304, -2066 })
+      walk({ 2304, -2830, 3060, -2830, 3060, -2208 })
+      assert.equal("away", bars.phase)
+      assert.is_true(lift.locked)
+      walk({ 3314, -2208, 3060, -2208, 3060, -2830, 2688, -2830, 2688, -2200, 2688, -1940 })
+      step_until(function()
+        return lift.phase == "home"
+      end, "the lift's descent")
+      walk({ 2688, -1850, 2900, -1750, 3020, -1560 })
+      assert.is_true(player.position.z < -2480)
+      step_until(function()
+        return lift.phase == "away"
+      end, "the lift's arrival")
+      assert.equal(lift, player.ground)
+      assert.near(-1472 + 24, player.position.z, 2 * world.skin)
+      assert.equal(0, player.deaths)
+      assert.is_true(world.state.kills > 0)
+      assert.is_true(fireballs >= 6)
+    end
+  )
 end)
 
 --- A new player in the trigger, as near to its middle as there is room; nil if there is none.
@@ -149,6 +158,51 @@ describe("every OpenArena map", function()
     assert.is_true(totals.teleporters > 100)
     assert.equal(totals.teleporters, totals.working)
   end)
+end)
+
+describe("every level of the corpus that has an exit", function()
+  --- Does all that a player could, from wherever it is: touches, shoots and waits. Notes the movers that move.
+  local function play_round(world, player, moved)
+    for _, entity in ipairs(world:entities()) do
+      if entity.valid and entity.touch and entity.contents ~= 0 and not entity.launch then
+        entity:touch(player)
+      end
+      if entity.valid and entity.hurt then
+        entity:hurt(1000, player)
+      end
+    end
+    for _ = 1, 60 do
+      world:step(5)
+      for _, entity in ipairs(world:entities()) do
+        moved[entity] = moved[entity] or entity.phase and entity.phase ~= "home" and not entity.locked
+      end
+    end
+  end
+
+  for _, path in ipairs({
+    "quake1/lq_e0m1.bsp",
+    "quake1/lq_e0m7.bsp",
+    "quake1/lq_e0m8.bsp",
+    "quake1/id_start.bsp",
+    "quake1-variants/lq_e0m9.bsp",
+    "quake2/lq_e0m1-quake2.bsp",
+    "maps/lq_e1m1.map",
+  }) do
+    it("can have all its monsters killed and its doors, buttons and lifts set going: " .. path, function()
+      local world, moved = start(shared.path("corpus/" .. path)), {}
+      local player = world:spawn("player", { position = { 0, 0, 9000 }, hurt = false, update = false })
+      world:step(30)
+      assert.same({}, world:find({ drop_failure = "start_solid" }))
+      for _ = 1, 8 do
+        play_round(world, player, moved)
+      end
+      for _, entity in ipairs(world:entities()) do
+        assert(moved[entity] or not entity.phase, ("%s never moved"):format(tostring(entity)))
+      end
+      assert.same({}, world:find({ is_monster = true }))
+      assert.is_string(world.state.next_map)
+    end)
+  end
 end)
 
 describe("every level of the corpus", function()

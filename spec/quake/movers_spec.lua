@@ -148,6 +148,59 @@ require("spec.support.scenes.quake_level")(describe, "Quake's movers", function(
     assert.equal(0, illusion.contents)
   end)
 
+  it("swing a pendulum at the rate of its length", function()
+    local scene, pendulum =
+      build({ { "func_pendulum", { -8, -8, 100, 8, 8, 300 }, origin = "0 0 300", angle = 90 } })
+    local angle = math.rad(30) * math.sin(math.sqrt(800 / (3 * 200)))
+    scene.world:step(60)
+    scene:expect(-math.sin(angle), 0, -math.cos(angle), pendulum.rotation * scene:vector(0, 0, -1), 1e-6)
+  end)
+
+  it("turn a door about its origin; in Half-Life, away from the player", function()
+    for game, x in pairs({ quake2 = -1, halflife = 1 }) do
+      local scene, door = build(
+        { { "func_door_rotating", { 200, 0, 0, 208, 64, 128 }, origin = "204 0 0" } },
+        { game = game }
+      )
+      door:use(scene:player(0, 32))
+      scene.world:step(60)
+      assert.equal("away", door.phase)
+      scene:expect(x, 0, 0, door.rotation * scene:vector(0, 1, 0), 1e-9)
+      scene.world:step(300)
+      assert.same({ "home", carom.quat.identity }, { door.phase, door.rotation })
+    end
+  end)
+
+  it("call a func_plat2 to the other end, and carry a rider both ways", function()
+    local scene, lift =
+      build({ { "func_plat2", { -64, -64, 200, 64, 64, 208 }, height = 200, spawnflags = 2 + 4 } })
+    lift:use(scene:player(300, 0))
+    scene.world:step(70)
+    assert.equal("home", lift.phase)
+    local player = scene:player(0, 0, 32.125)
+    scene.world:step(100)
+    scene:expect(0, 0, 232.125, player.position, 1e-6)
+    scene.world:step(220)
+    scene:expect(0, 0, 32.125, player.position, 1e-6)
+  end)
+
+  it("in Half-Life, put a train's middle on a corner, fire the corner, and stop at a use", function()
+    local scene, train, _, _, lamp = build({
+      { "func_train", { 0, 0, 0, 64, 64, 8 }, target = "p" },
+      { "path_corner", origin = "32 32 104", targetname = "p", target = "q" },
+      { "path_corner", origin = "132 32 104", targetname = "q", message = "a" },
+      { "lamp", targetname = "a" },
+    }, { game = "halflife" })
+    scene.world:step(30)
+    train:use()
+    scene.world:step(60)
+    scene:expect(50, 0, 100, train.position, 1e-6)
+    train:use()
+    scene.world:step(40)
+    scene:expect(100, 0, 100, train.position, 1e-9)
+    assert.equal(1, lamp.uses)
+  end)
+
   it("go on bit for bit after a restore, and after a reload of the classes", function()
     local function level()
       local left, right = pair({ target = "t", delay = 1 })

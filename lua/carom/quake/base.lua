@@ -6,8 +6,25 @@ local level = require("carom.quake.level")
 -- With an empty mask, an entity is not pushed by doors and lifts, and does not block them.
 local entity = { mask = "none" }
 
+-- In Quake's units a second squared.
+local USUAL_GRAVITY = 800
+
+---Quake 2 and 3 let a level choose its gravity; one that the script has chosen stays. The first entity to spawn sees
+---to it, which leaves the class `worldspawn` to the script.
+local function take_level_gravity(world)
+  local worldspawn = world.worldspawn
+  local gravity = level.text(worldspawn, "gravity") and worldspawn:key("gravity", "length")
+  if not gravity or gravity < 0 or worldspawn.gravity_taken then
+    return
+  elseif level.is(worldspawn, "quake2") or level.is(worldspawn, "quake3") then
+    worldspawn.gravity_taken = true
+    world.gravity = world.gravity == level.length(world, USUAL_GRAVITY) and gravity or world.gravity
+  end
+end
+
 ---Classes put their own start in `setup`, which runs only if the spawn flags let the entity in.
 function entity:spawn()
+  take_level_gravity(self.world)
   if not level.includes(self) then
     self:remove()
     return
@@ -15,6 +32,9 @@ function entity:spawn()
   -- Quake 3's brushes are what their shaders say, such as a door that stops players and lets shots through.
   if self.shape and self.shape.kind == "model" and level.is_quake3(self.world) then
     self.contents = carom.has(self.contents, "solid") and self.shape.contents or self.contents
+  end
+  if self.apply_game then
+    self:apply_game()
   end
   if self.setup then
     self:setup()
@@ -37,20 +57,44 @@ function entity:think()
   end
 end
 
+---Uses all that have a `targetname`, as if it were this entity's `target`.
+---@param name string?
+---@param activator carom.Entity?
+---@param seconds? number A delay. Even without one it takes until the next tick, so that circles are harmless.
+function entity:fire_named(name, activator, seconds)
+  if name then
+    local keys = { target = name }
+    local messenger = self.world:spawn("quake_delay", { keys = keys, activator = activator, source = self })
+    messenger:after(math.max(seconds or 0, 0), "expire")
+  end
+end
+
+---A `multisource` has to know which of its inputs is firing.
+local function signal_multisources(self)
+  for _, target in ipairs(level.named(self.world, level.text(self, "target"))) do
+    if target.signal then
+      target:signal(self.source or self)
+    end
+  end
+end
+
 ---Fires `message`, `killtarget` and `target`, after `delay`.
 ---@param activator carom.Entity?
 function entity:fire(activator)
-  local delay, text = self:key("delay", "number", 0), level.text
+  local delay, text, halflife = self:key("delay", "number", 0), level.text, level.is(self, "halflife")
   local message = not self.silent and text(self, "message") or nil
   if delay > 0 then
     local keys = { target = text(self, "target"), killtarget = text(self, "killtarget"), message = message }
-    self.world:spawn("quake_delay", { keys = keys, activator = activator }):after(delay, "expire")
+    local fields = { keys = keys, activator = activator, source = halflife and self or nil }
+    self.world:spawn("quake_delay", fields):after(delay, "expire")
     return
   end
   level.tell(activator, message)
-  local doomed = text(self, "killtarget")
-  for _, victim in ipairs(doomed and self.world:find({ targetname = doomed }) or {}) do
+  for _, victim in ipairs(level.named(self.world, text(self, "killtarget"))) do
     victim:remove()
+  end
+  if halflife then
+    signal_multisources(self)
   end
   behaviours.fire_targets(self, activator)
 end
@@ -67,6 +111,7 @@ return {
   quake_entity = entity,
   quake_delay = delay,
   info_null = { extends = "quake_entity" },
+  info_target = { extends = "quake_entity" },
   info_notnull = { extends = "quake_entity" },
   target_position = { extends = "quake_entity" },
 }

@@ -1,11 +1,17 @@
--- Sliding doors. Those that touch, or share a `team`, are the `leaves` of one door and move together.
-local behaviours = require("carom.behaviours")
+-- Sliding doors. Those that share a `team`, or in Quake touch, are the `leaves` of one door and move together.
 local carom = require("carom")
 local level = require("carom.quake.level")
 local roles = require("carom.quake.roles")
 
-local START_OPEN, DONT_LINK, GOLD_KEY, SILVER_KEY, TOGGLE = 1, 4, 8, 16, 32
-local CRUSHER = 4
+local START_OPEN = 1
+local DONT_LINK, CRUSHER = 4, { quake2 = 4, quake3 = 4 }
+local GOLD_KEY, SILVER_KEY = { quake = 8 }, { quake = 16 }
+local TOGGLE = { quake = 32, quake2 = 32, halflife = 32 }
+local PASSABLE, BY_HAND = { halflife = 8 }, { halflife = 256 }
+
+local SPEED = { quake = 100, quake3 = 400 }
+local WAIT = { quake = 3, quake3 = 2, halflife = 4 }
+local LIP = { quake = 8, halflife = 0 }
 
 -- A door shows its `message` when it is touched, not when it fires.
 local door = { extends = "quake_shuttle", is_door = true, silent = true }
@@ -14,23 +20,29 @@ door[carom.ROLE] = roles.default("door", function(self)
   return self.is_door
 end)
 
-local function quake_flag(self, flag)
-  return not level.is_quake3(self.world) and level.has_flag(self, flag)
+---Sets the `speed` and the `ends`.
+function door:measure()
+  local hurried = level.is(self, "quake2") and level.is_deathmatch(self.world)
+  local far_end = self:end_of_stroke(level.by_game(self, LIP))
+  self.speed = level.speed(self, level.by_game(self, SPEED)) * (hurried and 2 or 1)
+  if level.has_flag(self, START_OPEN) then
+    self:set_ends(far_end, self.position)
+  else
+    self:set_ends(self.position, far_end)
+  end
 end
 
 function door:setup()
-  self.speed = level.speed(self, level.by_game(self, 100, 400))
-  self.needs = quake_flag(self, GOLD_KEY) and "gold_key"
-    or quake_flag(self, SILVER_KEY) and "silver_key"
+  self.needs = level.has_flag(self, GOLD_KEY) and "gold_key"
+    or level.has_flag(self, SILVER_KEY) and "silver_key"
     or nil
-  self.toggles = quake_flag(self, TOGGLE)
-  self.wait = (self.needs or self.toggles) and -1 or level.number(self, "wait", level.by_game(self, 3, 2))
+  self.toggles = level.has_flag(self, TOGGLE)
+  self.wait = (self.needs or self.toggles) and -1 or level.nonzero(self, "wait", level.by_game(self, WAIT))
   self.frame = { self:bounds() }
-  if level.has_flag(self, START_OPEN) then
-    self:set_ends(self:end_of_stroke(8), self.position)
-  else
-    self:set_ends(self.position, self:end_of_stroke(8))
+  if level.has_flag(self, PASSABLE) then
+    self.contents = "none"
   end
+  self:measure()
   self:after(0, "link")
 end
 
@@ -40,7 +52,7 @@ end
 
 local function belong_together(a, b)
   local team = level.text(a, "team")
-  if team or level.text(b, "team") or level.is_quake3(a.world) then
+  if team or level.text(b, "team") or not level.is(a, "quake") then
     return team ~= nil and team == level.text(b, "team")
   end
   local gap = -math.min(smallest(a.frame[2] - b.frame[1]), smallest(b.frame[2] - a.frame[1]))
@@ -66,10 +78,15 @@ local function each_axis(choose, a, b)
   return carom.vec3(choose(a.x, b.x), choose(a.y, b.y), choose(a.z, b.z))
 end
 
----How far from the door a player opens it: all round in Quake, and across its thinnest axis in Quake 3.
-local function sensor_margin(world, size)
-  if not level.is_quake3(world) then
-    return level.absolute(level.vector(world, 60, 60, 8))
+-- In Quake's units, sideways and up. Half-Life's doors have to be touched.
+local MARGINS = { quake = { 60, 8 }, quake2 = { 60, 0 }, halflife = { 1, 1 } }
+
+---How far from the door a player opens it: all round, but in Quake 3 across its thinnest axis.
+local function sensor_margin(self, size)
+  local world = self.world
+  if not level.is(self, "quake3") then
+    local margin = level.by_game(self, MARGINS)
+    return level.absolute(level.vector(world, margin[1], margin[1], margin[2]))
   end
   local thinnest = smallest(size)
   local axis = size.x == thinnest and { 1, 0, 0 } or size.y == thinnest and { 0, 1, 0 } or { 0, 0, 1 }
@@ -85,10 +102,11 @@ function door:link()
   for _, leaf in ipairs(gather_leaves(self)) do
     mins, maxs = each_axis(math.min, mins, leaf.frame[1]), each_axis(math.max, maxs, leaf.frame[2])
     automatic = automatic
+      and not level.has_flag(leaf, BY_HAND)
       and not (leaf.needs or level.text(leaf, "targetname") or leaf:key("health", "number", 0) > 0)
   end
   if automatic then
-    local margin = sensor_margin(self.world, maxs - mins)
+    local margin = sensor_margin(self, maxs - mins)
     self:watch(mins - margin, maxs + margin)
   end
 end
@@ -98,13 +116,28 @@ local function open_leaf(leaf, activator)
     leaf:linger()
   elseif leaf.phase ~= "leaving" then
     leaf:go_away()
-    leaf:fire(activator)
+    if level.is(leaf, "halflife") then
+      leaf.activator = activator
+    else
+      leaf:fire(activator)
+    end
+  end
+end
+
+---Half-Life's doors fire at the end of each stroke, not as they start to open.
+function door:arrived()
+  self.world:class("quake_shuttle").arrived(self)
+  if level.is(self, "halflife") then
+    self:fire(self.activator)
   end
 end
 
 ---Leaves often share a `targetname`, so one firing uses each of them. A door toggles only once a tick, or the
 ---second use would undo the first.
 function door:use(activator)
+  if not self.frame or not level.is_enabled(self) then
+    return
+  end
   self:link()
   local first = self.leaves[1].valid and self.leaves[1] or self
   if self.toggles and first.used_tick == self.world.tick then
@@ -128,6 +161,12 @@ function door:sense(player)
   end
 end
 
+function door:press(player)
+  if level.has_flag(self, BY_HAND) then
+    self:use(player)
+  end
+end
+
 function door:touch(other)
   if not level.is_player(other) or self.phase ~= "home" then
     return
@@ -144,7 +183,7 @@ end
 ---A blocked door reverses, unless it is a crusher or opens for good.
 function door:blocked(other)
   self:crush(other)
-  if self.wait >= 0 and not (level.is_quake3(self.world) and level.has_flag(self, CRUSHER)) then
+  if self.wait >= 0 and not level.has_flag(self, CRUSHER) then
     local phase = self.phase
     for _, leaf in ipairs(self.leaves) do
       if leaf.valid and phase == "returning" and leaf.phase ~= "away" then
@@ -156,57 +195,4 @@ function door:blocked(other)
   end
 end
 
-local OPEN_ONCE, FIRST_LEFT, FIRST_DOWN, NO_SHOOT, ALWAYS_SHOOT = 1, 2, 4, 8, 16
-
--- A secret door steps aside to its `bend`, then slides along its `angle`.
-local secret = { extends = "quake_shuttle", crush_interval = 0.5, silent = true, touch = door.touch }
-secret[carom.ROLE] = roles.default("door")
-
-function secret:setup()
-  local forward, up = level.direction(self), self.world.up_vector
-  local sideways = level.has_flag(self, FIRST_LEFT) and up:cross(forward) or forward:cross(up)
-  ---@type carom.Vec3
-  local aside = level.has_flag(self, FIRST_DOWN) and up * -1 or sideways
-  local width, length =
-    level.number(self, "t_width", 0, "length"), level.number(self, "t_length", 0, "length")
-  self.speed = level.speed(self, 50)
-  self.wait = level.has_flag(self, OPEN_ONCE) and -1 or level.number(self, "wait", 5)
-  self.bend = self.position + aside * (width ~= 0 and width or level.extent(self, aside))
-  self:set_ends(self.position, self.bend + forward * (length ~= 0 and length or level.extent(self, forward)))
-end
-
-local function head_for_bend(self, phase)
-  self.phase, self.bending = phase, true
-  behaviours.move_to(self, self.bend, self.speed)
-end
-
-function secret:use(activator)
-  if self.phase == "home" then
-    head_for_bend(self, "leaving")
-    self:fire(activator)
-  end
-end
-
-function secret:go_home()
-  head_for_bend(self, "returning")
-end
-
-function secret:arrived()
-  if self.bending then
-    self.bending = nil
-    behaviours.move_to(self, self.ends[self.phase == "leaving" and 2 or 1], self.speed)
-  else
-    self.world:class("quake_shuttle").arrived(self)
-  end
-end
-
-function secret:hurt(_, attacker)
-  if
-    level.has_flag(self, ALWAYS_SHOOT)
-    or not (level.has_flag(self, NO_SHOOT) or level.text(self, "targetname"))
-  then
-    self:use(attacker)
-  end
-end
-
-return { func_door = door, func_door_secret = secret }
+return { func_door = door }

@@ -1,15 +1,27 @@
--- The standard entities of Quake and Quake 3, as classes for `world:define`. docs/quake.md describes them.
+-- The standard entities of Quake, Quake 2, Quake 3 and Half-Life, as classes for `world:define`. docs/quake.md
+-- describes them.
+local games = require("carom.quake.games")
+
 local FAMILIES = {
   "base",
   "players",
   "items",
+  "catalog",
+  "flags",
   "missiles",
+  "shooters",
+  "monsters",
+  "breakables",
   "movers",
   "doors",
+  "secret_doors",
+  "swing_doors",
   "lifts",
   "trains",
   "scenery",
   "triggers",
+  "relays",
+  "targets",
   "pads",
   "teleporters",
 }
@@ -22,5 +34,7 @@ for _, family in ipairs(FAMILIES) do
     classes[name] = class
   end
 end
+
+games.compile(classes)
 
 return classes

@@ -1,4 +1,4 @@
--- Things to pick up. Each kind is a class with a `give`; each item is a kind with its amounts.
+-- Things to pick up. Each kind is a class with a `give`; catalog.lua has the items of each kind.
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local level = require("carom.quake.level")
@@ -6,12 +6,17 @@ local roles = require("carom.quake.roles")
 
 -- Quake's boxes of health and ammunition have their origin in a corner.
 local CORNERED, STANDING = { 0, 0, 0, 32, 32, 56 }, { -16, -16, 0, 16, 16, 56 }
-local FLOATING, QUAKE3_BOX = { -16, -16, -24, 16, 16, 32 }, { -15, -15, -15, 15, 15, 15 }
+local FLOATING = { -16, -16, -24, 16, 16, 32 }
+
+-- The later games have one box for all items.
+local CUBE = { -15, -15, -15, 15, 15, 15 }
+local BOXES = { quake2 = CUBE, quake3 = CUBE, halflife = { -16, -16, 0, 16, 16, 16 } }
 
 -- In seconds: by then the lifts and trains that items lie on are in place.
 local DROP_DELAY = 0.2
 
-local SUSPENDED, LARGE, ROTTEN, MEGA = 1, 1, 1, 2
+local SUSPENDED, LARGE = { quake3 = 1 }, { quake = 1 }
+local APPEARS_WHEN_USED, NO_TOUCH = { quake2 = 1 }, { quake2 = 2 }
 
 local item = { extends = "quake_entity", is_item = true, contents = "trigger", box = STANDING }
 item[carom.ROLE] = roles.default("item")
@@ -21,16 +26,24 @@ local function teammates(self)
   return team and self.world:find({ is_item = true, team = team }) or { self }
 end
 
----In Quake 3 an item with a name waits to be used, and only one of a `team` is there at a time.
+local function starts_hidden(self)
+  if level.is(self, "quake3") then
+    return level.text(self, "targetname") ~= nil or teammates(self)[1] ~= self
+  end
+  return level.has_flag(self, APPEARS_WHEN_USED)
+    or level.has_flag(self, NO_TOUCH)
+    or level.is(self, "quake2") and teammates(self)[1] ~= self
+end
+
+---In Quake 3 an item with a name waits to be used. There and in Quake 2, one of a `team` is there at a time.
 function item:setup()
-  local quake3 = level.is_quake3(self.world)
-  self.shape = self.shape or level.box(self.world, quake3 and QUAKE3_BOX or self.box)
-  self.respawn_delay = level.number(self, "wait", self.respawn_delay)
+  self.shape = self.shape or level.box(self.world, level.by_game(self, BOXES) or self.box)
+  self.respawn_delay = level.nonzero(self, "wait", self.respawn_delay)
   local count = self:key("count", "number", 0)
   self.amount = count > 0 and count or self.amount
-  self.suspended = quake3 and level.has_flag(self, SUSPENDED)
+  self.suspended = level.has_flag(self, SUSPENDED)
   self:after(DROP_DELAY, "drop")
-  if quake3 and (level.text(self, "targetname") or teammates(self)[1] ~= self) then
+  if starts_hidden(self) then
     self.contents = "none"
   end
 end
@@ -46,13 +59,35 @@ local function make_room(self)
   self.mask = self:overlaps(nil, nil, clipped) and "solid" or clipped
 end
 
+---Quake and Half-Life let an item that starts in something, such as a shelf above it, fall out of that.
+local function fall_free(self)
+  local trace = self:trace(self.position, self.position - level.vector(self.world, 0, 0, 256))
+  if trace.hit and not self:overlaps(trace.position) then
+    self.position = trace.position
+  end
+end
+
+---Levels made for Quake are also compiled in Quake 2's format. Their items have their origins on the floor, and
+---often against a wall.
+local function step_free(self)
+  local free = self.world:depenetrate(self.position, self.shape, "solid")
+  if free and free:distance(self.position) <= level.length(self.world, 32) then
+    self.position = free
+  end
+end
+
 function item:drop()
   if self.suspended then
     return
   end
   self.mask = "solid"
-  if not level.is_quake3(self.world) then
+  if level.is(self, "quake") or level.is(self, "halflife") then
     make_room(self)
+    if self:overlaps() then
+      fall_free(self)
+    end
+  elseif level.is(self, "quake2") then
+    step_free(self)
   end
   self.drop_failure = select(2, behaviours.drop_to_floor(self, level.length(self.world, 4096)))
   self.mask = "none"
@@ -82,8 +117,10 @@ function item:respawn()
 end
 
 function item:use()
-  if level.is_quake3(self.world) then
+  if level.is(self, "quake3") then
     self.contents = "trigger"
+  elseif level.has_flag(self, APPEARS_WHEN_USED) and not self.appeared then
+    self.contents, self.appeared = "trigger", true
   end
 end
 
@@ -100,18 +137,35 @@ local function top_up(holder, name, amount, limit)
 end
 
 local health = { extends = "quake_item", box = CORNERED, respawn_delay = 20 }
+health.by_game =
+  { quake2 = { respawn_delay = 30 }, quake3 = { respawn_delay = 35 }, halflife = { respawn_delay = 30 } }
 
 function health:give(taker)
   return top_up(taker, "health", self.amount, self.limit or taker.max_health or 100)
 end
 
 local armor = { extends = "quake_item", respawn_delay = 20 }
+armor.by_game = { quake3 = { respawn_delay = 25 }, halflife = { respawn_delay = 30 } }
 
----A suit of Quake's takes the place of a worse one. Quake 3's armour adds up.
+---Quake 2 keeps the better of two suits, and adds the other to it for what it is worth.
+local function merge_suits(self, taker)
+  local held, protection = taker.armor or 0, taker.protection or 0
+  if held == 0 or self.protection > protection then
+    taker.armor = math.min(self.amount + math.floor(held * protection / self.protection), self.limit)
+    taker.protection, taker.armor_limit = self.protection, self.limit
+    return true
+  end
+  local worth = math.floor(self.amount * self.protection / protection)
+  return top_up(taker, "armor", worth, taker.armor_limit or self.limit)
+end
+
+---A suit of Quake's takes the place of a worse one. Armour without a `protection` of its own adds up.
 function armor:give(taker)
   if not self.protection then
-    taker.protection = math.max(taker.protection or 0, 0.66)
-    return top_up(taker, "armor", self.amount, 200)
+    taker.protection = math.max(taker.protection or 0, self.least_protection or 0.66)
+    return top_up(taker, "armor", self.amount, self.limit or 200)
+  elseif self.limit then
+    return merge_suits(self, taker)
   elseif (taker.protection or 0) * (taker.armor or 0) >= self.protection * self.amount then
     return false
   end
@@ -119,39 +173,75 @@ function armor:give(taker)
   return true
 end
 
-local ammo = { extends = "quake_item", box = CORNERED, respawn_delay = 30, limit = 200 }
+-- How much of a kind a player can carry, unless a script gives an item another `limit`.
+local CAPACITIES = {
+  quake = { shells = 100, rockets = 100, cells = 100 },
+  quake2 = { shells = 100, rockets = 50, grenades = 50, slugs = 50 },
+  quake3 = {},
+  halflife = {
+    bullets = 250,
+    shells = 125,
+    magnum = 36,
+    bolts = 50,
+    rockets = 5,
+    uranium = 100,
+    grenades = 10,
+  },
+}
+local USUAL_LIMIT = 200
+
+local ammo = { extends = "quake_item", box = CORNERED, respawn_delay = 30, limit = USUAL_LIMIT }
+ammo.by_game = { quake3 = { respawn_delay = 40 }, halflife = { respawn_delay = 20 } }
 
 function ammo:setup()
   item.setup(self)
-  if not level.is_quake3(self.world) and level.has_flag(self, LARGE) then
+  if level.has_flag(self, LARGE) then
     self.amount = self.amount * 2
   end
 end
 
-function ammo:give(taker)
-  return top_up(pocket(taker, "ammo"), self.kind, self.amount, self.limit)
+local function give_ammo(self, taker, amount)
+  local limit = self.limit == USUAL_LIMIT and level.by_game(self, CAPACITIES)[self.kind] or self.limit
+  return top_up(pocket(taker, "ammo"), self.kind, amount, limit)
 end
 
-local weapon = { extends = "quake_item", respawn_delay = 30, limit = 200 }
+function ammo:give(taker)
+  return give_ammo(self, taker, self.amount)
+end
+
+local weapon = { extends = "quake_item", respawn_delay = 30, limit = USUAL_LIMIT }
+weapon.by_game = { quake3 = { respawn_delay = 5 }, halflife = { respawn_delay = 20 } }
+
+local function in_team_deathmatch(self)
+  return level.is(self, "quake3") and self.world.state.gametype == "team"
+end
 
 function weapon:setup()
-  self.respawn_delay = level.by_game(self, self.respawn_delay, 5)
+  if in_team_deathmatch(self) then
+    self.respawn_delay = weapon.respawn_delay
+  end
   item.setup(self)
 end
 
+---Quake 3's weapons only bring the ammunition up to their `amount`, or else add one.
 function weapon:give(taker)
   pocket(taker, "weapons")[self.weapon] = true
-  if self.kind then
-    ammo.give(self, taker)
+  if self.kind and level.is(self, "quake3") and not in_team_deathmatch(self) then
+    give_ammo(self, taker, math.max(self.amount - (pocket(taker, "ammo")[self.kind] or 0), 1))
+  elseif self.kind then
+    give_ammo(self, taker, self.amount)
   end
   return true
 end
 
 local powerup = { extends = "quake_item", box = FLOATING, amount = 30, respawn_delay = 60 }
+powerup.by_game = { quake3 = { respawn_delay = 120 } }
 
+---In Quake a second one starts the time again. In the later games the times add up.
 function powerup:give(taker)
-  local powerups = pocket(taker, "powerups")
-  powerups[self.kind] = math.max(powerups[self.kind] or 0, self.world.time) + self.amount
+  local powerups, now = pocket(taker, "powerups"), self.world.time
+  local ends = math.max(powerups[self.kind] or 0, now)
+  powerups[self.kind] = level.is(self, "quake") and math.max(ends, now + self.amount) or ends + self.amount
   return true
 end
 
@@ -164,7 +254,16 @@ function keepsake:give(taker)
   return not had
 end
 
-local classes = {
+-- Quake 2's power cubes are counted, since a level asks for several.
+local token = { extends = "quake_keepsake", respawn_delay = -1 }
+
+function token:give(taker)
+  local inventory = pocket(taker, "inventory")
+  inventory[self.kind] = (inventory[self.kind] or 0) + 1
+  return true
+end
+
+return {
   quake_item = item,
   quake_health = health,
   quake_armor = armor,
@@ -172,124 +271,5 @@ local classes = {
   quake_weapon = weapon,
   quake_powerup = powerup,
   quake_keepsake = keepsake,
-
-  item_health = { extends = "quake_health", amount = 25 },
-  item_health_small = { extends = "quake_health", amount = 5, limit = 200 },
-  item_health_large = { extends = "quake_health", amount = 50 },
-  item_health_mega = { extends = "quake_health", amount = 100, limit = 200 },
-
-  item_armor1 = { extends = "quake_armor", amount = 100, protection = 0.3 },
-  item_armor2 = { extends = "quake_armor", amount = 150, protection = 0.6 },
-  item_armorInv = { extends = "quake_armor", amount = 200, protection = 0.8 },
-  item_armor_shard = { extends = "quake_armor", amount = 5 },
-  item_armor_combat = { extends = "quake_armor", amount = 50 },
-  item_armor_body = { extends = "quake_armor", amount = 100 },
-
-  item_key1 = { extends = "quake_keepsake", kind = "silver_key", respawn_delay = -1 },
-  item_key2 = { extends = "quake_keepsake", kind = "gold_key", respawn_delay = -1 },
-  item_sigil = { extends = "quake_keepsake", kind = "sigil", respawn_delay = -1 },
+  quake_token = token,
 }
-
-function classes.item_health:setup()
-  if not level.is_quake3(self.world) and level.has_flag(self, ROTTEN) then
-    self.amount = 15
-  elseif not level.is_quake3(self.world) and level.has_flag(self, MEGA) then
-    self.amount, self.limit = 100, 250
-  end
-  item.setup(self)
-end
-
--- The kind of ammunition, and how much.
-local AMMO = {
-  item_shells = { "shells", 20 },
-  item_spikes = { "nails", 25 },
-  item_rockets = { "rockets", 5 },
-  item_cells = { "cells", 6 },
-  ammo_shells = { "shells", 10 },
-  ammo_bullets = { "bullets", 50 },
-  ammo_grenades = { "grenades", 5 },
-  ammo_cells = { "cells", 30 },
-  ammo_lightning = { "lightning", 60 },
-  ammo_rockets = { "rockets", 5 },
-  ammo_slugs = { "slugs", 10 },
-  ammo_bfg = { "bfg", 15 },
-  ammo_nails = { "nails", 20 },
-  ammo_mines = { "mines", 10 },
-  ammo_belt = { "belt", 100 },
-}
-
-for name, row in pairs(AMMO) do
-  classes[name] = { extends = "quake_ammo", kind = row[1], amount = row[2] }
-end
-
--- The same for each weapon; a second pair is Quake 3's, where the games differ.
-local WEAPONS = {
-  gauntlet = {},
-  shotgun = { "shells", 10 },
-  supershotgun = { "shells", 5 },
-  machinegun = { "bullets", 40 },
-  chaingun = { "belt", 80 },
-  nailgun = { "nails", 30, "nails", 10 },
-  supernailgun = { "nails", 30 },
-  grenadelauncher = { "rockets", 5, "grenades", 10 },
-  rocketlauncher = { "rockets", 5, "rockets", 10 },
-  prox_launcher = { "mines", 5 },
-  lightning = { "cells", 15, "lightning", 100 },
-  railgun = { "slugs", 10 },
-  plasmagun = { "cells", 50 },
-  bfg = { "bfg", 20 },
-}
-
-local function setup_by_game(self)
-  local row = WEAPONS[self.weapon]
-  if level.is_quake3(self.world) then
-    self.kind, self.amount = row[3], row[4]
-  end
-  weapon.setup(self)
-end
-
-for name, row in pairs(WEAPONS) do
-  classes["weapon_" .. name] = {
-    extends = "quake_weapon",
-    weapon = name,
-    kind = row[1],
-    amount = row[2],
-    setup = row[3] and setup_by_game,
-  }
-end
-
-local POWERUPS = {
-  item_artifact_super_damage = "quad",
-  item_artifact_invulnerability = "invulnerability",
-  item_artifact_invisibility = "invisibility",
-  item_artifact_envirosuit = "suit",
-  item_quad = "quad",
-  item_invis = "invisibility",
-  item_enviro = "suit",
-  item_haste = "haste",
-  item_regen = "regeneration",
-  item_flight = "flight",
-}
-
-for name, kind in pairs(POWERUPS) do
-  classes[name] = { extends = "quake_powerup", kind = kind }
-end
-
-for kind in ("teleporter medkit kamikaze invulnerability"):gmatch("%S+") do
-  classes["holdable_" .. kind] = { extends = "quake_keepsake", kind = kind }
-end
-
-for kind in ("ammoregen doubler guard scout"):gmatch("%S+") do
-  classes["item_" .. kind] = { extends = "quake_keepsake", kind = kind }
-end
-
-classes.target_give = { extends = "quake_entity" }
-
-function classes.target_give:use(activator)
-  local name = level.is_player(activator) and level.text(self, "target")
-  for _, gift in ipairs(name and self.world:find({ is_item = true, targetname = name }) or {}) do
-    gift:give(activator)
-  end
-end
-
-return classes

@@ -1,17 +1,21 @@
 -- Reading a level: which game it is for, and its keys and Quake's constants in the world's units.
 local carom = require("carom")
+local games = require("carom.quake.games")
 
 local level = {}
 
----Where the two games give one name different meanings, the map's format decides, or `world.state.game`.
+---Whether the entity's level is for a game.
+---@param self carom.Entity
+---@param game carom.quake.Game
+---@return boolean
+function level.is(self, game)
+  return games.of(self.world) == game
+end
+
 ---@param world carom.World
 ---@return boolean
 function level.is_quake3(world)
-  local game, format = world.state.game, world.map and world.map.format or ""
-  if game ~= nil and game ~= "quake" and game ~= "quake3" then
-    error(('world.state.game must be "quake" or "quake3", not %s'):format(tostring(game)), 0)
-  end
-  return game == "quake3" or not game and (format == "ibsp46" or format:find("quake3") ~= nil)
+  return games.of(world) == "quake3"
 end
 
 ---@param world carom.World
@@ -20,17 +24,13 @@ function level.is_deathmatch(world)
   return (world.state.deathmatch or 0) ~= 0
 end
 
----Chooses between a value for Quake and one for Quake 3.
+---Chooses a value by the name of the game. One that is not listed gets Quake's.
 ---@generic T
 ---@param self carom.Entity
----@param quake T
----@param quake3 T
+---@param values table<carom.quake.Game, T>
 ---@return T
-function level.by_game(self, quake, quake3)
-  if level.is_quake3(self.world) then
-    return quake3
-  end
-  return quake
+function level.by_game(self, values)
+  return values[games.of(self.world)] or values.quake
 end
 
 ---Converts a length or a speed from Quake's units to the world's.
@@ -119,6 +119,16 @@ function level.number(self, name, default, kind)
   return kind and level.length(self.world, default) or default
 end
 
+---A number key for which even Quake 3 takes 0 as missing.
+---@param self carom.Entity
+---@param name string
+---@param default number
+---@return number
+function level.nonzero(self, name, default)
+  local value = self:key(name, "number", 0)
+  return value ~= 0 and value or default
+end
+
 ---The `speed` key, which must be positive to count.
 ---@param self carom.Entity
 ---@param default number In Quake's units.
@@ -137,18 +147,23 @@ function level.direction(self)
 end
 
 ---@param self carom.Entity
----@param flag integer A power of two.
+---@param flag integer|table<carom.quake.Game, integer> A power of two, or one for each game that has the flag.
 ---@return boolean
 function level.has_flag(self, flag)
-  return math.floor(self:key("spawnflags", "number", 0) / flag) % 2 == 1
+  local bit = flag
+  if type(flag) == "table" then
+    bit = flag[games.of(self.world)]
+  end
+  return bit ~= nil and math.floor(self:key("spawnflags", "number", 0) / bit) % 2 == 1
 end
 
 ---A time, give or take up to the `random` key.
 ---@param self carom.Entity
 ---@param seconds number
+---@param spread? number In place of the key.
 ---@return number
-function level.varied(self, seconds)
-  local spread = self:key("random", "number", 0)
+function level.varied(self, seconds, spread)
+  spread = spread or self:key("random", "number", 0)
   return spread == 0 and seconds or math.max(seconds + spread * (2 * self.world:random() - 1), 0)
 end
 
@@ -159,6 +174,7 @@ local function in_gametype(self, gametype)
   local listed = level.text(self, "gametype")
   return self:key(WITHOUT_TEAMS[gametype] and "notfree" or "notteam", "number", 0) == 0
     and (gametype ~= "single" or self:key("notsingle", "number", 0) == 0)
+    and self:key("notq3a", "number", 0) == 0
     and (not listed or listed:find(gametype, 1, true) ~= nil)
 end
 
@@ -171,17 +187,26 @@ function level.includes(self)
     return in_gametype(self, state.gametype or "ffa")
   elseif level.is_deathmatch(self.world) then
     return not level.has_flag(self, NOT_DEATHMATCH)
+  elseif level.is(self, "halflife") then
+    return true
   end
   local skill = state.skill or 1
   return not level.has_flag(self, skill < 1 and NOT_EASY or skill < 2 and NOT_NORMAL or NOT_HARD)
+end
+
+---The entities whose `targetname` is a name; none for nil.
+---@param world carom.World
+---@param name string?
+---@return carom.Entity[]
+function level.named(world, name)
+  return name and world:find({ targetname = name }) or {}
 end
 
 ---The first entity that this one's `target` names. It need not have spawned yet.
 ---@param self carom.Entity
 ---@return carom.Entity?
 function level.target(self)
-  local name = level.text(self, "target")
-  for _, candidate in ipairs(name and self.world:find({ targetname = name }) or {}) do
+  for _, candidate in ipairs(level.named(self.world, level.text(self, "target"))) do
     if level.includes(candidate) then
       return candidate
     end
@@ -198,6 +223,14 @@ function level.is_player(entity)
     and (entity.health or 1) > 0
 end
 
+---Whether an entity may work: in Half-Life, not until the `multisource` that its `master` key names is on.
+---@param self carom.Entity
+---@return boolean
+function level.is_enabled(self)
+  local master = level.is(self, "halflife") and level.named(self.world, level.text(self, "master"))[1]
+  return not (master and master.is_on) or master:is_on()
+end
+
 ---Puts a player's feet where those of Quake's would be at a position, then frees it of any wall.
 ---@param player carom.Entity
 ---@param position carom.Vec3
@@ -209,6 +242,9 @@ function level.place(player, position)
   player.position, player.ground = world:depenetrate(position, player.shape, filter) or position, nil
 end
 
+---Enough to kill through any armour or power-up.
+level.FATAL_DAMAGE = 50000
+
 ---Calls the victim's `hurt`, if it has one.
 ---@param victim carom.Entity
 ---@param amount number
@@ -216,6 +252,14 @@ end
 function level.damage(victim, amount, attacker)
   if victim.valid and victim.hurt and amount > 0 then
     victim:hurt(amount, attacker)
+  end
+end
+
+---Kills the bodies that an entity has been put down in.
+---@param self carom.Entity
+function level.telefrag(self)
+  for _, other in ipairs(self:overlapping("body")) do
+    level.damage(other, level.FATAL_DAMAGE, self)
   end
 end
 

@@ -1,10 +1,8 @@
--- Rockets, grenades and fireballs, and what shoots them.
+-- Rockets, grenades, fireballs and bolts.
 local behaviours = require("carom.behaviours")
+local blast = require("carom.quake.blast")
 local carom = require("carom")
 local level = require("carom.quake.level")
-
--- In Quake's units: a blast loses this much damage in each, and gives this much speed for each point.
-local FALLOFF, KNOCKBACK = 0.5, 8
 
 local missile = {
   extends = "quake_entity",
@@ -24,39 +22,13 @@ function missile:setup()
   self:after(self.lifetime, self.explodes_when_old and "explode" or "remove")
 end
 
-local function in_sight(self, victim, center)
-  local trace = self.world:trace(self.position, center, nil, "solid")
-  return not trace.hit or trace.entity == victim
-end
-
-local function blast(self, victim)
-  local world, center = self.world, level.center(victim)
-  local amount = self.splash - FALLOFF * center:distance(self.position) / level.length(world, 1)
-  if amount > 0 and in_sight(self, victim, center) then
-    amount = victim == self.owner and amount / 2 or amount
-    if carom.has(victim.contents, "body") then
-      local away = (center - self.position):normalized()
-      victim.velocity = victim.velocity + away * level.length(world, KNOCKBACK * amount)
-    end
-    level.damage(victim, amount, self.owner)
-  end
-end
-
 ---@param struck carom.Entity? It takes `damage`, in place of the splash.
 function missile:explode(struck)
-  local world = self.world
   self:remove()
   if struck then
     level.damage(struck, self.damage, self.owner)
   end
-  if self.splash > 0 then
-    local reach = carom.sphere(level.length(world, self.splash + 40))
-    for _, victim in ipairs(world:overlapping(self.position, reach)) do
-      if victim.valid and victim.hurt and victim ~= struck then
-        blast(self, victim)
-      end
-    end
-  end
+  blast(self, self.splash, self.owner, struck)
 end
 
 function missile:touch(other)
@@ -65,6 +37,10 @@ end
 
 local rocket =
   { extends = "quake_missile", update = behaviours.fly, launch_speed = 1000, damage = 110, splash = 120 }
+rocket.by_game = {
+  quake2 = { launch_speed = 650 },
+  quake3 = { launch_speed = 900, damage = 100, splash = 100, splash_radius = 120, lifetime = 15 },
+}
 
 local grenade = {
   extends = "quake_missile",
@@ -75,6 +51,7 @@ local grenade = {
   lifetime = 2.5,
   explodes_when_old = true,
   rides_pads = true,
+  by_game = { quake3 = { launch_speed = 700, splash = 100, splash_radius = 150 } },
 }
 
 function grenade:touch(other)
@@ -85,38 +62,22 @@ end
 
 local fireball = { extends = "quake_missile", update = behaviours.bounce, launch_speed = 1000, damage = 20 }
 
-local spout = { extends = "quake_entity" }
-
-function spout:setup()
-  self:after(5 * self.world:random(), "spit")
+local function bolt(speed, damage, lifetime)
+  local class = { extends = "quake_missile", update = behaviours.fly }
+  class.launch_speed, class.damage, class.lifetime = speed, damage, lifetime
+  return class
 end
 
-function spout:spit()
-  local world = self.world
-  local x, y, z = world:random(), world:random(), world:random()
-  local scatter = level.vector(world, 100 * x - 50, 100 * y - 50, 200 * z)
-  world:spawn(
-    "fireball",
-    { position = self.position, velocity = world.up_vector * level.speed(self, 1000) + scatter }
-  )
-  self:after(3 + 5 * world:random(), "spit")
-end
-
-local shooter = { extends = "quake_entity" }
-
-function shooter:use()
-  local target = level.target(self)
-  local direction = target and target.position - self.position or level.direction(self)
-  self.world:spawn(self.shoots, { position = self.position, direction = direction })
-end
+local plasma = bolt(2000, 20, 10)
+plasma.splash, plasma.splash_radius = 15, 20
 
 return {
   quake_missile = missile,
-  quake_shooter = shooter,
   rocket = rocket,
   grenade = grenade,
   fireball = fireball,
-  misc_fireball = spout,
-  shooter_rocket = { extends = "quake_shooter", shoots = "rocket" },
-  shooter_grenade = { extends = "quake_shooter", shoots = "grenade" },
+  quake_plasma = plasma,
+  quake_spike = bolt(500, 9, 6),
+  quake_superspike = bolt(500, 18, 6),
+  quake_laser = bolt(600, 15, 5),
 }

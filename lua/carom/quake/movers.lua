@@ -37,23 +37,33 @@ function shuttle:set_ends(home, away)
   self:sleep()
 end
 
----The far end of a move along `angle`, by the entity's own length less `lip`.
+---The far end of a move along `angle`, by the entity's own length less `lip`. Quake measures that length with the
+---signs of the direction, so that on a diagonal such as 135 degrees the width and the depth cancel.
 ---@param lip number The default, in Quake's units.
 ---@return carom.Vec3
 function shuttle:end_of_stroke(lip)
-  local direction = level.direction(self)
-  return self.position
-    + direction * (level.extent(self, direction) - level.number(self, "lip", lip, "length"))
+  local world, direction = self.world, level.direction(self)
+  local length = level.extent(self, direction)
+  if level.is(self, "quake") then
+    local mins, maxs = self:bounds()
+    length = math.abs(((maxs - mins) * level.axis(world, 1, 1, 1)):dot(direction))
+  end
+  return self.position + direction * (length - level.number(self, "lip", lip, "length"))
+end
+
+---@param index 1|2 Which of the `ends` to move to.
+function shuttle:head_for(index)
+  behaviours.move_to(self, self.ends[index], self.speed)
 end
 
 function shuttle:go_away()
   self.phase, self.pending = "leaving", nil
-  behaviours.move_to(self, self.ends[2], self.speed)
+  self:head_for(2)
 end
 
 function shuttle:go_home()
   self.phase, self.pending = "returning", nil
-  behaviours.move_to(self, self.ends[1], self.speed)
+  self:head_for(1)
 end
 
 function shuttle:linger()
@@ -107,29 +117,53 @@ function sensor:touch(other)
   end
 end
 
+local BUTTON_WAIT = { quake = 1, quake2 = 3 }
+local DONT_MOVE, TOGGLE, BY_TOUCH = { halflife = 1 }, { halflife = 32 }, { halflife = 256 }
+
 local button = { extends = "quake_shuttle" }
 
 function button:setup()
-  self.speed, self.wait = level.speed(self, 40), level.number(self, "wait", 1)
-  self:set_ends(self.position, self:end_of_stroke(4))
+  local wait = level.nonzero(self, "wait", level.by_game(self, BUTTON_WAIT))
+  self.speed, self.wait = level.speed(self, 40), level.has_flag(self, TOGGLE) and -1 or wait
+  self:set_ends(self.position, level.has_flag(self, DONT_MOVE) and self.position or self:end_of_stroke(4))
 end
 
 function button:use(activator)
-  if self.phase == "home" or self.phase == "returning" then
+  if not level.is_enabled(self) then
+    return
+  elseif self.phase == "home" or self.phase == "returning" then
     self.activator = activator
     self:go_away()
+  elseif self.phase == "away" and level.has_flag(self, TOGGLE) then
+    self.activator = activator
+    self:go_home()
   end
 end
 
+---Half-Life's buttons are pressed by hand, unless a flag says otherwise. Quake 2's with a name are only used.
+local function is_touchable(self)
+  if level.is(self, "halflife") then
+    return level.has_flag(self, BY_TOUCH) and self.phase == "home"
+  end
+  return self:key("health", "number", 0) <= 0
+    and not (level.is(self, "quake2") and level.text(self, "targetname"))
+end
+
 function button:touch(other)
-  if level.is_player(other) and self:key("health", "number", 0) <= 0 then
+  if level.is_player(other) and is_touchable(self) then
     self:use(other)
+  end
+end
+
+function button:press(player)
+  if level.is(self, "halflife") and not level.has_flag(self, BY_TOUCH) then
+    self:use(player)
   end
 end
 
 function button:arrived()
   shuttle.arrived(self)
-  if self.phase == "away" then
+  if self.phase == "away" or level.has_flag(self, TOGGLE) then
     self:fire(self.activator)
   end
 end

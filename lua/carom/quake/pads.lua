@@ -3,7 +3,9 @@ local carom = require("carom")
 local level = require("carom.quake.level")
 local roles = require("carom.quake.roles")
 
-local PUSH_ONCE = 1
+local PUSH_ONCE, START_OFF = { quake = 1, quake2 = 1, halflife = 1 }, { halflife = 2 }
+
+local SPEED = { quake = 1000, halflife = 100 }
 
 -- In Quake's units a second. Quake clamps each axis of a velocity to this, and its maps rely on that.
 local QUAKE_SPEED_LIMIT = 2000
@@ -19,11 +21,11 @@ local function arc(self, from, apex)
   return (offset - up * rise) / time + up * (gravity * time)
 end
 
----The velocity of a pad without a target: along its `angle`. Quake multiplies the `speed` key by ten.
+---The velocity of a pad without a target: along its `angle`. Quake and Quake 2 multiply the `speed` key by ten.
 local function gust(self)
-  local wanted = level.direction(self) * level.speed(self, 1000)
-  if level.is_quake3(self.world) then
-    return wanted
+  local wanted = level.direction(self) * level.speed(self, level.by_game(self, SPEED))
+  if not level.is(self, "quake") then
+    return wanted * (level.is(self, "quake2") and 10 or 1)
   end
   local limit = level.length(self.world, QUAKE_SPEED_LIMIT)
   local function limited(speed)
@@ -46,16 +48,48 @@ function thrower:use(activator)
   end
 end
 
-local pad = { extends = "target_push", contents = "trigger", use = false }
+local pad = { extends = "target_push", contents = "trigger" }
+
+function pad:setup()
+  thrower.setup(self)
+  if level.has_flag(self, START_OFF) then
+    self.contents = "none"
+  end
+end
+
+function pad:use()
+  if level.is(self, "halflife") then
+    self.contents = self.contents == 0 and "trigger" or "none"
+  end
+end
+
+---Half-Life's is a current: it brings the speed along it up to its own, and leaves the rest of a velocity.
+local function pushed(self, velocity)
+  if not level.is(self, "halflife") then
+    return self.launch
+  end
+  local along = self.launch:normalized()
+  return velocity + along * math.max(self.launch:length() - velocity:dot(along), 0)
+end
 
 function pad:touch(other)
-  local quake3 = level.is_quake3(self.world)
-  if level.is_player(other) or (other.rides_pads and not quake3) then
-    other.velocity, other.ground = self.launch, nil
-    if not quake3 and level.has_flag(self, PUSH_ONCE) then
+  if level.is_player(other) or (other.rides_pads and not level.is(self, "quake3")) then
+    other.velocity, other.ground = pushed(self, other.velocity), nil
+    if level.has_flag(self, PUSH_ONCE) then
       self:remove()
     end
   end
 end
 
-return { target_push = thrower, trigger_push = pad }
+-- It throws monsters that stand in it: along its `angle` at `speed`, and up at `height`.
+local monster_pad = { extends = "quake_entity", contents = "trigger" }
+
+function monster_pad:touch(other)
+  if other.is_monster and other.ground then
+    local up, direction = self.world.up_vector, level.direction(self)
+    local forward = (direction - up * direction:dot(up)) * level.speed(self, 200)
+    other.velocity, other.ground = forward + up * level.number(self, "height", 200, "length"), nil
+  end
+end
+
+return { target_push = thrower, trigger_push = pad, trigger_monsterjump = monster_pad }

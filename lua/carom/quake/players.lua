@@ -2,16 +2,16 @@
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
 local level = require("carom.quake.level")
+local liquids = require("carom.quake.liquids")
 local roles = require("carom.quake.roles")
 
--- Enough to kill through any armour.
-local TELEFRAG_DAMAGE = 50000
+-- In Quake's units: how far from its middle a player can press something.
+local REACH = 64
 
 local player = {
   extends = "quake_entity",
   contents = "body",
   mask = "player",
-  update = behaviours.walk,
   input = { move = { 0, 0, 0 }, jump = false, crouch = false },
   health = 100,
   max_health = 100,
@@ -24,6 +24,38 @@ local player = {
   deaths = 0,
   respawn_delay = 1,
 }
+
+-- A snapshot can only hold a function that some class has, and scripts put this one in their entities' fields.
+player.plain_update = behaviours.walk
+
+local function press_nearest(self)
+  local center, nearest, least = level.center(self), nil, math.huge
+  local reach = carom.sphere(level.length(self.world, REACH))
+  for _, other in ipairs(self.world:overlapping(center, reach, "solid")) do
+    local distance = level.center(other):distance(center)
+    if other.press and distance < least then
+      nearest, least = other, distance
+    end
+  end
+  if nearest then
+    nearest:press(self)
+  end
+end
+
+---It walks, is burnt by what it wades in, and in Half-Life presses once for each time that `input.use` is turned on.
+function player:update(dt)
+  behaviours.walk(self, dt)
+  if self.valid and self.water_level ~= 0 then
+    liquids.burn(self)
+  end
+  local using = self.input and self.input.use and level.is(self, "halflife") or nil
+  if self.valid and using ~= self.holds_use then
+    self.holds_use = using
+    if using and level.is_player(self) then
+      press_nearest(self)
+    end
+  end
+end
 
 ---A player that is given no position goes to a spawn point.
 function player:setup()
@@ -75,9 +107,7 @@ function player:teleport(position, direction, speed)
     local yaw = carom.math.atan2(direction:dot(level.axis(world, 0, 1, 0)), direction.x)
     self.rotation = carom.quat.from_axis_angle(world.up_vector, yaw)
   end
-  for _, other in ipairs(self:overlapping("body")) do
-    level.damage(other, TELEFRAG_DAMAGE, self)
-  end
+  level.telefrag(self)
 end
 
 ---@param name string
@@ -89,7 +119,7 @@ end
 ---@param amount number
 ---@param attacker carom.Entity?
 function player:hurt(amount, attacker)
-  if self.health <= 0 or (self:has_powerup("invulnerability") and amount < TELEFRAG_DAMAGE) then
+  if self.health <= 0 or (self:has_powerup("invulnerability") and amount < level.FATAL_DAMAGE) then
     return
   end
   local absorbed = math.min(math.ceil(amount * self.protection), self.armor, amount)
@@ -103,6 +133,9 @@ end
 function player:die(attacker)
   self.contents, self.deaths, self.killer = "none", self.deaths + 1, attacker
   self:after(self.respawn_delay, "respawn")
+  if self.carried_flag then
+    self.carried_flag:let_go()
+  end
 end
 
 ---Keys are kept, since they do not come back.
@@ -120,9 +153,11 @@ end
 local spawn_point = { extends = "quake_entity", is_spawn_point = true }
 spawn_point[carom.ROLE] = roles.default("spawn_point")
 
+local LIFT = { quake = 1, quake2 = 10, quake3 = 9 }
+
 ---Maps put spawn points a little into the floor, as far as their game lifts the player.
 function spawn_point:setup()
-  self.arrival = self.position + level.vector(self.world, 0, 0, level.by_game(self, 1, 9))
+  self.arrival = self.position + level.vector(self.world, 0, 0, level.by_game(self, LIFT))
 end
 
 local classes = { player = player, quake_spawn_point = spawn_point }

@@ -1,25 +1,31 @@
--- Triggers that fire targets, the relays between them, and triggers that hurt.
-local behaviours = require("carom.behaviours")
+-- Volumes that fire targets, and volumes that hurt.
 local carom = require("carom")
 local level = require("carom.quake.level")
 local roles = require("carom.quake.roles")
 
-local NO_TOUCH = 1
+local NO_PLAYERS, MONSTERS_TOO = { quake2 = 2, halflife = 2 }, { quake2 = 1, halflife = 1 }
+local NO_TOUCH, DORMANT, DORMANT_ONCE = { quake = 1 }, { quake2 = 4 }, { quake2 = 1 }
+
+local WAIT = { quake = 0.2, quake3 = 0.5 }
 
 local multiple = { extends = "quake_entity", contents = "trigger", ready = true }
 
----With a `health` key it is solid, and is shot, not touched.
+---In Quake, with a `health` key it is solid, and is shot, not touched. A dormant one needs a use to start working.
 function multiple:setup()
-  self.wait = self.wait or level.number(self, "wait", level.by_game(self, 0.2, 0.5))
-  if self:key("health", "number", 0) > 0 then
+  local dormant = level.has_flag(self, DORMANT) or self.wait == -1 and level.has_flag(self, DORMANT_ONCE)
+  self.wait = self.wait or level.number(self, "wait", level.by_game(self, WAIT))
+  if level.is(self, "quake") and self:key("health", "number", 0) > 0 then
     self.contents, self.shootable = "solid", true
-  elseif not level.is_quake3(self.world) and level.has_flag(self, NO_TOUCH) then
-    self.contents = "none"
+  elseif dormant or level.has_flag(self, NO_TOUCH) then
+    self.contents, self.dormant = "none", dormant or nil
   end
 end
 
 function multiple:use(activator)
-  if not self.ready then
+  if self.dormant then
+    self.contents, self.dormant = "trigger", nil
+    return
+  elseif not self.ready or not level.is_enabled(self) then
     return
   end
   self.ready = false
@@ -35,8 +41,15 @@ function multiple:rearm()
   self.ready, self.wounds = true, nil
 end
 
+local function notices(self, other)
+  if other.is_monster then
+    return level.has_flag(self, MONSTERS_TOO)
+  end
+  return level.is_player(other) and not level.has_flag(self, NO_PLAYERS)
+end
+
 function multiple:touch(other)
-  if not self.shootable and level.is_player(other) then
+  if not self.shootable and notices(self, other) then
     self:use(other)
   end
 end
@@ -63,57 +76,47 @@ function exit:use(activator)
   multiple.use(self, activator)
 end
 
-local relay = { extends = "quake_entity" }
+-- In seconds: how often it repeats its refusal.
+local REFUSAL_INTERVAL = 2
 
-function relay:use(activator)
-  self:fire(activator)
-end
+-- The gate to the episodes that Quake's shareware lacks. Its `message` is the refusal.
+local paywall = { extends = "quake_entity", contents = "trigger", silent = true }
 
-local counter = { extends = "quake_entity" }
-
-function counter:setup()
-  self.count = level.number(self, "count", 2)
-end
-
-function counter:use(activator)
-  self.count = self.count - 1
-  if self.count <= 0 then
+function paywall:touch(other)
+  if not level.is_player(other) or self.world.time < (self.next_refusal or 0) then
+    return
+  elseif self.world.state.registered == false then
+    self.next_refusal = self.world.time + REFUSAL_INTERVAL
+    level.tell(other, level.text(self, "message"))
+  else
     self:remove()
-    self:fire(activator)
+    self:fire(other)
   end
 end
 
--- Quake 3's delay. A use starts it again.
-local timer = { extends = "quake_entity" }
+local skill = { extends = "quake_entity", contents = "trigger" }
 
-function timer:use(activator)
-  self.activator = activator
-  self:after(level.varied(self, self:key("delay", "number") or level.number(self, "wait", 1)), "expire")
+function skill:touch(other)
+  if level.is_player(other) then
+    self.world.state.skill = math.floor(self:key("message", "number", 0))
+  end
 end
 
-function timer:expire()
-  behaviours.fire_targets(self, self.activator)
-end
+local START_OFF, TOGGLE = { quake2 = 1, quake3 = 1, halflife = 2 }, { quake2 = 2, quake3 = 2 }
+local SLOW, SPARES_PLAYERS = { quake2 = 16, quake3 = 16 }, { halflife = 8 }
 
--- In seconds: by then all that it may use has been set up.
-local ALWAYS_DELAY = 0.3
-
-local always = { extends = "quake_entity" }
-
-function always:setup()
-  self:after(ALWAYS_DELAY, "fire")
-end
-
-local START_OFF, TOGGLE, SLOW = 1, 2, 16
+-- In seconds.
+local HURT_INTERVAL = { quake = 1, quake2 = 0.1, quake3 = 0.1, halflife = 0.5 }
 
 -- It hurts all that are in it in one tick, and then waits.
 local hazard = { extends = "quake_entity", [carom.ROLE] = roles.default("hazard"), contents = "trigger" }
 
 function hazard:setup()
-  local quake3 = level.is_quake3(self.world)
-  self.interval = quake3 and not level.has_flag(self, SLOW) and 0.1 or 1
-  self.switchable = quake3 and (level.has_flag(self, TOGGLE) or level.has_flag(self, START_OFF))
-  if quake3 and level.has_flag(self, START_OFF) then
+  self.interval = level.has_flag(self, SLOW) and 1 or level.by_game(self, HURT_INTERVAL)
+  self.switchable = level.has_flag(self, TOGGLE)
+    or level.has_flag(self, START_OFF)
+    or level.is(self, "halflife")
+  if level.has_flag(self, START_OFF) then
     self.contents = "none"
   end
 end
@@ -124,11 +127,17 @@ function hazard:use()
   end
 end
 
+---Half-Life's `dmg` is for a whole second.
 function hazard:touch(other)
-  if other.hurt and (not self.pending or self.struck_tick == self.world.tick) then
+  local spared = level.is_player(other) and level.has_flag(self, SPARES_PLAYERS)
+  if other.hurt and not spared and (not self.pending or self.struck_tick == self.world.tick) then
     self.struck_tick = self.world.tick
     self:after(self.interval, "rearm")
-    level.damage(other, level.number(self, "dmg", 5), self)
+    level.damage(
+      other,
+      level.nonzero(self, "dmg", 5) * (level.is(self, "halflife") and self.interval or 1),
+      self
+    )
   end
 end
 
@@ -141,10 +150,7 @@ return {
   trigger_once = { extends = "trigger_multiple", wait = -1 },
   trigger_secret = secret,
   trigger_changelevel = exit,
-  trigger_relay = relay,
-  target_relay = relay,
-  trigger_counter = counter,
-  target_delay = timer,
-  trigger_always = always,
+  trigger_onlyregistered = paywall,
+  trigger_setskill = skill,
   trigger_hurt = hazard,
 }
