@@ -173,3 +173,28 @@ in_folder("an archive larger than any loose file may be still gives a member", f
   stream:close()
   loads(folder .. "/big.pak/a.obj")
 end)
+
+describe("an archive as other tools write it", function()
+  in_folder("may have idle steps in its members' names", function(folder)
+    for _, name in ipairs({ "./maps/a.obj", "/maps/a.obj", ".\\maps\\a.obj", "././maps//./a.obj" }) do
+      for _, write in ipairs({ archives.zip, archives.pak }) do
+        local path = scratch.write(folder .. "/a.pk3", write({ { name, TRIANGLE } }))
+        loads(path .. "/maps/a.obj")
+        loads(path .. "/./maps/a.obj")
+      end
+    end
+    local near_misses = archives.zip({ { "../a.obj", OTHER }, { ".a.obj", OTHER }, { "a./a.obj", OTHER } })
+    refuses(scratch.write(folder .. "/a.pk3", near_misses) .. "/a.obj", "no member")
+    local both = archives.zip({ { "./a.obj", OTHER }, { "a.obj", TRIANGLE } })
+    loads(scratch.write(folder .. "/a.pk3", both) .. "/a.obj")
+  end)
+
+  in_folder("may follow other bytes, even another zip file", function(folder)
+    local zip = archives.zip({ { "a.obj", TRIANGLE } }, "a comment")
+    for _, before in ipairs({ "x", ("MZ\0"):rep(30000), archives.zip({ { "a.obj", OTHER } }) }) do
+      loads(scratch.write(folder .. "/game.exe", before .. zip) .. "/a.obj")
+    end
+    local wide = scratch.write(folder .. "/game.exe", "MZ" .. scratch.read("spec/fixtures/meshes/zip64.pk3"))
+    assert.equal(200, assert(carom.load(wide .. "/maps/sheets.obj")):stats().triangles)
+  end)
+end)

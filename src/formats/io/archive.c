@@ -23,6 +23,7 @@ typedef struct {
     const Archive *archive;
     Span name;
     carom_error *error;
+    uint64_t prefix; /* the bytes before a zip file, which its offsets do not count */
     OwnedBytes directory;
     const unsigned char *record; /* of the best match so far, in the directory */
     Match match;
@@ -105,12 +106,25 @@ static size_t spelling_length(unsigned char stored, const char *wanted, size_t l
     return accented && left >= 2 && memcmp(dos_letters[stored - 128], wanted, 2) == 0 ? 2 : 0;
 }
 
+/* The length of what starts a step of a path and says nothing: a slash, or "./". */
+static size_t idle_length(const unsigned char *step, size_t left)
+{
+    if (fold(step[0]) == '/')
+        return 1;
+    return left >= 2 && step[0] == '.' && fold(step[1]) == '/' ? 2 : 0;
+}
+
 static Match compare_names(Span wanted, const unsigned char *stored, size_t length)
 {
     if (length == wanted.length && memcmp(stored, wanted.bytes, length) == 0)
         return MATCH_EXACT;
     size_t used = 0;
     for (size_t i = 0; i < length; i++) {
+        size_t idle = i == 0 || fold(stored[i - 1]) == '/' ? idle_length(stored + i, length - i) : 0;
+        if (idle > 0) {
+            i += idle - 1;
+            continue;
+        }
         size_t step = spelling_length(stored[i], wanted.bytes + used, wanted.length - used);
         if (step == 0)
             return MATCH_NONE;
@@ -170,14 +184,37 @@ static const unsigned char *zip_find_end(OwnedBytes tail)
     return padded;
 }
 
-static bool zip64_read_directory(MemberLookup *lookup, const unsigned char *locator)
+static bool has_signature(const MemberLookup *lookup, uint64_t offset, const char *signature)
+{
+    char found[4];
+    return read_at(lookup, offset, found, sizeof found) && memcmp(found, signature, sizeof found) == 0;
+}
+
+/* A zip file may follow other bytes, as in a fused LOVE game or a self-extracting archive. Its offsets then
+ * fall short by their count, which shows in a part that must end at `end`, where the next one starts. */
+static void zip_measure_prefix(MemberLookup *lookup, uint64_t offset, uint64_t length, uint64_t end,
+                               const char *signature)
+{
+    if (length <= end && offset < end - length && has_signature(lookup, end - length, signature))
+        lookup->prefix = end - length - offset;
+}
+
+/* Where a stated offset is in the file. One that is far too large stays so. */
+static uint64_t zip_place(const MemberLookup *lookup, uint64_t offset)
+{
+    return offset > lookup->archive->size ? offset : offset + lookup->prefix;
+}
+
+static bool zip64_read_directory(MemberLookup *lookup, const unsigned char *locator, uint64_t locator_place)
 {
     unsigned char end[ZIP64_END];
-    if (!read_at(lookup, little_endian(locator + 8, 8), end, sizeof end))
+    uint64_t offset = little_endian(locator + 8, 8);
+    zip_measure_prefix(lookup, offset, ZIP64_END, locator_place, "PK\6\6");
+    if (!read_at(lookup, zip_place(lookup, offset), end, sizeof end))
         return false;
     if (memcmp(end, "PK\6\6", 4) != 0)
         return damaged(lookup, "its Zip64 end record is missing");
-    return read_directory(lookup, little_endian(end + 48, 8), little_endian(end + 40, 8));
+    return read_directory(lookup, zip_place(lookup, little_endian(end + 48, 8)), little_endian(end + 40, 8));
 }
 
 static bool zip_directory_from_tail(MemberLookup *lookup, OwnedBytes tail)
@@ -187,9 +224,12 @@ static bool zip_directory_from_tail(MemberLookup *lookup, OwnedBytes tail)
         return error_set(lookup->error, "the archive is cut short, or is neither a pak nor a zip file");
     if (little_endian(end + 4, 2) != 0 && little_endian(end + 4, 2) != UINT16_MAX)
         return error_set(lookup->error, "a zip file split into volumes is not supported");
+    uint64_t end_place = lookup->archive->size - tail.length + (uint64_t)(end - tail.bytes);
     if (end - tail.bytes >= ZIP64_LOCATOR && memcmp(end - ZIP64_LOCATOR, "PK\6\7", 4) == 0)
-        return zip64_read_directory(lookup, end - ZIP64_LOCATOR);
-    return read_directory(lookup, little_endian(end + 16, 4), little_endian(end + 12, 4));
+        return zip64_read_directory(lookup, end - ZIP64_LOCATOR, end_place - ZIP64_LOCATOR);
+    uint64_t offset = little_endian(end + 16, 4), length = little_endian(end + 12, 4);
+    zip_measure_prefix(lookup, offset, length, end_place, "PK\1\2");
+    return read_directory(lookup, zip_place(lookup, offset), length);
 }
 
 static bool zip_read_directory(MemberLookup *lookup)
@@ -305,6 +345,7 @@ static bool zip_extract(MemberLookup *lookup, OwnedBytes *member)
     if (little_endian(lookup->record + 8, 2) & ZIP_ENCRYPTED)
         return error_set(lookup->error, "the member is encrypted");
     ZipEntry entry = zip_entry(lookup->record);
+    entry.offset = zip_place(lookup, entry.offset);
     unsigned char local[ZIP_LOCAL];
     if (!within_limit(lookup, "unpacked member", entry.size, ARCHIVE_MEMBER_LIMIT) ||
         !within_limit(lookup, "packed member", entry.packed_size, ARCHIVE_MEMBER_LIMIT) ||
