@@ -91,6 +91,21 @@ describe("a .map file", function()
     end)
   end)
 
+  for _, classname in ipairs({ "worldspawn", "func_group", "func_detail", "func_wall" }) do
+    it("leaves out the brushes of a " .. classname .. " with _omitbrushes", function()
+      for value, is_omitted in pairs({ ["1"] = true, ["-1"] = true, ["0"] = false, [""] = false }) do
+        local map = parse(text.entity(classname, { _omitbrushes = value }, text.cube()), text.world())
+        local world = carom.world(map)
+        world:spawn_map()
+        assert.equal(not is_omitted, world:overlaps({ 8, 8, 8 }))
+        assert.same(
+          { is_omitted and "line 1: skipped the brushes of an entity with _omitbrushes" or nil },
+          map.warnings
+        )
+      end
+    end)
+  end
+
   it("means the same however it is spaced and commented", function()
     local source = text.world(text.cube({ dialect = "valve" }))
     local clean = facts.all(parse(source))

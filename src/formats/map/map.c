@@ -270,6 +270,17 @@ static bool add_geometry(Compiler *compiler, const MapEntity *entity, const Targ
     return true;
 }
 
+/* With this key, ericw-tools compile an entity without its brushes, which are guides for the designer. */
+static bool omits_brushes(const MapText *text, const MapEntity *entity)
+{
+    Span value = map_text_value(text, entity, "_omitbrushes");
+    if (!value.bytes || entity->brushes.count + entity->patches.count == 0)
+        return false;
+    const char *end = value.bytes + value.length;
+    double number;
+    return text_number(text_skip_blanks(value.bytes, end), end, &number) && fabs(number) >= 1;
+}
+
 static bool add_entity(Compiler *compiler, size_t index)
 {
     const MapText *text = &compiler->text;
@@ -283,6 +294,12 @@ static bool add_entity(Compiler *compiler, size_t index)
         target.model = compiler->omitted[index] ? BUILDER_NO_MODEL : BUILDER_WORLD;
     else if (!find_pivot(compiler, entity, &target.pivot) || !name_model(compiler, target.model))
         return failed_at(compiler, entity->line);
+    if (target.model != BUILDER_NO_MODEL && omits_brushes(text, entity)) {
+        target.model = BUILDER_NO_MODEL;
+        if (!builder_warn(compiler->builder, "line %lu: skipped the brushes of an entity with _omitbrushes",
+                          (unsigned long)entity->line))
+            return false;
+    }
     return add_geometry(compiler, entity, &target);
 }
 
