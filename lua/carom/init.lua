@@ -41,7 +41,7 @@ local carom = {
   obb = shape.obb,
   obb_from_points = solids.obb_from_points,
   hull = shape.hull,
-  mesh = shape.mesh,
+  mesh = require("carom.mesh"),
 
   world = world.create,
   ROLE = role.KEY,

@@ -18,6 +18,8 @@ local vec3 = require("carom.vec3")
 ---@field _convex boolean
 ---@field _surfaces? string[]
 ---@field _recipe? number[] The numbers that its constructor was given.
+---@field _stored_kind? string Its row of `shape.rebuild`, where that is not its `kind`.
+---@field _stored_numbers? fun(self: carom.Shape): number[] What that row takes.
 local Shape = {}
 local meta =
   { __index = Shape, __name = "carom.shape", __newindex = check.read_only("shape", "make a new one") }
@@ -33,7 +35,7 @@ shape.rebuild = {}
 ---@param value carom.Shape
 ---@return number[]
 function shape.numbers(value)
-  return value._recipe or value:triangles()
+  return value._recipe or value._stored_numbers and value:_stored_numbers() or value:triangles()
 end
 
 ---@param handle userdata
@@ -201,34 +203,6 @@ function shape.hull(points)
 end
 
 shape.rebuild.hull = shape.hull
-
-local function check_indices(indices, vertex_count)
-  if #check.table(indices, "indices") % 3 ~= 0 then
-    check.fail("indices must have three numbers for each triangle, not %d in all", #indices)
-  end
-  for at = 1, #indices do
-    local index = rawget(indices, at)
-    if type(index) ~= "number" or not (index >= 1 and index <= vertex_count and index % 1 == 0) then
-      check.integer(index, "indices[" .. at .. "]", 1, vertex_count)
-    end
-  end
-end
-
----Solid triangles, to be placed in a world.
----@param vertices carom.Vector[]|number[]
----@param indices? integer[] Three for each triangle, counted from 1. Without them, each three vertices are one.
----@return carom.Shape
-function shape.mesh(vertices, indices)
-  local flat = shape.read_points(vertices, "vertices")
-  if indices ~= nil then
-    check_indices(indices, #flat / 3)
-  elseif #flat % 9 ~= 0 then
-    check.fail("vertices must come three to a triangle when there are no indices, not %d in all", #flat / 3)
-  end
-  return shape.wrap(core.shape_mesh(flat, indices), "mesh")
-end
-
-shape.rebuild.mesh = shape.mesh
 
 local function axis_of(up)
   return shape.AXES[up == nil and "z" or check.up(up, "up")]

@@ -82,16 +82,54 @@ static void read_mesh(lua_State *L, Model *model)
     model->triangles.count = triangles;
 }
 
-/* (flat coordinates [, indices from 1]) */
+/* Material n has surface n, and surface 0 is without a name. */
+static void read_surfaces(lua_State *L, Model *model)
+{
+    uint32_t names = binding_unsigned(L, 4);
+    for (uint32_t i = 0; i < names; i++)
+        binding_need(L, ARRAY_PUSH(model->materials, (Material){i + 1, CAROM_SOLID}));
+    for (size_t i = 0; i < model->triangles.count; i++) {
+        double surface = number_at(L, 3, i);
+        luaL_argcheck(L, surface >= 0 && surface <= names, 3, "surface out of range");
+        model->triangles.items[i].material = (uint32_t)surface;
+    }
+}
+
+/* (flat coordinates [, indices from 1 [, each triangle's surface, the count of surfaces]]) */
 static int mesh(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
-    lua_settop(L, 2);
+    lua_settop(L, 4);
     Model *model = handle_push_zeroed(L, &model_handle, sizeof *model);
     read_mesh(L, model);
+    if (lua_istable(L, 3))
+        read_surfaces(L, model);
     binding_need(L, model_finish(model, UP_UNKNOWN));
     Handle *handle = handle_push(L, &shape_handle);
     return shape_fill(L, handle, shape_from_model(model));
+}
+
+static void append_number(lua_State *L, int *count, double number)
+{
+    lua_pushnumber(L, number);
+    lua_rawseti(L, -2, ++*count);
+}
+
+/* (mesh) -> a list: the count of triangles, then nine coordinates and the surface of each */
+static int mesh_numbers(lua_State *L)
+{
+    const Model *model = ((const carom_shape *)handle_check(L, 1, &shape_handle))->model;
+    int count = 0;
+    lua_newtable(L);
+    append_number(L, &count, (double)model->triangles.count);
+    for (size_t i = 0; i < model->triangles.count; i++) {
+        Vec corners[3];
+        model_corners(model, i, corners);
+        for (int k = 0; k < 9; k++)
+            append_number(L, &count, vec_at(corners[k / 3], k % 3));
+        append_number(L, &count, model_material(model, i).surface);
+    }
+    return 1;
 }
 
 /* (model, the images of the three axes) */
@@ -139,7 +177,13 @@ static int triangles(lua_State *L)
     return 1;
 }
 
-const luaL_Reg shape_functions[] = {
-    {"shape_box", box},           {"shape_capsule", capsule},     {"shape_obb", obb},
-    {"shape_mesh", mesh},         {"shape_convert", convert},     {"shape_bounds", bounds},
-    {"shape_contents", contents}, {"shape_triangles", triangles}, {NULL, NULL}};
+const luaL_Reg shape_functions[] = {{"shape_box", box},
+                                    {"shape_capsule", capsule},
+                                    {"shape_obb", obb},
+                                    {"shape_mesh", mesh},
+                                    {"shape_mesh_numbers", mesh_numbers},
+                                    {"shape_convert", convert},
+                                    {"shape_bounds", bounds},
+                                    {"shape_contents", contents},
+                                    {"shape_triangles", triangles},
+                                    {NULL, NULL}};

@@ -22,7 +22,7 @@ function shapes.key(value)
   local key, origin = rawget(value, "_key"), rawget(value, "_origin")
   if not key then
     key = origin and core.digest({ origin.digest, origin.up, origin.meter }) .. origin.name
-      or core.digest({ value.kind, core.digest(shape.numbers(value)) })
+      or core.digest({ value._stored_kind or value.kind, core.digest(shape.numbers(value)) })
     rawset(value, "_key", key)
   end
   return key
@@ -93,7 +93,8 @@ function shapes.write(writer, at, value)
   if not name then
     meet(writer, key, value)
   end
-  tape[at + 1], tape[at + 2], tape[at + 3], tape[at + 4] = name or false, key, value.kind, #numbers
+  tape[at + 1], tape[at + 2], tape[at + 3], tape[at + 4] =
+    name or false, key, value._stored_kind or value.kind, #numbers
   for index = 1, #numbers do
     tape[at + 4 + index] = numbers[index]
   end

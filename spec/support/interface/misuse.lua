@@ -33,7 +33,7 @@ misuse.SIGNATURES = {
   ["carom.obb"] = "center:vector half_extents:vector rotation?",
   ["carom.obb_from_points"] = "points placement?",
   ["carom.hull"] = "points",
-  ["carom.mesh"] = "vertices:points indices?",
+  ["carom.mesh"] = "vertices:points indices? options:mesh_options?",
   ["carom.world"] = "map? options:world_options?",
   ["carom.role_of"] = "entity:any_entity",
   ["carom.threads"] = "count:number?",
@@ -185,6 +185,7 @@ misuse.RECORDS = {
   world_options = "tick_rate:number gravity:number up meter:number skin:number seed:number history:number "
     .. "max_ticks:number on_error:function simd",
   placement = "position:vector rotation scale",
+  mesh_options = "surfaces",
   voxel_options = "filter",
   nav_options = "shape:convex spacing:large filter max_slope:number step_height:number max_drop:bound "
     .. "speed:number jump_speed:number air_acceleration:number seeds:points progress:function",
@@ -222,6 +223,7 @@ misuse.ACCEPTS = {
   points = "points table",
   indices = "indices table",
   numbers = "table",
+  surfaces = "string",
   -- A client may claim any numbers: that is a false claim, not a mistake in the program.
   claimed = "vector rotation nan_vector huge_vector",
   path = "path string",
