@@ -129,9 +129,11 @@ local function read(builder, bytes, options, read_file)
     if options.colliders then
       table.insert(sources[builder], "colliders")
     end
-    return gltf.read(builder, bytes, options, function(name)
+    return gltf.read(builder, bytes, options, function(name, only_to_draw)
       local more, message = (options.read or read_file)(name)
-      note_source(builder, type(more) == "string" and more or "")
+      if not only_to_draw then
+        note_source(builder, type(more) == "string" and more or "")
+      end
       return more, message
     end)
   end

@@ -36,6 +36,20 @@ describe("the level from Blender", function()
     assert.same({}, open({}).map.warnings)
   end)
 
+  it("has meshes to draw for the level and its entities, and none for its tools", function()
+    local world = open({ draw = true })
+    local function surfaces(name)
+      local keys, list = name and named(world, name).keys or {}, {}
+      for index, mesh in ipairs(world.map:meshes(keys.model or keys.visual)) do
+        list[index] = mesh.surface
+      end
+      table.sort(list)
+      return table.concat(list, " ")
+    end
+    assert.same({ "brick cloth iron stone water wood", "iron wood" }, { surfaces(), surfaces("Left") })
+    assert.same({ "medkit", "" }, { surfaces("Medkit"), surfaces("Plate") })
+  end)
+
   for name, options in pairs({
     ["as it is"] = { {} },
     ["loaded in Quake's units"] = { { up = "z", meter = 32 } },

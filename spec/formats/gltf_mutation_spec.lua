@@ -30,6 +30,10 @@ local function every_feature()
   local pair = file:accessor({ 1, 1, 1, 2, 2, 2 }, "VEC3")
   primitive.mode, primitive.material, primitive.targets =
     5, file:add("materials", { name = "stone" }), { { POSITION = 0 } }
+  primitive.attributes.NORMAL, primitive.attributes.COLOR_0, primitive.targets[1].NORMAL = 0, 0, 0
+  primitive.attributes.TEXCOORD_0 = file:accessor({ 0, 0, 1, 0, 1, 1, 0, 1 }, "VEC2")
+  local moved = { KHR_texture_transform = { rotation = 1, scale = { 2, 3 }, texCoord = 0 } }
+  file.json.materials[1].pbrMetallicRoughness = { baseColorTexture = { extensions = moved } }
   file.json.bufferViews[1].byteStride = 12
   file.json.accessors[1].sparse = {
     count = 2,
@@ -123,7 +127,8 @@ end
 local function survives(mutate, seed, colliders)
   local random, loaded = seeded(seed), 0
   for round = 1, ROUNDS do
-    local ran, map, message = pcall(carom.parse, mutate(random), { format = "gltf", colliders = colliders })
+    local ran, map, message =
+      pcall(carom.parse, mutate(random), { format = "gltf", colliders = colliders, draw = round % 2 == 0 })
     assert(ran and (map or type(message) == "string"), ("round %d: %s"):format(round, tostring(map)))
     for _, number in ipairs(map and map:triangles() or {}) do
       assert(math.abs(number) <= 1e15, "a coordinate is not finite")

@@ -57,7 +57,7 @@ describe("a failed allocation is an error, and leaks nothing,", function()
     file:root({ extras = { collision = "box", classname = "trigger_once" } })
     local bytes = file:glb()
     survives(function()
-      return carom.parse(bytes)
+      return carom.parse(bytes, { draw = true })
     end)
   end)
 

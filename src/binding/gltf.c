@@ -19,6 +19,14 @@ static uint32_t unsigned_field(lua_State *L, int table, const char *name)
     return (uint32_t)lesser(greater(number_field(L, table, name), 0), UINT32_MAX);
 }
 
+static bool boolean_field(lua_State *L, int table, const char *name)
+{
+    lua_getfield(L, table, name);
+    bool value = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return value;
+}
+
 static Span string_field(lua_State *L, int table, const char *name)
 {
     Span span = {0};
@@ -53,15 +61,12 @@ static Span slice_field(lua_State *L, int table, const char *name)
 
 static Accessor read_accessor(lua_State *L, int table)
 {
-    lua_getfield(L, table, "normalized");
-    bool normalized = lua_toboolean(L, -1);
-    lua_pop(L, 1);
     return (Accessor){.number = unsigned_field(L, table, "number"),
                       .count = unsigned_field(L, table, "count"),
                       .type = unsigned_field(L, table, "type"),
                       .width = unsigned_field(L, table, "width"),
                       .stride = unsigned_field(L, table, "stride"),
-                      .normalized = normalized,
+                      .normalized = boolean_field(L, table, "normalized"),
                       .elements = slice_field(L, table, "elements"),
                       .sparse = {.count = unsigned_field(L, table, "sparse_count"),
                                  .type = unsigned_field(L, table, "sparse_type"),
@@ -87,6 +92,7 @@ static void read_morphs(lua_State *L, int list, Primitive *primitive)
         lua_rawgeti(L, list, (int)i + 1);
         morphs[i] = (Morph){.weight = number_field(L, lua_gettop(L), "weight")};
         accessor_field(L, lua_gettop(L), "offsets", &morphs[i].offsets);
+        accessor_field(L, lua_gettop(L), "normals", &morphs[i].normals);
         lua_pop(L, 1);
     }
     primitive->morphs = morphs;
@@ -106,6 +112,21 @@ static Matrix transform_matrix(lua_State *L, int transform)
 {
     return (Matrix){transform_column(L, transform, 0), transform_column(L, transform, 1),
                     transform_column(L, transform, 2)};
+}
+
+static Look read_look(lua_State *L, int primitive, int target)
+{
+    int table = push_table_field(L, primitive, "look");
+    int transform = table ? push_table_field(L, table, "uv_transform") : 0;
+    luaL_argcheck(L, transform, primitive, "a primitive to draw needs a look");
+    Look look = {.uv_matrix = transform_matrix(L, transform),
+                 .uv_shift = transform_column(L, transform, 3),
+                 .is_liquid = boolean_field(L, target, "is_liquid")};
+    accessor_field(L, table, "normals", &look.normals);
+    accessor_field(L, table, "uvs", &look.uvs);
+    accessor_field(L, table, "colors", &look.colors);
+    lua_pop(L, 2);
+    return look;
 }
 
 static void destroy_cloud(void *cloud)
@@ -162,7 +183,7 @@ static int gltf_model(lua_State *L)
     return 1;
 }
 
-/* (builder, primitive, transform, morphs, a cloud or { model, contents })
+/* (builder, primitive, transform, morphs, a cloud or { model, contents } or { model, draws, is_liquid })
  * -> the number of triangles without area | nil, message */
 static int gltf_primitive(lua_State *L)
 {
@@ -180,6 +201,11 @@ static int gltf_primitive(lua_State *L)
         primitive.contents = unsigned_field(L, 5, "contents");
     } else {
         primitive.cloud = handle_check(L, 5, &cloud_handle);
+    }
+    Look look;
+    if (lua_istable(L, 5) && boolean_field(L, 5, "draws")) {
+        look = read_look(L, 2, 5);
+        primitive.look = &look;
     }
     accessor_field(L, 2, "positions", &primitive.positions);
     read_morphs(L, 4, &primitive);

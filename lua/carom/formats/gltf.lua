@@ -1,12 +1,14 @@
 -- glTF 2.0, as JSON or in its binary container, GLB. This file opens the container and decides whether the
 -- file can be read at all; those in gltf/ do the reading.
 local add_entities = require("carom.formats.gltf.entities")
+local add_looks = require("carom.formats.gltf.looks")
 local add_meshes = require("carom.formats.gltf.meshes")
 local assign_bodies = require("carom.formats.gltf.bodies")
 local core = require("carom.core")
 local json = require("carom.formats.gltf.json")
 local new_buffers = require("carom.formats.gltf.buffers")
 local physics = require("carom.formats.gltf.physics")
+local plans = require("carom.formats.gltf.plans")
 local read_nodes = require("carom.formats.gltf.nodes")
 
 local gltf = {}
@@ -128,7 +130,11 @@ local function read(builder, bytes, options, read_file)
   local nodes = read_nodes(root)
   warn_if_empty(builder, root, nodes)
   nodes = assign_bodies(builder, nodes, options.colliders)
-  add_meshes(builder, new_buffers(binary, read_file), nodes)
+  local reader = plans.reader(builder, new_buffers(binary, read_file))
+  add_meshes(reader, nodes)
+  if options.draw then
+    add_looks(reader, nodes)
+  end
   add_entities(builder, root, nodes)
 end
 
@@ -147,7 +153,7 @@ end
 ---@param builder userdata
 ---@param bytes string
 ---@param options carom.MapOptions
----@param read_file? carom.ReadFile
+---@param read_file? carom.gltf.ReadFile
 ---@return true? succeeded
 ---@return string? message
 function gltf.read(builder, bytes, options, read_file)

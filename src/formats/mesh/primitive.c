@@ -3,6 +3,7 @@
 #include "formats/mesh/primitive.h"
 
 #include "base/memory.h"
+#include "formats/draw/draw.h"
 
 /* A table maps indices to the vertices already added. If the indices span more than this many for each
  * corner, it would cost too much, and each corner gets a vertex of its own. */
@@ -32,6 +33,27 @@ static bool check_accessors(const Primitive *primitive, carom_error *error)
                              (unsigned)offsets->number);
     }
     return true;
+}
+
+static bool check_attribute(const Primitive *primitive, const Accessor *attribute, carom_error *error)
+{
+    if (attribute->width == 0)
+        return true;
+    return accessor_check(attribute, error) &&
+           (attribute->count == primitive->positions.count ||
+            error_set(error, "accessors[%u] has another count than its positions",
+                      (unsigned)attribute->number));
+}
+
+static bool check_look(const Primitive *primitive, carom_error *error)
+{
+    for (size_t i = 0; i < primitive->morph_count; i++) {
+        if (!check_attribute(primitive, &primitive->morphs[i].normals, error))
+            return false;
+    }
+    return check_attribute(primitive, &primitive->look->normals, error) &&
+           check_attribute(primitive, &primitive->look->uvs, error) &&
+           check_attribute(primitive, &primitive->look->colors, error);
 }
 
 static uint32_t index_at(const Primitive *primitive, uint32_t corner)
@@ -120,6 +142,61 @@ static bool add_triangle(Assembly *assembly, const uint32_t corners[3], uint32_t
                             assembly->primitive->contents);
 }
 
+static Vec attribute_element(const Accessor *attribute, uint32_t index)
+{
+    return attribute->width > 0 ? vec_element(attribute, index) : vec_all(0);
+}
+
+static DrawVertex drawn_vertex(const Primitive *primitive, const Matrix *for_normals, uint32_t index)
+{
+    const Look *look = primitive->look;
+    Vec normal = attribute_element(&look->normals, index);
+    for (size_t i = 0; look->normals.width > 0 && i < primitive->morph_count; i++)
+        normal = vec_along(normal, attribute_element(&primitive->morphs[i].normals, index),
+                           primitive->morphs[i].weight);
+    Vec uv = vec_add(matrix_apply(&look->uv_matrix, attribute_element(&look->uvs, index)), look->uv_shift);
+    DrawVertex vertex = {.position = world_position(primitive, index),
+                         .normal = matrix_apply(for_normals, normal),
+                         .uv = {uv.x, uv.y}};
+    if (look->colors.width > 0) {
+        double color[ACCESSOR_WIDTH_LIMIT];
+        accessor_vector(&look->colors, index, color);
+        for (uint32_t i = 0; i < 4; i++) {
+            double share = i < look->colors.width ? color[i] : 1;
+            vertex.color[i] = share > 0 ? (uint8_t)(lesser(share, 1) * UINT8_MAX + 0.5) : 0;
+        }
+    }
+    return vertex;
+}
+
+static uint32_t count_triangles(const Assembly *assembly)
+{
+    return assembly->primitive->mode == PRIMITIVE_TRIANGLES ? assembly->corner_count / 3
+                                                            : assembly->corner_count - 2;
+}
+
+static bool draw_triangles(const Assembly *assembly)
+{
+    const Primitive *primitive = assembly->primitive;
+    DrawTarget target = {.model = primitive->model,
+                         .surface = primitive->material,
+                         .kind = primitive->look->is_liquid ? DRAW_LIQUID : DRAW_PLAIN,
+                         .has_colors = primitive->look->colors.width > 0};
+    double determinant = matrix_determinant(&primitive->matrix);
+    /* A transform that flattens the mesh leaves each triangle its own normal. */
+    Matrix for_normals = determinant != 0 ? matrix_for_normals(&primitive->matrix) : (Matrix){0};
+    for (uint32_t triangle = 0; triangle < count_triangles(assembly); triangle++) {
+        uint32_t corners[3];
+        DrawVertex vertices[3];
+        triangle_corners(primitive->mode, triangle, determinant < 0, corners);
+        for (int i = 0; i < 3; i++)
+            vertices[i] = drawn_vertex(primitive, &for_normals, index_at(primitive, corners[i]));
+        if (!draw_triangle(assembly->builder, &target, vertices))
+            return false;
+    }
+    return true;
+}
+
 static bool add_triangles(Assembly *assembly, uint32_t *flat)
 {
     const Primitive *primitive = assembly->primitive;
@@ -127,8 +204,7 @@ static bool add_triangles(Assembly *assembly, uint32_t *flat)
     if (!builder_surface(assembly->builder, primitive->material, &surface))
         return false;
     bool mirrored = matrix_determinant(&primitive->matrix) < 0;
-    uint32_t count =
-        primitive->mode == PRIMITIVE_TRIANGLES ? assembly->corner_count / 3 : assembly->corner_count - 2;
+    uint32_t count = count_triangles(assembly);
     for (uint32_t triangle = 0; triangle < count; triangle++) {
         triangle_corners(primitive->mode, triangle, mirrored, corners);
         bool added = primitive->cloud ? add_to_cloud(assembly, corners, surface)
@@ -150,6 +226,8 @@ bool primitive_read(MapBuilder *builder, const Primitive *primitive, uint32_t *f
         return true;
     if (!measure_indices(&assembly))
         return false;
+    if (primitive->look)
+        return check_look(primitive, builder_error(builder)) && draw_triangles(&assembly);
     size_t spread = (size_t)(assembly.highest - assembly.lowest) + 1;
     if (spread / SPREAD_PER_CORNER <= corner_count) {
         assembly.added = memory_zeroed(spread, sizeof *assembly.added);

@@ -11,7 +11,16 @@ enum { PRIMITIVE_TRIANGLES = 4, PRIMITIVE_STRIP = 5, PRIMITIVE_FAN = 6 };
 typedef struct {
     Accessor offsets;
     double weight;
+    Accessor normals; /* offsets too, for drawing; of width 0 if there are none */
 } Morph;
+
+/* What drawing needs. An accessor that the file does not have is of width 0. */
+typedef struct {
+    Accessor normals, uvs, colors;
+    Matrix uv_matrix;
+    Vec uv_shift;
+    bool is_liquid;
+} Look;
 
 typedef struct {
     uint32_t mode;
@@ -23,7 +32,8 @@ typedef struct {
     Matrix matrix;
     Vec shift;
     uint32_t model, contents;
-    Cloud *cloud; /* if given, it takes the triangles in place of the model */
+    Cloud *cloud;     /* if given, it takes the triangles in place of the model */
+    const Look *look; /* if given, the triangles are only drawn */
 } Primitive;
 
 /* Checks the accessors, adds the triangles, and counts in `flat` those without area. */

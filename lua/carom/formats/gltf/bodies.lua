@@ -15,6 +15,7 @@ local shapes = require("carom.formats.gltf.shapes")
 ---@field has_shape? boolean
 ---@field has_mesh? boolean
 ---@field model? integer
+---@field from_world? number[] to its model
 ---@field members? table<integer, true>|"all" of a compound trigger
 
 ---@class carom.gltf.Collider

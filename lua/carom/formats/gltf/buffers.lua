@@ -6,6 +6,8 @@ local files = require("carom.formats.files")
 ---A stretch of a string, which saves copying it.
 ---@alias carom.gltf.Slice { bytes: string, offset: integer, length: integer }
 
+---@alias carom.gltf.ReadFile fun(name: string, only_to_draw?: boolean): string?, string?
+
 ---What the C module takes for an accessor.
 ---@class carom.gltf.Accessor
 ---@field count integer
@@ -15,7 +17,8 @@ local files = require("carom.formats.files")
 ---@field elements? carom.gltf.Slice
 
 ---@class carom.gltf.Buffers
----@field package read_file? carom.ReadFile
+---@field only_to_draw? boolean the files that are fetched from now on have nothing that collides
+---@field package read_file? carom.gltf.ReadFile
 ---@field package chunk? carom.gltf.Slice the binary chunk of a GLB
 ---@field package fetched table<integer, carom.gltf.Slice>
 ---@field package named table<string, string>
@@ -24,7 +27,7 @@ local Buffers = {}
 Buffers.__index = Buffers
 
 local TOTAL_LIMIT = 1024 * 1024 * 1024
-local WIDTHS = { SCALAR = 1, VEC3 = 3, VEC4 = 4, MAT4 = 16 }
+local WIDTHS = { SCALAR = 1, VEC2 = 2, VEC3 = 3, VEC4 = 4, MAT4 = 16 }
 
 local function unescape(uri)
   if not uri:find("%", 1, true) then
@@ -62,7 +65,7 @@ function Buffers:read_named(uri)
   if not (name and self.read_file) then
     return nil, message or "the `read` option is needed to open other files"
   elseif not self.named[name] then
-    local bytes, reason = self.read_file(name)
+    local bytes, reason = self.read_file(name, self.only_to_draw)
     if type(bytes) ~= "string" then
       return nil, type(reason) == "string" and reason or "`read` gave no string for it"
     end
@@ -143,7 +146,7 @@ function Buffers:slice(user)
 end
 
 ---@param index carom.gltf.Item names the accessor
----@param kind "SCALAR"|"VEC3"|"VEC4"|"MAT4"
+---@param kind "SCALAR"|"VEC2"|"VEC3"|"VEC4"|"MAT4"
 ---@return carom.gltf.Accessor
 function Buffers:accessor(index, kind)
   local item = index:follow("accessors")
@@ -171,7 +174,7 @@ function Buffers:accessor(index, kind)
 end
 
 ---@param chunk? carom.gltf.Slice
----@param read_file? carom.ReadFile
+---@param read_file? carom.gltf.ReadFile
 ---@return carom.gltf.Buffers
 return function(chunk, read_file)
   return setmetatable({ chunk = chunk, read_file = read_file, fetched = {}, named = {}, total = 0 }, Buffers)

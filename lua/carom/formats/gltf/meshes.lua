@@ -51,9 +51,8 @@ end
 ---@param reader carom.gltf.Reader
 ---@param node carom.gltf.Node
 ---@param collider carom.gltf.Collider
----@param mesh_to_world number[] for the node's own mesh
 ---@return carom.gltf.Job
-local function plan_job(reader, node, collider, mesh_to_world)
+local function plan_job(reader, node, collider)
   local job, geometry =
     { node = node, collider = collider, to_world = node.transform, pieces = {} }, collider.geometry
   if geometry.points then
@@ -65,7 +64,7 @@ local function plan_job(reader, node, collider, mesh_to_world)
       { plan = plans.new(reader, geometry.mesh), transform = transform.identity, item = node.item }
   else
     job.own, job.to_world =
-      plans.new(reader, node.item:get("mesh"):follow("meshes"), node.item), mesh_to_world
+      plans.new(reader, node.item:get("mesh"):follow("meshes"), node.item), node.mesh_transform
   end
   return job
 end
@@ -141,19 +140,6 @@ local function add_brush(reader, job, placement, target)
   return ADDED[outcome] or false
 end
 
----A body's model lies around its node's origin, which is therefore its pivot. One with a shape is spawned unturned,
----like a brush entity, so its model takes the node's rotation.
----@param body? carom.gltf.Body
----@param to_world number[]
----@param node carom.gltf.Node
----@return number[]
-local function to_model(body, to_world, node)
-  if not body then
-    return to_world
-  end
-  return transform.join(transform.into_entity(body.node.transform, not body.has_shape), to_world, node.item)
-end
-
 ---@param reader carom.gltf.Reader
 ---@param job carom.gltf.Job
 local function add_job(reader, job)
@@ -167,7 +153,7 @@ local function add_job(reader, job)
   if not body then
     json.need(core.gltf_part(reader.builder, job.node.part))
   end
-  local placement = to_model(body, job.to_world, job.node)
+  local placement = body and transform.join(body.from_world, job.to_world, job.node.item) or job.to_world
   if job.own then
     plans.each_copy(reader, job.own, placement, job.node.item, add)
   else
@@ -187,21 +173,31 @@ local function place_mesh(reader, node, by_index)
   return place_skin(reader, node, by_index)
 end
 
+---A body's model lies around its node's origin, which is therefore its pivot. One with a shape is spawned unturned,
+---like a brush entity, so its model takes the node's rotation.
 ---@param builder userdata
----@param buffers carom.gltf.Buffers
+---@param body carom.gltf.Body
+local function start_model(builder, body)
+  if body.has_shape or body.has_mesh then
+    body.model = json.need(core.gltf_model(builder))
+    body.from_world = transform.into_entity(body.node.transform, not body.has_shape)
+  end
+end
+
+---@param reader carom.gltf.Reader
 ---@param nodes carom.gltf.Node[]
-return function(builder, buffers, nodes)
-  local reader, jobs, by_index = plans.reader(builder, buffers), {}, {}
+return function(reader, nodes)
+  local jobs, by_index = {}, {}
   for _, node in ipairs(nodes) do
     by_index[node.item.key] = node
     for _, body in ipairs(node.bodies or {}) do
-      body.model = (body.has_shape or body.has_mesh) and json.need(core.gltf_model(builder)) or nil
+      start_model(reader.builder, body)
     end
   end
   for _, node in ipairs(nodes) do
-    local mesh_to_world = place_mesh(reader, node, by_index)
+    node.mesh_transform = place_mesh(reader, node, by_index)
     for _, collider in ipairs(node.colliders) do
-      jobs[#jobs + 1] = plan_job(reader, node, collider, mesh_to_world)
+      jobs[#jobs + 1] = plan_job(reader, node, collider)
     end
   end
   for _, job in ipairs(jobs) do

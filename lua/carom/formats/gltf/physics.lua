@@ -1,5 +1,6 @@
 -- What the physics extensions say of a node: KHR_physics_rigid_bodies, OMI_physics_body in its present and its
 -- earlier form, and OMI_collider.
+local json = require("carom.formats.gltf.json")
 local properties = require("carom.formats.gltf.properties")
 local shapes = require("carom.formats.gltf.shapes")
 
@@ -21,6 +22,9 @@ physics.EXTENSIONS = {
   OMI_physics_shape = true,
 }
 
+-- A few bytes of JSON make hundreds of corners.
+local CORNER_LIMIT = 2097152
+
 local ON_NODES = { "KHR_physics_rigid_bodies", "OMI_physics_body", "OMI_physics_shape", "OMI_collider" }
 
 ---@param node carom.gltf.Node
@@ -38,6 +42,7 @@ end
 ---@field package builder userdata
 ---@field package node carom.gltf.Node
 ---@field package known table<any, carom.gltf.Geometry|false> by the shape's value in the file
+---@field package corners number of the known shapes
 ---@field package warned table<string, true>
 local Reader = {}
 Reader.__index = Reader
@@ -59,7 +64,12 @@ function Reader:shape(index, extension)
   end
   local shape = follow_shape(index, extension)
   if self.known[shape.value] == nil then
-    self.known[shape.value] = shapes.read(shape, extension:find("^KHR") and shapes.KHR or shapes.OMI) or false
+    local geometry = shapes.read(shape, extension:find("^KHR") and shapes.KHR or shapes.OMI)
+    self.known[shape.value] = geometry or false
+    self.corners = self.corners + (geometry and geometry.points and #geometry.points / 3 or 0)
+    if self.corners > CORNER_LIMIT then
+      json.refuse("too many corners in physics shapes: the limit is %d", CORNER_LIMIT)
+    end
   end
   if not self.known[shape.value] then
     properties.warn(self.builder, self.node, "skipped %s, which is of an unknown type", shape:path())
@@ -161,7 +171,7 @@ end
 ---@param builder userdata
 ---@return carom.gltf.PhysicsReader
 function physics.reader(builder)
-  return setmetatable({ builder = builder, known = {}, warned = {} }, Reader)
+  return setmetatable({ builder = builder, known = {}, corners = 0, warned = {} }, Reader)
 end
 
 return physics

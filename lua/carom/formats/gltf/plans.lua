@@ -8,6 +8,7 @@ local transform = require("carom.formats.gltf.transform")
 ---@field item carom.gltf.Item
 ---@field cost number its triangles, and the sparse elements that are checked for each instance
 ---@field warned? boolean
+---@field look? carom.gltf.Look
 
 ---@class carom.gltf.Reader
 ---@field builder userdata
@@ -21,7 +22,6 @@ local transform = require("carom.formats.gltf.transform")
 ---@class carom.gltf.Plan
 ---@field primitives carom.gltf.Primitive[]
 ---@field morphs table[] for each primitive
----@field triangles number of one copy
 ---@field copies? integer with EXT_mesh_gpu_instancing
 ---@field gpu_accessors? table<integer, carom.gltf.Accessor>
 
@@ -114,7 +114,7 @@ end
 ---@param primitive carom.gltf.Primitive
 ---@param weights carom.gltf.Item
 ---@param copies number
----@return { offsets: carom.gltf.Accessor, weight: number }[]
+---@return { item: carom.gltf.Item, offsets: carom.gltf.Accessor, weight: number }[]
 local function plan_morphs(reader, primitive, weights, copies)
   local morphs, targets = {}, primitive.item:get("targets")
   for index = 0, math.min(weights:count(), targets:count()) - 1 do
@@ -123,7 +123,7 @@ local function plan_morphs(reader, primitive, weights, copies)
     if weight ~= 0 and position:exists() then
       local offsets = reader.buffers:accessor(position, "VEC3")
       spend(reader, copies, copies * (primitive.cost + offsets.sparse_count))
-      morphs[#morphs + 1] = { offsets = offsets, weight = weight }
+      morphs[#morphs + 1] = { item = targets:at(index), offsets = offsets, weight = weight }
     end
   end
   return morphs
@@ -162,7 +162,7 @@ end
 ---@return carom.gltf.Plan
 function plans.new(reader, mesh, node)
   reader.meshes[mesh.key] = reader.meshes[mesh.key] or read_mesh(reader, mesh)
-  local plan, weights = { primitives = reader.meshes[mesh.key], morphs = {}, triangles = 0 }, nil
+  local plan, weights = { primitives = reader.meshes[mesh.key], morphs = {} }, nil
   if node then
     plan.gpu_accessors, plan.copies = plan_gpu_instancing(reader, node)
     weights = node:get("weights"):exists() and node:get("weights")
@@ -171,7 +171,6 @@ function plans.new(reader, mesh, node)
   spend(reader, copies * math.max(#plan.primitives, 1.0), 0)
   for index, primitive in ipairs(plan.primitives) do
     spend(reader, 0, copies * primitive.cost)
-    plan.triangles = plan.triangles + primitive.cost
     plan.morphs[index] = plan_morphs(reader, primitive, weights or mesh:get("weights"), copies)
   end
   return plan
@@ -217,7 +216,7 @@ end
 ---@param reader carom.gltf.Reader
 ---@param plan carom.gltf.Plan
 ---@param placement number[]
----@param target userdata|{ model: integer, contents: integer } a cloud, or a model
+---@param target userdata|table a cloud, or a model to collide or be drawn in
 function plans.add(reader, plan, placement, target)
   for index, primitive in ipairs(plan.primitives) do
     local flat, message =
