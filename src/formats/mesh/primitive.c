@@ -163,7 +163,7 @@ static DrawVertex drawn_vertex(const Primitive *primitive, const Matrix *for_nor
         accessor_vector(&look->colors, index, color);
         for (uint32_t i = 0; i < 4; i++) {
             double share = i < look->colors.width ? color[i] : 1;
-            vertex.color[i] = share > 0 ? (uint8_t)(lesser(share, 1) * UINT8_MAX + 0.5) : 0;
+            vertex.color[i] = share > 0 ? (uint8_t)lround(lesser(share, 1) * UINT8_MAX) : 0;
         }
     }
     return vertex;

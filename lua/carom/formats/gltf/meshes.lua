@@ -7,6 +7,9 @@ local plans = require("carom.formats.gltf.plans")
 local properties = require("carom.formats.gltf.properties")
 local transform = require("carom.formats.gltf.transform")
 
+---@class carom.gltf.Node
+---@field mesh_transform number[] to the world; it differs from the node's if the mesh is skinned
+
 ---A collider that is ready to add.
 ---@class carom.gltf.Job
 ---@field node carom.gltf.Node

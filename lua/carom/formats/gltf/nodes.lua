@@ -8,7 +8,6 @@ local transform = require("carom.formats.gltf.transform")
 ---@field name string its own; may be empty
 ---@field part string its own name, or else that of its nearest named ancestor
 ---@field transform number[] to the world
----@field mesh_transform? number[] the same for its mesh, which differs if that is skinned
 ---@field parent? carom.gltf.Node
 
 local NODE_LIMIT = 262144
