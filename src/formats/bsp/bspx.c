@@ -23,10 +23,10 @@ static const uint8_t *take(Bsp *bsp, Cursor *cursor, uint64_t size)
     return cursor->at - size;
 }
 
-static Cursor find_list(Bsp *bsp)
+static Cursor find_lump(Bsp *bsp, const char *name)
 {
     const Cursor none = {0};
-    Cursor file = {(const uint8_t *)bsp->file.bytes, bsp->file.length}, list = none;
+    Cursor file = {(const uint8_t *)bsp->file.bytes, bsp->file.length}, found = none;
     size_t start = (bsp->end_of_lumps + 3) / 4 * 4;
     if (start + 4 > file.left || memcmp(file.at + start, "BSPX", 4) != 0)
         return none;
@@ -39,10 +39,17 @@ static Cursor find_list(Bsp *bsp)
             return none;
         uint32_t length = bsp_u32(entry + NAME_SIZE + 4);
         const uint8_t *bytes = take(bsp, &lump, length);
-        if (bytes && memcmp(entry, "BRUSHLIST", sizeof "BRUSHLIST") == 0)
-            list = (Cursor){bytes, length};
+        if (bytes && memcmp(entry, name, strlen(name) + 1) == 0)
+            found = (Cursor){bytes, length};
     }
-    return list;
+    return found;
+}
+
+Lump bspx_lump(Bsp *bsp, const char *name, size_t record_size)
+{
+    Cursor found = find_lump(bsp, name);
+    return (Lump){
+        .name = name, .bytes = found.at, .count = found.left / record_size, .record_size = record_size};
 }
 
 static bool skip_brushes(Bsp *bsp, Cursor *list, uint32_t count)
@@ -57,7 +64,7 @@ static bool skip_brushes(Bsp *bsp, Cursor *list, uint32_t count)
 
 bool bspx_find_brushes(Bsp *bsp, ListedBrushes *models, size_t model_count)
 {
-    for (Cursor list = find_list(bsp); list.left > 0;) {
+    for (Cursor list = find_lump(bsp, "BRUSHLIST"); list.left > 0;) {
         const uint8_t *header = take(bsp, &list, MODEL_SIZE);
         if (!header)
             return false;

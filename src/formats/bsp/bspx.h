@@ -19,6 +19,9 @@ typedef struct {
     Plane planes[POLYTOPE_PLANE_LIMIT];
 } ListedBrush;
 
+/* The lump of that name. It is empty if the file has none. */
+Lump bspx_lump(Bsp *bsp, const char *name, size_t record_size);
+
 /* Checks the BRUSHLIST, if there is one, and fills the entries of the models that it has. */
 bool bspx_find_brushes(Bsp *bsp, ListedBrushes *models, size_t model_count);
 

@@ -128,7 +128,7 @@ bool bsp_descend(Bsp *bsp, Lump *nodes, uint32_t index, const NodePath *parent, 
     return bsp_spend(bsp, depth);
 }
 
-static double read_float(const uint8_t *at)
+double bsp_float(const uint8_t *at)
 {
     uint32_t bits = bsp_u32(at);
     float value;
@@ -144,7 +144,7 @@ static bool refuse_number(Bsp *bsp, const uint8_t *at)
 
 bool bsp_point(Bsp *bsp, const uint8_t *at, Vec *point)
 {
-    *point = vec(read_float(at), read_float(at + 4), read_float(at + 8));
+    *point = vec(bsp_float(at), bsp_float(at + 4), bsp_float(at + 8));
     return vec_in_range(*point) || refuse_number(bsp, at);
 }
 
@@ -153,7 +153,7 @@ bool bsp_plane(Bsp *bsp, const uint8_t *at, Plane *plane)
     Vec normal;
     if (!bsp_point(bsp, at, &normal))
         return false;
-    double length = vec_length(normal), offset = read_float(at + 12);
+    double length = vec_length(normal), offset = bsp_float(at + 12);
     *plane = (Plane){vec_unit(normal), length > 0 ? offset / length : offset};
     return fabs(plane->offset) <= COORDINATE_LIMIT || refuse_number(bsp, at);
 }
@@ -164,7 +164,7 @@ bool bsp_plane_at(Bsp *bsp, const Lump *planes, uint32_t index, Plane *plane)
     return record && bsp_plane(bsp, record, plane);
 }
 
-static Span up_to_nul(const uint8_t *bytes, size_t size)
+Span bsp_name(const uint8_t *bytes, size_t size)
 {
     const uint8_t *nul = memchr(bytes, 0, size);
     return (Span){(const char *)bytes, nul ? (size_t)(nul - bytes) : size};
@@ -172,14 +172,14 @@ static Span up_to_nul(const uint8_t *bytes, size_t size)
 
 bool bsp_surface(Bsp *bsp, const uint8_t *name, size_t size, uint32_t *surface)
 {
-    return bsp_check(bsp, builder_surface(bsp->builder, up_to_nul(name, size), surface));
+    return bsp_check(bsp, builder_surface(bsp->builder, bsp_name(name, size), surface));
 }
 
 bool bsp_entities(Bsp *bsp)
 {
     Lump text = bsp_lump(bsp, 0, "entity", 1);
     return !bsp->failed &&
-           bsp_check(bsp, map_text_read_entities(bsp->builder, up_to_nul(text.bytes, text.count)));
+           bsp_check(bsp, map_text_read_entities(bsp->builder, bsp_name(text.bytes, text.count)));
 }
 
 bool bsp_models(Bsp *bsp, const Lump *models,

@@ -86,13 +86,17 @@ const uint8_t *bsp_claim(Bsp *bsp, Lump *lump, uint32_t first, uint32_t count);
 /* Steps down to a node, unless that closes a cycle or goes too deep. */
 bool bsp_descend(Bsp *bsp, Lump *nodes, uint32_t index, const NodePath *parent, NodePath *path);
 
+/* It may not be finite. */
+double bsp_float(const uint8_t *at);
+
 /* A point is three floats, and a plane is four. Numbers that are not finite are refused, and the plane's
  * normal is scaled to unit length. */
 bool bsp_point(Bsp *bsp, const uint8_t *at, Vec *point);
 bool bsp_plane(Bsp *bsp, const uint8_t *at, Plane *plane);
 bool bsp_plane_at(Bsp *bsp, const Lump *planes, uint32_t index, Plane *plane);
 
-/* The surface number of a name in a field of `size` bytes. */
+/* The name in a field of `size` bytes, and its surface number. */
+Span bsp_name(const uint8_t *bytes, size_t size);
 bool bsp_surface(Bsp *bsp, const uint8_t *name, size_t size, uint32_t *surface);
 
 /* Reads the entities, which every family keeps in its first lump. */

@@ -6,6 +6,7 @@
 #include "formats/bsp/bspx.h"
 #include "formats/bsp/quake1_clip.h"
 #include "formats/bsp/quake1_faces.h"
+#include "formats/draw/bsp_faces.h"
 
 enum { LUMP_COUNT = 15, MODEL_SIZE = 64, HEXEN_MODEL_SIZE = 80 };
 
@@ -227,7 +228,7 @@ bool quake1_read(Bsp *bsp)
     map.listed = memory_zeroed(models.count, sizeof *map.listed);
     bool read = bsp_need(bsp, map.listed != NULL) && bsp_entities(bsp) &&
                 bspx_find_brushes(bsp, map.listed, models.count) &&
-                bsp_models(bsp, &models, read_model, &map);
+                bsp_models(bsp, &models, read_model, &map) && draw_quake1(bsp, &map.lumps, &models);
     memory_free(map.listed);
     return read;
 }

@@ -19,12 +19,11 @@ typedef struct {
 } Fragment;
 
 /* The lump holds a count, as many offsets, and the textures. An offset of -1 stands for a missing one. */
-static bool read_name(Bsp *bsp, const FaceLumps *lumps, uint32_t mapping_index, Face *face)
+bool faces_texture(Bsp *bsp, const Lump *textures, const uint8_t *mapping, const uint8_t **texture)
 {
-    const Lump *textures = &lumps->textures;
-    const uint8_t *mapping = bsp_record(bsp, &lumps->mappings, mapping_index);
-    if (!mapping || textures->count < 4 || bsp_u32(textures->bytes) == 0)
-        return mapping != NULL;
+    *texture = NULL;
+    if (textures->count < 4 || bsp_u32(textures->bytes) == 0)
+        return true;
     Lump offsets = {.name = "texture", textures->bytes + 4, bsp_u32(textures->bytes), .record_size = 4};
     if (offsets.count > textures->count / 4 - 1)
         return bsp_fail(bsp, "the texture lump is too short for its %lu textures",
@@ -34,13 +33,21 @@ static bool read_name(Bsp *bsp, const FaceLumps *lumps, uint32_t mapping_index, 
         return entry != NULL;
     if ((uint64_t)bsp_u32(entry) + NAME_SIZE > textures->count)
         return bsp_fail(bsp, "a texture's offset is out of range");
-    const uint8_t *name = textures->bytes + bsp_u32(entry);
+    *texture = textures->bytes + bsp_u32(entry);
+    return true;
+}
+
+static bool read_name(Bsp *bsp, const FaceLumps *lumps, uint32_t mapping_index, Face *face)
+{
+    const uint8_t *mapping = bsp_record(bsp, &lumps->mappings, mapping_index), *name;
+    if (!mapping || !faces_texture(bsp, &lumps->textures, mapping, &name) || !name)
+        return !bsp->failed;
     face->is_liquid = name[0] == '*' || name[0] == '!';
     return bsp_surface(bsp, name, NAME_SIZE, &face->surface);
 }
 
 /* A negative number names an edge that is walked backward. */
-static bool read_corner(Bsp *bsp, const FaceLumps *lumps, uint32_t number, Vec *corner)
+bool faces_corner(Bsp *bsp, const FaceLumps *lumps, uint32_t number, Vec *corner)
 {
     bool backward = number > INT32_MAX;
     const uint8_t *edge = bsp_record(bsp, &lumps->edges, backward ? 0 - number : number);
@@ -54,7 +61,7 @@ static bool read_corners(Bsp *bsp, FaceLumps *lumps, uint32_t first, uint32_t co
     Bounds bounds = BOUNDS_EMPTY;
     for (size_t i = 0; numbers && i < count; i++) {
         Vec corner;
-        if (!read_corner(bsp, lumps, bsp_u32(numbers + 4 * i), &corner) ||
+        if (!faces_corner(bsp, lumps, bsp_u32(numbers + 4 * i), &corner) ||
             !bsp_need(bsp, ARRAY_PUSH(faces->corners, corner)))
             return false;
         bounds = bounds_add(bounds, corner);

@@ -22,6 +22,12 @@ typedef struct {
     ListBvh bvh;
 } Faces;
 
+/* The texture that a mapping names, which starts with its name. It is NULL if the file lacks it. */
+bool faces_texture(Bsp *bsp, const Lump *textures, const uint8_t *mapping, const uint8_t **texture);
+
+/* The corner at which an entry of `face_edges` starts. */
+bool faces_corner(Bsp *bsp, const FaceLumps *lumps, uint32_t number, Vec *corner);
+
 bool faces_read(Bsp *bsp, FaceLumps *lumps, uint32_t first, uint32_t count, Faces *faces);
 void faces_free(Faces *faces);
 

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "formats/bsp/brush.h"
+#include "formats/draw/bsp_faces.h"
 
 enum { LUMP_COUNT = 19, WINDOW_BIT = 2, LADDER_BIT = 0x20000000 };
 
@@ -89,7 +90,8 @@ bool quake2_read(Bsp *bsp)
     map.lumps.sides = bsp_lump(bsp, 15, "brush side", 2 * bsp_index_size(bsp));
     map.owners = memory_zeroed(map.brushes.count, sizeof *map.owners);
     bool read = bsp_need(bsp, map.owners != NULL) && bsp_entities(bsp) &&
-                bsp_models(bsp, &models, read_model, &map) && read_unused_brushes(&map);
+                bsp_models(bsp, &models, read_model, &map) && read_unused_brushes(&map) &&
+                draw_quake2(bsp, &map.lumps.planes, &map.lumps.textures, &models);
     memory_free(map.owners);
     return read;
 }

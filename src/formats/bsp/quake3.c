@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "formats/bsp/brush.h"
+#include "formats/draw/quake3_surfaces.h"
 #include "formats/patch.h"
 
 enum { LUMP_COUNT = 17, PATCH_SURFACE = 2, LADDER_FLAG = 8, TRIGGER_BIT = 0x40000000, BODY_BIT = 0x2000000 };
@@ -101,7 +102,8 @@ bool quake3_read(Bsp *bsp)
     map.lumps.sides = bsp_lump(bsp, 9, "brush side", 8);
     map.vertices = bsp_lump(bsp, 10, "vertex", 44);
     map.surfaces = bsp_lump(bsp, 13, "surface", 104);
-    bool read = bsp_entities(bsp) && bsp_models(bsp, &models, read_model, &map);
+    bool read = bsp_entities(bsp) && bsp_models(bsp, &models, read_model, &map) &&
+                draw_quake3(bsp, (SurfaceLumps){map.lumps.textures, map.vertices, map.surfaces, models});
     ARRAY_FREE(map.controls);
     return read;
 }

@@ -23,6 +23,12 @@ static Span last_part(Span path)
     return (Span){path.bytes + start, path.length - start};
 }
 
+static Span folder_of(Span path)
+{
+    size_t rest = path.length - last_part(path).length;
+    return last_part((Span){path.bytes, rest > 0 ? rest - 1 : 0});
+}
+
 static bool is_among(Span name, const char *const *words)
 {
     while (*words && !span_is(name, *words))
@@ -40,8 +46,11 @@ bool is_tool_texture(Span name)
     if (name.length == 0)
         return false;
     Span file = last_part(name);
-    size_t rest = name.length - file.length;
-    Span folder = last_part((Span){name.bytes, rest > 0 ? rest - 1 : 0});
     return is_among(file, tool_materials) || is_among(file, tool_textures) ||
-           (span_is(folder, "common") && is_among(file, common_tools));
+           (span_is(folder_of(name), "common") && is_among(file, common_tools));
+}
+
+bool is_sky_texture(Span name)
+{
+    return span_starts(last_part(name), "sky") || span_is(folder_of(name), "skies");
 }

@@ -3,6 +3,8 @@
 #include "formats/map/map.h"
 
 #include "collide/polytope.h"
+#include "formats/draw/draw.h"
+#include "formats/draw/map_faces.h"
 #include "formats/io/number.h"
 #include "formats/map/contents.h"
 #include "formats/map/header.h"
@@ -25,6 +27,7 @@ typedef struct {
     MapBuilder *builder;
     MapText text;
     Game game;
+    MapFaces drawn;
     size_t patch_triangles, patch_triangle_limit;
     bool *omitted;    /* by entity */
     uint32_t *models; /* by entity */
@@ -222,13 +225,21 @@ static uint32_t contents_in(const Compiler *compiler, const Target *target, uint
     return contents & CAROM_ALL;
 }
 
+static MapPlacement placement_in(const Target *target, uint32_t contents)
+{
+    return (MapPlacement){target->model, contents, target->pivot, target->classname};
+}
+
 static bool add_brush(Compiler *compiler, const MapBrush *brush, const Target *target)
 {
     uint32_t contents = map_brush_contents(&compiler->text, brush, compiler->game);
     if (contents == MAP_PIVOT && target->role == ROLE_MODEL)
         return true;
+    bool is_drawn = builder_draws(compiler->builder) && contents != MAP_PIVOT;
+    contents = contents_in(compiler, target, contents);
     return gather_sides(compiler, brush, target->pivot) &&
-           add_gathered(compiler, brush, target->model, contents_in(compiler, target, contents));
+           add_gathered(compiler, brush, target->model, contents) &&
+           (!is_drawn || map_faces_brush(&compiler->drawn, brush, placement_in(target, contents)));
 }
 
 static bool add_patch(Compiler *compiler, const MapPatch *patch, const Target *target)
@@ -251,7 +262,8 @@ static bool add_patch(Compiler *compiler, const MapPatch *patch, const Target *t
                  builder_surface(compiler->builder, patch->texture.name, &surface) &&
                  patch_tessellate(compiler->builder, target->model, rows, width, height, surface, contents);
     memory_free(rows);
-    return added;
+    return added && (!builder_draws(compiler->builder) ||
+                     map_faces_patch(&compiler->drawn, patch, placement_in(target, contents)));
 }
 
 static bool add_geometry(Compiler *compiler, const MapEntity *entity, const Target *target)
@@ -318,7 +330,7 @@ static bool compile(Compiler *compiler, Span file)
                  number_models(compiler, true) && number_models(compiler, false);
     for (size_t i = 0; added && i < text->entities.count; i++)
         added = add_entity(compiler, i);
-    return added;
+    return added && (!builder_draws(compiler->builder) || map_faces_finish(&compiler->drawn));
 }
 
 bool map_detect(Span text)
@@ -333,7 +345,10 @@ bool map_read(MapBuilder *builder, Span text)
         return error_no_memory(builder_error(builder));
     compiler->builder = builder;
     compiler->patch_triangle_limit = FREE_PATCH_TRIANGLES + PATCH_TRIANGLES_A_BYTE * text.length;
+    compiler->drawn =
+        (MapFaces){builder, &compiler->text, .curve_triangle_limit = compiler->patch_triangle_limit};
     bool read = map_text_parse(builder, text, false, &compiler->text) && compile(compiler, text);
+    map_faces_free(&compiler->drawn);
     map_text_free(&compiler->text);
     memory_free(compiler->omitted);
     memory_free(compiler->models);

@@ -2,6 +2,7 @@
  * stands: a texture name can start with a brace, and a comment cannot start within quotes. */
 #include "formats/map/syntax.h"
 
+#include "formats/draw/draw.h"
 #include "formats/io/encoding.h"
 #include "formats/io/names.h"
 #include "formats/io/number.h"
@@ -16,7 +17,7 @@ typedef struct {
     MapText *map;
     const char *at, *end;
     unsigned long line;
-    bool compiled;
+    bool compiled, draws;
     Names keys;
     ARRAY(uint32_t) latest_pairs; /* for each of `keys`, the pair that last had it */
 } Parser;
@@ -225,21 +226,22 @@ static bool read_point(Parser *parser, int count, Vec *point)
     return read;
 }
 
-static bool skip_texture_matrix(Parser *parser)
+static bool read_texture_matrix(Parser *parser, MapAlignment *alignment)
 {
-    Vec first, second;
-    return expect(parser, '(') && read_point(parser, 3, &first) && read_point(parser, 3, &second) &&
-           expect(parser, ')');
+    alignment->form = ALIGN_MATRIX;
+    return expect(parser, '(') && read_tuple(parser, "()", alignment->numbers, 3) &&
+           read_tuple(parser, "()", alignment->numbers + 3, 3) && expect(parser, ')');
 }
 
-static bool skip_alignment(Parser *parser)
+static bool read_alignment(Parser *parser, MapAlignment *alignment)
 {
-    double unused[8];
-    if (peek(parser) != '[')
-        return read_numbers(parser, unused, 5);
+    double *numbers = alignment->numbers;
+    alignment->form = peek(parser) == '[' ? ALIGN_VALVE : ALIGN_STANDARD;
+    if (alignment->form == ALIGN_STANDARD)
+        return read_numbers(parser, numbers, 5);
     parser->map->valve_axes = true;
-    return read_tuple(parser, "[]", unused, 4) && read_tuple(parser, "[]", unused + 4, 4) &&
-           read_numbers(parser, unused, 3);
+    return read_tuple(parser, "[]", numbers, 4) && read_tuple(parser, "[]", numbers + 4, 4) &&
+           read_numbers(parser, numbers + 8, 3);
 }
 
 /* Hexen II has one more number here, and Daikatana three after the flags. */
@@ -274,9 +276,11 @@ static bool read_side(Parser *parser, bool brush_def)
     unsigned long line = parser->line;
     Vec a, b, c;
     MapTexture texture = {0};
+    MapAlignment alignment = {0};
     if (!read_point(parser, 3, &a) || !read_point(parser, 3, &b) || !read_point(parser, 3, &c) ||
-        (brush_def && !skip_texture_matrix(parser)) || !read_texture_name(parser, &texture.name) ||
-        (!brush_def && !skip_alignment(parser)) || !read_flags(parser, &texture))
+        (brush_def && !read_texture_matrix(parser, &alignment)) ||
+        !read_texture_name(parser, &texture.name) || (!brush_def && !read_alignment(parser, &alignment)) ||
+        !read_flags(parser, &texture))
         return false;
     Vec first = vec_sub(a, b), second = vec_sub(c, b), across = vec_cross(first, second);
     if (vec_length(across) <= COLLINEAR_SINE * vec_length(first) * vec_length(second))
@@ -284,6 +288,7 @@ static bool read_side(Parser *parser, bool brush_def)
                             line);
     Vec normal = vec_add(vec_unit(across), vec_all(0)); /* adding zero turns -0 into 0 */
     return builder_within(parser->builder, parser->map->sides.count + 1, BUILDER_SIDE_LIMIT, "brush sides") &&
+           allocated(parser, !parser->draws || ARRAY_PUSH(parser->map->alignments, alignment)) &&
            allocated(parser,
                      ARRAY_PUSH(parser->map->sides, (MapSide){{normal, vec_dot(normal, b)}, texture}));
 }
@@ -310,10 +315,12 @@ static bool read_column(Parser *parser, uint32_t height)
     if (!expect(parser, '('))
         return false;
     for (uint32_t row = 0; row < height; row++) {
-        Vec point;
-        if (!read_point(parser, 5, &point) ||
+        double numbers[5];
+        if (!read_tuple(parser, "()", numbers, 5) ||
             !builder_within(parser->builder, map->controls.count + 1, BUILDER_VERTEX_LIMIT, "vertices") ||
-            !allocated(parser, ARRAY_PUSH(map->controls, point)))
+            !allocated(parser, ARRAY_PUSH(map->controls, vec(numbers[0], numbers[1], numbers[2]))) ||
+            !allocated(parser,
+                       !parser->draws || ARRAY_PUSH(map->control_uvs, (MapUv){numbers[3], numbers[4]})))
             return false;
     }
     return expect(parser, ')');
@@ -393,7 +400,8 @@ bool map_text_parse(MapBuilder *builder, Span text, bool compiled, MapText *map)
                      .at = text.bytes,
                      .end = text.bytes + text.length,
                      .line = 1,
-                     .compiled = compiled};
+                     .compiled = compiled,
+                     .draws = builder_draws(builder)};
     bool read = true;
     while (read && peek(&parser) != MAP_TEXT_END)
         read = read_entity(&parser);
@@ -410,6 +418,8 @@ void map_text_free(MapText *map)
     ARRAY_FREE(map->sides);
     ARRAY_FREE(map->patches);
     ARRAY_FREE(map->controls);
+    ARRAY_FREE(map->alignments);
+    ARRAY_FREE(map->control_uvs);
 }
 
 int map_text_first(Span text)

@@ -25,6 +25,18 @@ typedef struct {
     MapTexture texture;
 } MapSide;
 
+/* How a texture lies on a side: the numbers in the order of the file. The standard form has two shifts, an
+ * angle and two scales. Valve's has two axes, each with its shift, an angle and two scales. A brush primitive
+ * has a matrix of two rows of three. */
+typedef struct {
+    enum { ALIGN_STANDARD, ALIGN_VALVE, ALIGN_MATRIX } form;
+    double numbers[11];
+} MapAlignment;
+
+typedef struct {
+    double u, v;
+} MapUv;
+
 typedef struct {
     Range sides;
     uint32_t line;
@@ -48,6 +60,9 @@ typedef struct {
     ARRAY(MapSide) sides;
     ARRAY(MapPatch) patches;
     ARRAY(Vec) controls;
+    /* One for each side and for each control point, but only if the builder draws. */
+    ARRAY(MapAlignment) alignments;
+    ARRAY(MapUv) control_uvs;
     /* The forms that were seen. */
     bool valve_axes, brush_def, patch_def, with_flags, without_flags;
 } MapText;
