@@ -56,6 +56,8 @@ function bots.trial(world, graph, count, random, fields, on_failure)
     local path = graph:path(places[random(#places)], places[random(#places)])
     if path then
       local bot = world:spawn("player", { position = path[1], shape = fields and fields.shape })
+      -- Some of the places are in lava.
+      bot.powerups.suit = math.huge
       if bots.travel(bot, path) then
         arrived = arrived + 1
       elseif on_failure then
