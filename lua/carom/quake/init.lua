@@ -1,5 +1,6 @@
 -- The standard entities of Quake, Quake 2, Quake 3 and Half-Life, as classes for `world:define`. docs/quake.md
 -- describes them.
+local attach_declarations = require("carom.quake.editor")
 local games = require("carom.quake.games")
 
 local FAMILIES = {
@@ -36,5 +37,6 @@ for _, family in ipairs(FAMILIES) do
 end
 
 games.compile(classes)
+attach_declarations(classes)
 
 return classes

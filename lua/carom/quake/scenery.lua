@@ -30,6 +30,7 @@ function rotating:setup()
 end
 
 function rotating:use()
+  ---@type carom.Vec3?
   self.angular_velocity = not self.angular_velocity and self.spin or nil
 end
 
