@@ -11,6 +11,7 @@ local solids = require("carom.solids")
 local world = require("carom.world")
 
 -- These add methods to worlds and entities.
+require("carom.checkpoint")
 require("carom.snapshot")
 require("carom.snapshot.check_move")
 

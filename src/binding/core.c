@@ -52,6 +52,7 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
     each(archive_functions) \
     each(batch_functions) \
     each(call_functions) \
+    each(checkpoint_functions) \
     each(depenetrate_functions) \
     each(drawing_functions) \
     each(ffi_functions) \
@@ -69,6 +70,7 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
     each(shape_functions) \
     each(solid_functions) \
     each(state_functions) \
+    each(table_copy_functions) \
     each(value_functions) \
     each(voxel_functions) \
     each(world_functions)

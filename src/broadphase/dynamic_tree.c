@@ -178,6 +178,22 @@ static bool make_room(DynamicTree *tree, uint32_t item)
     return true;
 }
 
+/* A put splits at most one node on each level. Also, a split leaves two nodes with room for two entries or
+ * more, so over many puts there are no more splits than nodes and puts together. */
+bool dynamic_tree_reserve(DynamicTree *tree, size_t puts, size_t item_limit)
+{
+    size_t by_level = puts * BVH_DEPTH_LIMIT, by_room = tree->bvh.count + puts;
+    size_t nodes = tree->bvh.count + (by_level < by_room ? by_level : by_room) + (size_t)2 * BVH_DEPTH_LIMIT;
+    return bvh_reserve(&tree->bvh, nodes) && ARRAY_RESERVE(tree->node_places, nodes) &&
+           ARRAY_RESERVE(tree->item_places, item_limit);
+}
+
+BvhEntry dynamic_tree_entry(const DynamicTree *tree, uint32_t item)
+{
+    uint32_t place = place_of(tree, item);
+    return place ? entry_at(tree, place - 1) : BVH_ENTRY_UNUSED;
+}
+
 bool dynamic_tree_put(DynamicTree *tree, uint32_t item, FloatBox box, uint32_t contents)
 {
     if (!make_room(tree, item))

@@ -20,6 +20,12 @@ typedef struct {
  */
 bool dynamic_tree_put(DynamicTree *tree, uint32_t item, FloatBox box, uint32_t contents);
 
+/* Makes room, so that this many calls of dynamic_tree_put, for items below the limit, need no memory. */
+bool dynamic_tree_reserve(DynamicTree *tree, size_t puts, size_t item_limit);
+
+/* An item's box and contents. It has no contents if it is absent. */
+BvhEntry dynamic_tree_entry(const DynamicTree *tree, uint32_t item);
+
 /* An absent item is no fault. */
 void dynamic_tree_remove(DynamicTree *tree, uint32_t item);
 

@@ -10,7 +10,7 @@ Pose *pose_history_place(const carom_world *world, PoseHistory *history, int64_t
 
 PoseHistory *pose_history_create(const carom_world *world)
 {
-    return memory_allocate(1, sizeof(PoseHistory) + ((size_t)world->history + 1) * sizeof(Pose));
+    return memory_allocate(1, pose_history_size(world));
 }
 
 bool pose_history_record(const carom_world *world, Body *body)

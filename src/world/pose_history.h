@@ -9,6 +9,11 @@
 /* Call it before the body's pose changes. */
 bool pose_history_record(const carom_world *world, Body *body);
 
+INLINE size_t pose_history_size(const carom_world *world)
+{
+    return sizeof(PoseHistory) + ((size_t)world->history + 1) * sizeof(Pose);
+}
+
 /* A pose history for this world, not yet filled. NULL when memory runs out. */
 PoseHistory *pose_history_create(const carom_world *world);
 

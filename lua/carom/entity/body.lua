@@ -19,6 +19,14 @@ function body.flags(state)
     + (state.touch and entity.TOUCHES or 0)
 end
 
+---Call it when a field changes that the schema marks as `rare`.
+---@param state carom.EntityState
+function body.revise(state)
+  if rawget(state, "_saved_revision") then
+    state._saved_revision = nil
+  end
+end
+
 local set_flags = backend.set_flags
 
 ---@param state carom.EntityState

@@ -26,6 +26,9 @@ local Entity = {}
 ---@field _baseline? carom.Baseline How it was placed.
 ---@field _kept? table Once it is removed: the script's fields.
 ---@field _riders? table<carom.Entity, true> The sleepers that stand on it.
+---@field _saved_revision? integer Set by a checkpoint, and cleared when a `rare` field changes.
+---@field _on_disturb? fun(state: carom.EntityState) While checkpoints skip it: what to call before it changes.
+---@field _was_disturbed? true It has rested, and was disturbed.
 
 local entity = {
   methods = Entity,
@@ -63,6 +66,8 @@ function entity.living(self)
   local state = state_of(self) or check.not_self(self, "entity") --[[@as carom.EntityState]]
   if not state.valid then
     check.fail("the entity %s has been removed", tostring(self))
+  elseif state._on_disturb then
+    state._on_disturb(state)
   end
   return state
 end

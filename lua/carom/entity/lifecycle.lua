@@ -1,4 +1,5 @@
 -- Making and removing entities, and putting them to sleep.
+local activity = require("carom.entity.activity")
 local body = require("carom.entity.body")
 local check = require("carom.check")
 local core = require("carom.core")
@@ -76,6 +77,7 @@ function lifecycle.enter(state)
   local id, x, y, z = registry.last_id(world) + 1, state.position:unpack()
   local slot = core.body_create(world[1], id, body.flags(state), x, y, z, state.rotation:unpack())
   registry.add(state, id, slot)
+  activity.enter(state)
   local linked, message = pcall(link, state)
   if not linked then
     Entity.remove(self)
@@ -105,7 +107,7 @@ function lifecycle.thaw(state)
     state[name] = nil
     rawset(state._self, name, value)
   end
-  state.valid, state.__newindex, state._kept = true, fields.assign, nil
+  state.valid, state.__newindex, state._kept, state._saved_revision = true, fields.assign, nil, nil
 end
 
 ---Freezes an entity whose body has been removed in C, and frees its slot. The caller must still take it out of
@@ -124,6 +126,7 @@ function Entity:remove()
     return
   end
   local world = state.world
+  activity.leave(state)
   body.wake_riders(state)
   body.detach(state)
   local announced = core.body_remove(world[1], state._slot)

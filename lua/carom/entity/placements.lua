@@ -87,6 +87,15 @@ function placements.release(state)
   end
 end
 
+---Undoes `release`, for a piece that a rewind brings back.
+---@param state carom.EntityState
+function placements.reinstate(state)
+  local baseline = rawget(state, "_baseline")
+  if baseline then
+    state.world._placements.baselines[baseline.number] = baseline
+  end
+end
+
 ---@param world carom.World
 function placements.init(world)
   world._placements = { baselines = {}, count = 0 }

@@ -141,6 +141,74 @@ function registry.replace(world, by_id, order, last_id)
   own.departed, own.departed_before = {}, {}
 end
 
+---@param world carom.World
+function registry.forget_departed(world)
+  local own = world._registry
+  if next(own.departed) or next(own.departed_before) then
+    own.departed, own.departed_before = {}, {}
+  end
+end
+
+local function place_in(order, id)
+  local low, high = 1, #order + 1
+  while low < high do
+    local middle = math.floor((low + high) / 2)
+    if order[middle].id < id then
+      low = middle + 1
+    else
+      high = middle
+    end
+  end
+  return low
+end
+
+local function id_before(a, b)
+  return a.id < b.id
+end
+
+-- Merges from the end, so that the entities before the first new one are not touched.
+local function merge(order, fresh)
+  table.sort(fresh, id_before)
+  local old, left = #order, #fresh
+  for index = 1, left do
+    order[old + index] = fresh[index]
+  end
+  while left > 0 do
+    if old > 0 and order[old].id > fresh[left].id then
+      order[old + left], old = order[old], old - 1
+    else
+      order[old + left], left = fresh[left], left - 1
+    end
+  end
+end
+
+---Mends the lists by id after a rewind, with work in proportion to the change.
+---@param world carom.World
+---@param left carom.EntityState[] Those that it removed. Some may have arrived again.
+---@param arrivals carom.EntityState[]
+---@param last_id integer
+function registry.amend(world, left, arrivals, last_id)
+  local own = world._registry
+  local order, fresh = own.order, {}
+  for _, state in ipairs(left) do
+    own.by_id[state.id] = nil
+  end
+  own.stale, own.last_id = own.stale + #left, last_id
+  while order[1] and order[#order].id > last_id do
+    order[#order], own.stale = nil, own.stale - 1
+  end
+  for _, state in ipairs(arrivals) do
+    local place = place_in(order, state.id)
+    own.by_id[state.id] = state._self
+    if order[place] and order[place].id == state.id then
+      order[place], own.stale = state._self, own.stale - 1
+    else
+      fresh[#fresh + 1] = state._self
+    end
+  end
+  merge(order, fresh)
+end
+
 ---Lets a trace that hits an entity's body name the entity and its surfaces.
 ---@param state carom.EntityState
 function registry.tag(state)

@@ -14,6 +14,7 @@ local vec3 = require("carom.vec3")
 ---@field follows_class? true When a class is defined again, entities that still have its former value get the new one.
 ---@field inherited? true Read from the class, not copied from it, unless the entity has a value of its own.
 ---@field derived? true It follows from how other fields have changed. Snapshots hold it, and checksums leave it out.
+---@field rare? true Its setter calls `body.revise`, so that checkpoints can skip it while it stays the same.
 ---@field placed_only? true Known only on what `world:add` made. On other entities the name is the script's.
 
 ---@class carom.Entity
@@ -32,18 +33,26 @@ local vec3 = require("carom.vec3")
 ---setting a velocity wakes the entity. The order of the rows has no effect on stored bytes.
 ---@type carom.EntityField[]
 local schema = {
-  { name = "shape", type = "shape", set = setters.shape, follows_class = true },
-  { name = "contents", type = "contents", default = 0, set = setters.collision, follows_class = true },
+  { name = "shape", type = "shape", set = setters.shape, rare = true, follows_class = true },
+  {
+    name = "contents",
+    type = "contents",
+    default = 0,
+    set = setters.collision,
+    rare = true,
+    follows_class = true,
+  },
   {
     name = "mask",
     type = "contents",
     default = contents.bits.shot,
     set = setters.collision,
+    rare = true,
     follows_class = true,
   },
-  { name = "scale", type = "scale", set = setters.scale, placed_only = true },
-  { name = "update", type = "callback", set = setters.callback, inherited = true },
-  { name = "touch", type = "callback", set = setters.callback, inherited = true },
+  { name = "scale", type = "scale", set = setters.scale, rare = true, placed_only = true },
+  { name = "update", type = "callback", set = setters.callback, rare = true, inherited = true },
+  { name = "touch", type = "callback", set = setters.callback, rare = true, inherited = true },
   { name = "position", type = "vector", default = vec3.zero, set = setters.position },
   { name = "rotation", type = "rotation", default = quat.identity, set = setters.rotation },
   { name = "velocity", type = "vector", default = vec3.zero, set = setters.velocity, needs_body = true },
@@ -51,10 +60,31 @@ local schema = {
   { name = "ground", type = "entity", set = setters.ground, needs_body = true },
   { name = "next_think", type = "number", set = setters.next_think, needs_body = true },
   { name = "sleeping", type = "boolean", default = false, set = setters.sleeping },
-  { name = "_one_way", type = "vector", default = vec3.zero, set = setters.one_way, needs_body = true },
-  { name = "_carry_tick", type = "number", set = setters.carry, derived = true },
-  { name = "_carry_velocity", type = "vector", default = vec3.zero, set = setters.carry, derived = true },
-  { name = "_carry_spin", type = "vector", default = vec3.zero, set = setters.carry, derived = true },
+  {
+    name = "_one_way",
+    type = "vector",
+    default = vec3.zero,
+    set = setters.one_way,
+    rare = true,
+    needs_body = true,
+  },
+  { name = "_carry_tick", type = "number", set = setters.carry, rare = true, derived = true },
+  {
+    name = "_carry_velocity",
+    type = "vector",
+    default = vec3.zero,
+    set = setters.carry,
+    rare = true,
+    derived = true,
+  },
+  {
+    name = "_carry_spin",
+    type = "vector",
+    default = vec3.zero,
+    set = setters.carry,
+    rare = true,
+    derived = true,
+  },
 }
 
 return schema

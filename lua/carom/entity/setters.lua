@@ -40,6 +40,7 @@ end
 function setters.collision(state, value, name)
   if state[name] ~= value then
     state[name] = value
+    body.revise(state)
     body.configure(state)
     body.wake_riders(state)
   end
@@ -57,6 +58,7 @@ end
 function setters.scale(state, given)
   setters.collision(state, field_types.read_scale(given, state.shape), "_scale")
   state.scale = type(given) == "number" and given or state._scale
+  body.revise(state)
 end
 
 function setters.owner(state, owner)
@@ -85,11 +87,13 @@ end
 -- C only needs to know whether there is one.
 function setters.callback(state, callback, name)
   state[name] = callback
+  body.revise(state)
   body.send_flags(state)
 end
 
 function setters.one_way(state, side)
   state._one_way = side
+  body.revise(state)
   backend.set_one_way(state.world._link, state._slot, parts(side))
   body.wake_riders(state)
 end
@@ -97,6 +101,7 @@ end
 -- For each of the three fields that describe the latest push.
 function setters.carry(state, value, name)
   state[name] = value
+  body.revise(state)
   local x, y, z = parts(state._carry_velocity)
   backend.set_carry(
     state.world._link,

@@ -1,5 +1,6 @@
 -- Restoring a whole world, all or nothing. `stage` reads and checks the snapshot and builds the new state of C in a
 -- copy of the world; it may refuse, and changes nothing. `commit` then swaps that copy in, and cannot refuse.
+local activity = require("carom.entity.activity")
 local archetypes = require("carom.snapshot.archetypes")
 local atom_lists = require("carom.snapshot.atom_lists")
 local baselines = require("carom.snapshot.baselines")
@@ -309,6 +310,7 @@ end
 ---@param job carom.Restore
 function restore.commit(job)
   local world = job.world
+  activity.forget(world, registry.list(world))
   for _, state in ipairs(job.doomed) do
     body.detach(state)
   end

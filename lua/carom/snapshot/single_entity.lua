@@ -56,6 +56,7 @@ end
 ---@param job table
 function single.commit(state, job)
   if archetypes.assign(state, job.archetype) then
+    body.revise(state)
     body.configure(state)
     body.send_flags(state)
     body.wake_riders(state)

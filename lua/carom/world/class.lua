@@ -30,6 +30,8 @@ local check = require("carom.check")
 ---@field _placements carom.Placements Owned by entity/placements.lua.
 ---@field _classes carom.Classes Owned by world/classes.lua.
 ---@field _scheduler carom.Scheduler Owned by world/scheduler.lua.
+---@field _activity? carom.Activity Owned by entity/activity.lua, with checkpoint/.
+---@field _spare_contents? carom.CheckpointContents Owned by checkpoint/init.lua.
 ---@field _random? number[] Owned by world/random.lua.
 ---@field _buffers? carom.SnapshotBuffers Owned by snapshot/init.lua.
 ---@field _stored_shapes? carom.StoredShapes Owned by snapshot/shapes.lua.

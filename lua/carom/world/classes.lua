@@ -1,5 +1,6 @@
 -- The classes of a world. A class and its ancestors are flattened into one record, so that finding a method takes
 -- one step. When a class is defined again its record is refilled in place, and so living entities see the change.
+local activity = require("carom.entity.activity")
 local body = require("carom.entity.body")
 local catalog = require("carom.world.catalog")
 local check = require("carom.check")
@@ -42,6 +43,7 @@ local World = require("carom.world.class")
 ---@class carom.Classes
 ---@field records table<string, carom.ClassRecord>
 ---@field catalog? carom.Catalog Built when it is needed, and dropped when a class is defined.
+---@field edition integer How many times a class that entities may have was defined.
 ---@field former_names table<function, string> Weak: the names of functions whose class was defined again.
 
 local classes = {}
@@ -121,7 +123,7 @@ end
 
 ---@param world carom.World
 function classes.init(world)
-  world._classes = { records = {}, former_names = setmetatable({}, WEAK_KEYS) }
+  world._classes = { records = {}, edition = 0, former_names = setmetatable({}, WEAK_KEYS) }
 end
 
 ---The record for a name, whether it is defined or not.
@@ -145,6 +147,13 @@ end
 function classes.is_defined(world, name)
   local class = world._classes.records[name]
   return class ~= nil and class.own ~= nil
+end
+
+---A number that changes whenever living entities' classes may have.
+---@param world carom.World
+---@return integer
+function classes.edition(world)
+  return world._classes.edition
 end
 
 ---The names of the functions and shapes that the classes hold.
@@ -225,6 +234,7 @@ local function class_value(known, field)
 end
 
 local function reload(state, known_before)
+  activity.disturb(state)
   for _, field in ipairs(RELOADED) do
     if state[field.name] == class_value(known_before, field) then
       fields.setters[field.name](state, class_value(state._class.known, field), field.name)
@@ -260,6 +270,7 @@ local function install(world, batch)
       flatten(world, class)
     end
   end
+  world._classes.edition = world._classes.edition + (in_use and 1 or 0)
   for _, each in ipairs(in_use and registry.list(world) or {}) do
     if known_before[each._class] then
       reload(getmetatable(each), known_before[each._class])

@@ -95,6 +95,8 @@ misuse.SIGNATURES = {
   ["world:random"] = "m:number n:number?",
   ["world:snapshot"] = "",
   ["world:restore"] = "bytes:string",
+  ["world:checkpoint"] = "into:checkpoint?",
+  ["world:rewind"] = "checkpoint",
   ["world:checksum"] = "",
 
   ["entity:move"] = "displacement:vector filter? into:trace?",
@@ -262,6 +264,7 @@ function misuse.samples()
     convex = box, mesh = carom.mesh(points, { 1, 2, 3 }), map = map, world = world,
     entity = world:spawn("thing", { position = { 0, 0, 30 } }), removed = removed, stranger = elsewhere:spawn("thing"),
     pool = carom.threads(2), rays = rays, boxes = boxes, grid = carom.voxelize(world, 64),
+    checkpoint = world:checkpoint(),
     path = "/dev/null", recorder = assert(carom.replay.record(elsewhere, "/dev/null")),
     graph = nav.build(world, { spacing = 64, jump_speed = 0 }),
   }
