@@ -7,8 +7,21 @@ local classes = {}
 
 local RESPAWN_SECONDS = 20
 
+-- The `editor` tables tell `carom fgd` and `carom check` what a level may hold.
+local NAME, TARGET = { kind = "name" }, { kind = "target" }
+local FIRES = { kind = "brush", keys = { target = TARGET } }
+
+classes.light = { editor = { keys = { light = { kind = "number" } } } }
+classes.info_player_start = { editor = { kind = "point", size = { { -16, -16, -24 }, { 16, 16, 32 } } } }
+classes.info_player_deathmatch = { extends = "info_player_start" }
+classes.target_position = { editor = { keys = { targetname = NAME } } }
+classes.info_teleport_destination = { extends = "target_position" }
+classes.path_corner = { editor = { keys = { targetname = NAME, target = TARGET } } }
+
 -- An item falls to the floor, and comes back some time after it is taken.
 classes.item = { shape = carom.box({ -16, -16, 0 }, { 16, 16, 32 }), gives = "ammo", amount = 10 }
+
+classes.item.editor = { kind = "base" }
 
 function classes.item:spawn()
   self.next_think = self.world.time + 0.2
@@ -37,6 +50,7 @@ classes.item_artifact_super_damage = { extends = "item", gives = "treasures", am
 -- A lava ball bounces until it lies still, and is gone when it has cooled.
 classes.lava_ball = {
   shape = carom.sphere(4),
+  editor = { kind = "base" },
   restitution = 0.5,
   update = behaviours.bounce,
   spawn = function(self)
@@ -47,14 +61,14 @@ classes.lava_ball = {
   end,
 }
 
-classes.misc_fireball = {}
+classes.misc_fireball = { editor = { keys = { speed = { kind = "length", default = 400 } } } }
 
 function classes.misc_fireball:spawn()
   self.next_think = self.world.time + 0.25 + self.world:random()
 end
 
 function classes.misc_fireball:think()
-  local world, speed = self.world, self:key("speed", "length", 400)
+  local world, speed = self.world, self:key("speed")
   local spread = carom.vec3(world:random() - 0.5, world:random() - 0.5, 1 + world:random() / 2)
   world:spawn("lava_ball", { position = self.position, velocity = spread * speed })
   self:spawn()
@@ -62,6 +76,17 @@ end
 
 -- A mover rests at `home`. When it is used it goes `travel` away, waits there, and comes back.
 classes.mover = { contents = "solid", update = behaviours.push }
+
+classes.mover.editor = {
+  kind = "base",
+  keys = {
+    targetname = NAME,
+    angle = { kind = "direction", help = "Where it moves." },
+    lip = { kind = "length", help = "How much of it stays in sight." },
+    speed = { kind = "length" },
+    wait = { kind = "number", default = 2, help = "Seconds before it returns." },
+  },
+}
 
 ---Its own size along its angle, less a lip that stays in sight.
 function classes.mover:spawn()
@@ -80,7 +105,7 @@ function classes.mover:use()
 end
 
 function classes.mover:arrived()
-  self.next_think = self.position ~= self.home and self.world.time + self:key("wait", "number", 2) or nil
+  self.next_think = self.position ~= self.home and self.world.time + self:key("wait") or nil
 end
 
 function classes.mover:think()
@@ -89,9 +114,9 @@ end
 
 classes.mover.blocked = classes.mover.use
 
-classes.func_door = { extends = "mover" }
+classes.func_door = { extends = "mover", editor = { kind = "brush" } }
 
-classes.func_button = { extends = "mover" }
+classes.func_button = { extends = "mover", editor = FIRES }
 
 function classes.func_button:touch(other)
   if other.health and self.position == self.home then
@@ -101,7 +126,10 @@ function classes.func_button:touch(other)
 end
 
 -- A lift is drawn at the top, and waits at the bottom.
-classes.func_plat = { extends = "mover" }
+classes.func_plat = {
+  extends = "mover",
+  editor = { kind = "brush", keys = { height = { kind = "length" }, angle = false, lip = false } },
+}
 
 function classes.func_plat:spawn()
   self.travel = self.world.up_vector * self:key("height", "length")
@@ -119,7 +147,13 @@ local function target_of(self)
   return self.world:find({ targetname = self.keys.target })[1]
 end
 
-classes.trigger_multiple = { contents = "trigger" }
+classes.trigger_multiple = {
+  contents = "trigger",
+  editor = {
+    kind = "brush",
+    keys = { target = TARGET, wait = { kind = "number", help = "Only for carom.quake." } },
+  },
+}
 
 function classes.trigger_multiple:enter(other)
   if other.health then
@@ -127,7 +161,8 @@ function classes.trigger_multiple:enter(other)
   end
 end
 
-classes.trigger_hurt = { contents = "trigger" }
+classes.trigger_hurt =
+  { contents = "trigger", editor = { kind = "brush", keys = { dmg = { kind = "number" } } } }
 
 function classes.trigger_hurt:touch(other)
   if other.health then
@@ -143,7 +178,7 @@ local function send_off(other, velocity)
 end
 
 -- A jump pad throws so that its target is the top of the arc.
-classes.trigger_push = { contents = "trigger" }
+classes.trigger_push = { contents = "trigger", editor = FIRES }
 
 function classes.trigger_push:enter(other)
   local gravity, way = self.world.gravity, target_of(self).position - other.position
@@ -151,7 +186,7 @@ function classes.trigger_push:enter(other)
   send_off(other, { way.x / seconds, way.y / seconds, gravity * seconds })
 end
 
-classes.trigger_teleport = { contents = "trigger" }
+classes.trigger_teleport = { contents = "trigger", editor = FIRES }
 
 function classes.trigger_teleport:enter(other)
   local destination = target_of(self)
@@ -160,6 +195,7 @@ function classes.trigger_teleport:enter(other)
 end
 
 classes.player = {
+  editor = { kind = "base" },
   shape = carom.box({ -16, -16, -24 }, { 16, 16, 32 }),
   contents = "body",
   mask = "player",
@@ -169,7 +205,8 @@ classes.player = {
 }
 
 -- The worker walks a round of path corners, and uses everything on the way.
-classes.foundry_worker = { extends = "player", speed = 200, rounds = 0 }
+classes.foundry_worker =
+  { extends = "player", speed = 200, rounds = 0, editor = { keys = { target = TARGET } } }
 
 local NEAR_ENOUGH, SAME_STOREY = 12, 32
 

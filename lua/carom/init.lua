@@ -35,6 +35,7 @@ local carom = {
 
   load = map.load,
   parse = map.parse,
+  watch = map.watch,
 
   box = shape.box,
   sphere = shape.sphere,

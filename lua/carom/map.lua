@@ -255,6 +255,31 @@ local function parse(bytes, options)
   return map_from_builder("map data", checked, builder_from_bytes(bytes, checked, read_nothing))
 end
 
+---Gives a function that looks at a file, and gives its map if it has been saved since. A file counts as saved once
+---two looks in a row find the same new bytes, since an editor may be half way through writing it. If it cannot be
+---loaded, the function gives nil and a message, once.
+---@param path string
+---@param options? carom.MapOptions
+---@return fun(): carom.Map?, string?
+local function watch(path, options)
+  check.string(path, "path")
+  local checked = checked_options(options)
+  local taken = files.open(path)
+  local seen = taken
+  return function()
+    local before, bytes, read_file = seen, files.open(path)
+    seen = bytes
+    if bytes ~= before or bytes == taken then
+      return nil
+    end
+    taken = bytes
+    if not bytes then
+      return nil, ("%s: %s"):format(path, read_file)
+    end
+    return map_from_builder(path, checked, builder_from_bytes(bytes, checked, read_file))
+  end
+end
+
 ---The box around the world model.
 ---@return carom.Vec3 mins
 ---@return carom.Vec3 maxs
@@ -361,4 +386,4 @@ local function is(value)
   return getmetatable(value) == meta
 end
 
-return { load = load, parse = parse, is = is }
+return { load = load, parse = parse, watch = watch, is = is }

@@ -25,5 +25,17 @@ static int path_inspect(lua_State *L)
     return 3;
 }
 
-const luaL_Reg archive_functions[] = {
-    {"archive_read", archive_read}, {"path_inspect", path_inspect}, {NULL, NULL}};
+/* (path) -> true | nil, message */
+static int make_folder(lua_State *L)
+{
+    carom_error error;
+    if (!disk_make_folder(luaL_checkstring(L, 1), &error))
+        return binding_push_failure(L, error.message);
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+const luaL_Reg archive_functions[] = {{"archive_read", archive_read},
+                                      {"path_inspect", path_inspect},
+                                      {"make_folder", make_folder},
+                                      {NULL, NULL}};

@@ -12,6 +12,12 @@ function check.configure(command)
   level.configure(command)
   navigation.configure(command)
   command
+    :option(
+      "--script",
+      "Run the level with this script's classes, and check its classnames and keys against them."
+    )
+    :argname("SCRIPT")
+  command
     :option("--allow", "List problems of this kind without failing; it may be repeated.")
     :choices(faults.KINDS)
     :count("*")
@@ -19,7 +25,12 @@ end
 
 function check.run(args)
   local options = navigation.options(args)
-  local report, allowed = faults.find(level.load(args), options), {}
+  local map, script = level.load(args), nil
+  if args.script then
+    script = { classes = level.classes(args), lines = level.lines(args, map) }
+    script.declared = level.declarations(args, script.classes)
+  end
+  local report, allowed = faults.find(map, options, script), {}
   for _, kind in ipairs(args.allow) do
     allowed[kind] = true
   end
@@ -36,7 +47,8 @@ function check.describe(report)
     local at = problem.position and (" at %.6g %.6g %.6g"):format(problem.position:unpack()) or ""
     local subject = problem.entity and ("%s (entity %d)%s "):format(problem.classname, problem.entity, at)
       or ""
-    rows[i] = { (problem.kind:gsub("_", " ")), subject .. problem.message }
+    local line = problem.line and ("line %d: "):format(problem.line) or ""
+    rows[i] = { (problem.kind:gsub("_", " ")), line .. subject .. problem.message }
   end
   for _, name in ipairs({ "items", "spawn_points", "targets" }) do
     rows[#rows + 1] = { (name:gsub("_", " ")), report[name] }

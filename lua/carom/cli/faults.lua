@@ -1,13 +1,25 @@
 -- Finding what `carom check` reports. Entities are numbered from 0 in the map's order, as editors number them.
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
+local definitions = require("carom.cli.definitions")
 local quake = require("carom.quake.level")
 local nav = require("carom.nav")
 local navigation = require("carom.cli.navigation")
 local new_reach = require("carom.cli.reach")
 local roles = require("carom.quake.roles")
 
-local faults = { KINDS = { "in_solid", "over_nothing", "broken_target", "unreachable", "no_spawn_point" } }
+local faults = {
+  KINDS = {
+    "in_solid",
+    "over_nothing",
+    "broken_target",
+    "unreachable",
+    "no_spawn_point",
+    "unknown_class",
+    "unknown_key",
+    "bad_value",
+  },
+}
 
 -- Settings for `world.state`. Spawn flags leave entities out of some skills and game types, so the level is
 -- started with each of these, and an entity is checked with the first that spawns it.
@@ -21,8 +33,9 @@ local GAMES = {
 -- In metres: how far down a floor is looked for, and the deepest drop of a path, since no fall kills a player.
 local DEEPEST = 128
 
-local function add(report, kind, subject, message)
-  local problem = { kind = kind, message = message }
+local function add(report, kind, subject, message, key)
+  local problem, lines = { kind = kind, message = message }, subject.lines
+  problem.line = lines and (lines.keys[key] or lines.line)
   problem.entity, problem.classname, problem.position = subject.number, subject.classname, subject.position
   report.problems[#report.problems + 1] = problem
 end
@@ -49,19 +62,35 @@ local function list_subjects(map)
   return subjects
 end
 
-local function check_targets(report, map, subjects)
-  local names = {}
-  for _, keys in ipairs(map.entities) do
-    names[keys.targetname or ""] = true
+-- The worldspawn is not among the spawned entities, but its keys can be wrong too.
+local function with_worldspawn(map, subjects)
+  local all = {}
+  for index, keys in ipairs(map.entities) do
+    if keys.classname == "worldspawn" then
+      all[1] = { number = index - 1, classname = keys.classname, keys = keys }
+      break
+    end
   end
   for _, subject in ipairs(subjects) do
-    for _, key in ipairs({ "target", "killtarget" }) do
-      local name = subject.keys[key] or ""
-      report.targets = report.targets + (name ~= "" and 1 or 0)
-      if name ~= "" and not names[name] then
-        add(report, "broken_target", subject, ('has the %s "%s", which names nothing'):format(key, name))
-      end
-    end
+    all[#all + 1] = subject
+  end
+  return all
+end
+
+local function check_definitions(report, map, subjects, script)
+  local all = with_worldspawn(map, subjects)
+  for _, subject in ipairs(script and all or {}) do
+    subject.lines = script.lines[subject.number + 1]
+  end
+  report.targets = definitions.check(map, all, script and script.declared, function(...)
+    add(report, ...)
+  end)
+end
+
+---Where a player appears, if the entity is a spawn point. A script's own classes tell that by their role or name.
+local function arrival_at(entity, script)
+  if entity.is_spawn_point or script and roles.is_spawn_point(entity) then
+    return entity.arrival or entity.position
   end
 end
 
@@ -93,7 +122,7 @@ local function item_fault(item)
 end
 
 local function spawn_fault(point, options)
-  local world, from = point.world, point.arrival
+  local world, from = point.world, point.arrival or point.position
   local shape = options.shape or nav.player_shape(world)
   if world:overlaps(from, shape, options.filter) then
     return "in_solid", "puts the player inside something solid"
@@ -111,11 +140,11 @@ local function spawn_fault(point, options)
 end
 
 ---Reports the misplaced items and spawn points. Gives the other items, which a player should be able to reach.
-local function check_places(report, spawned, subjects, options)
+local function check_places(report, spawned, subjects, options, script)
   local placed = {}
   for i, entity in ipairs(spawned) do
     local subject, counted =
-      subjects[i], entity.is_spawn_point and "spawn_points" or roles.is_pickup(entity) and "items"
+      subjects[i], arrival_at(entity, script) and "spawn_points" or roles.is_pickup(entity) and "items"
     if entity.valid and counted and not subject.judged then
       local kind, message = (counted == "items" and item_fault or spawn_fault)(entity, options)
       subject.judged, report[counted] = true, report[counted] + 1
@@ -131,10 +160,10 @@ local function check_places(report, spawned, subjects, options)
   return placed
 end
 
-local function check_reach(report, world, items, options)
+local function check_reach(report, world, items, options, script)
   local starts = {}
-  for i, point in ipairs(world:find({ is_spawn_point = true })) do
-    starts[i] = point.arrival
+  for _, entity in ipairs(world:entities()) do
+    starts[#starts + 1] = arrival_at(entity, script)
   end
   if #items == 0 or #starts == 0 then
     return
@@ -150,20 +179,23 @@ end
 local function in_order(a, b)
   if a.entity ~= b.entity then
     return a.entity < b.entity
+  elseif a.line ~= b.line then
+    return a.line < b.line
   end
   return a.message < b.message
 end
 
 ---@param map carom.Map
 ---@param options carom.NavOptions
+---@param script? { classes: table, declared: table, lines: table } As cli/level.lua gives them.
 ---@return table report
-function faults.find(map, options)
+function faults.find(map, options, script)
   local report, subjects = { items = 0, spawn_points = 0, targets = 0, problems = {} }, list_subjects(map)
   options.max_drop = options.max_drop or DEEPEST * map.meter
-  check_targets(report, map, subjects)
+  check_definitions(report, map, subjects, script)
   for _, game in ipairs(GAMES) do
-    local world, spawned = navigation.start(map, game)
-    check_reach(report, world, check_places(report, spawned, subjects, options), options)
+    local world, spawned = navigation.start(map, game, script and script.classes)
+    check_reach(report, world, check_places(report, spawned, subjects, options, script), options, script)
   end
   table.sort(report.problems, in_order)
   if report.spawn_points == 0 then

@@ -17,6 +17,7 @@ local COMMANDS = {
   "render",
   "walkable",
   "check",
+  "fgd",
   "replay",
 }
 

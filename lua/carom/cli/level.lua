@@ -1,7 +1,10 @@
 -- The MAP and SCRIPT arguments that commands share.
 local arguments = require("carom.cli.arguments")
 local carom = require("carom")
+local core = require("carom.core")
+local declaration = require("carom.editor.declaration")
 local failure = require("carom.cli.failure")
+local files = require("carom.formats.files")
 local roles = require("carom.quake.roles")
 
 local level = {}
@@ -59,6 +62,15 @@ function level.load(args)
   return map or failure.stop("%s", message)
 end
 
+---For each definition in a .map file, its `line`, and in `keys` the line of each key. Other formats have none.
+---@param args table
+---@param map carom.Map
+---@return { line: integer, keys: table<string, integer> }[]
+function level.lines(args, map)
+  local bytes = map.format:find("^map%-") and files.open(locate(args.map))
+  return bytes and core.map_lines(bytes) or {}
+end
+
 ---The classes of the script, which may require the files beside it.
 ---@param args table
 ---@return table<string, carom.Class>
@@ -76,6 +88,28 @@ function level.classes(args)
   local world = carom.world()
   local valid, mistake = pcall(world.define, world, classes)
   return valid and classes or failure.stop("%s: %s", path, failure.cause(mistake))
+end
+
+---What each of the script's classes declares, with what it inherits, or false if that is nothing.
+---@param args table
+---@param classes table<string, carom.Class>
+---@return table<string, carom.Declaration|false>
+function level.declarations(args, classes)
+  local world, declared = carom.world(), {}
+  world:define(classes)
+  for name in pairs(classes) do
+    local valid, class = pcall(declaration.resolve, world._classes.records, name)
+    if not valid then
+      failure.stop("%s: %s", args.script or "carom.quake", failure.cause(class))
+    end
+    local shape = assert(world:class(name)).shape
+    if class and shape and not class.size then
+      local mins, maxs = shape:bounds()
+      class.size = { { mins:unpack() }, { maxs:unpack() } }
+    end
+    declared[name] = class or false
+  end
+  return declared
 end
 
 ---A world with the map's entities where the map has them, and no script.

@@ -87,17 +87,18 @@ function navigation.survey(method, world, options)
   return done and result or failure.stop("%s", (failure.cause(result):gsub("^options%.", "--")))
 end
 
----A map with the standard Quake entities, a moment after its start.
+---A map with its entities, a moment after its start.
 ---@param map carom.Map
 ---@param state? table Fields for `world.state`, which choose the game.
+---@param classes? table<string, carom.Class> The standard Quake entities by default.
 ---@return carom.World
 ---@return carom.Entity[] spawned
-function navigation.start(map, state)
+function navigation.start(map, state, classes)
   local world = carom.world(map)
   for name, value in pairs(state or {}) do
     world.state[name] = value
   end
-  world:define((require("carom.quake")))
+  world:define(classes or require("carom.quake"))
   local spawned = world:spawn_map()
 
   world:step(math.ceil(SETTLING * world.tick_rate))

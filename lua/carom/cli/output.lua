@@ -1,4 +1,5 @@
 -- All that a command prints passes through here, so that the names in a map are escaped.
+local core = require("carom.core")
 local failure = require("carom.cli.failure")
 local text = require("carom.cli.text")
 local vec3 = require("carom.vec3")
@@ -31,6 +32,20 @@ function output.save(path, bytes)
   local closed, late_cause = file:close()
   if not (written and closed) then
     failure.stop("%s: %s", path, cause or late_cause)
+  end
+end
+
+---Makes a folder, and those above it, unless they are there.
+---@param path string
+function output.make_folder(path)
+  for stop in (path .. "/"):gmatch("[^/\\:]()[/\\]") do
+    local folder = path:sub(1, stop - 1)
+    if core.path_inspect(folder) ~= "folder" then
+      local made, cause = core.make_folder(folder)
+      if not made then
+        failure.stop("%s: %s", folder, cause)
+      end
+    end
   end
 end
 

@@ -48,7 +48,8 @@ local function count_contacts(world, classes, report)
         inside = was_inside
       end
     end
-    counting[name] = class
+    -- With a `touch`, a class that only declares its keys would stop being a wall or a trigger.
+    counting[name] = not world._classes.records[name].is_inert and class or nil
   end
   world:define(counting)
 end

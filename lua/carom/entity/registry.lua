@@ -89,6 +89,13 @@ function registry.removed(world, id)
   return removed and removed[id]
 end
 
+---The removed entities that something still holds, by id. Only read the table.
+---@param world carom.World
+---@return table<integer, carom.Entity>
+function registry.all_removed(world)
+  return world._registry.removed or {}
+end
+
 ---Frees the slot of an entity whose body has gone.
 ---@param state carom.EntityState
 function registry.vacate(state)

@@ -38,7 +38,7 @@ local copy_fields = unroll.compile("state, from", { unroll.each(FIELDS, "state.$
 
 local function write_new(writer, at, state)
   local tape = writer.tape
-  tape[at + 1], tape[at + 2], tape[at + 3] = true, state.classname or false, state._class.own ~= nil
+  tape[at + 1], tape[at + 2], tape[at + 3] = true, state.classname or false, not state._class.is_inert
   tape[at + 4] = ROLE_NAMES[state._role]
   at = write_fields(writer, at + 4, state)
   if not writer.canonical then

@@ -8,6 +8,7 @@ local declaration = require("carom.editor.declaration")
 local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
 local registry = require("carom.entity.registry")
+local next = require("carom.traverse").next
 local pairs = require("carom.traverse").pairs
 
 ---@class carom.World
@@ -38,6 +39,7 @@ local World = require("carom.world.class")
 ---@field tables table The plain tables. Each entity takes a copy.
 ---@field shared table Everything else, and the methods.
 ---@field lookup table The metatable of its entities' states, which leads to `shared`.
+---@field is_inert? boolean It is not defined, or has nothing but a declaration.
 ---@field declared? carom.Declaration Its `editor` with what that inherits, once `entity:key` has needed it.
 
 ---@class carom.Classes
@@ -107,8 +109,10 @@ local function flatten(world, class)
   local shared = clear(class.shared)
   merge(merge(merge(shared, fields.defaults), entity.private_defaults), entity.methods)
   class.known, class.tables, shared._class = {}, {}, class
+  local given = entity_fields(inherit(world, clear(class.whole), class.own or {}))
   class.declared = nil
-  for name, value in pairs(entity_fields(inherit(world, clear(class.whole), class.own or {}))) do
+  class.is_inert = not class.own or declaration.is(class.whole.editor) and next(given) == nil
+  for name, value in pairs(given) do
     if fields.readers[name] and not fields.by_name[name].inherited then
       class.known[name] = fields.readers[name](value, name, world)
     elseif is_plain(value) then

@@ -20,6 +20,7 @@ require("carom.world.debug_lines")
 require("carom.world.depenetrate")
 require("carom.world.queries")
 require("carom.world.random")
+require("carom.world.reload")
 
 ---@class carom.WorldOptions
 ---@field tick_rate? number 60 by default.
@@ -113,7 +114,7 @@ local function create(map, options)
   -- `trace` is the most called method. Among the settings it is found one `__index` step sooner.
   fields.trace = World.trace
   ---@type carom.World
-  local self = seal({ state = {} }, fields, World, guard(fields))
+  local self = seal({ state = {}, _settings = fields }, fields, World, guard(fields))
   local tags = registry.init(self)
   self[1] = core.world_create(tags, self.tick_rate, self.skin, shape.AXES[self.up], self.history, self.simd)
   self._link = backend.world_link(self[1], tags)

@@ -110,7 +110,7 @@ local function spawn_definition(world, map, definition)
     { keys = copy_keys(definition), position = position, rotation = rotation }
   )
   state.shape = model and units.model(map, world, model) or state.shape
-  if not state._class.own then
+  if state._class.is_inert then
     state._role = entity.STATIC
     if model then
       state.contents = (definition.classname or ""):find("^trigger_") and contents.bits.trigger
@@ -207,4 +207,13 @@ local function make_worldspawn(world)
   return lifecycle.enter(state)
 end
 
-return { make_worldspawn = make_worldspawn }
+---Gives the worldspawn the world model and the keys of another map.
+---@param world carom.World
+---@param map carom.Map
+local function renew_worldspawn(world, map)
+  local worldspawn, model = world.worldspawn, units.model(map, world, map._shape)
+  worldspawn.shape, worldspawn.contents = model, model.contents
+  worldspawn.keys = copy_keys(map.entities[worldspawn_index(map)] or {})
+end
+
+return { make_worldspawn = make_worldspawn, renew_worldspawn = renew_worldspawn }

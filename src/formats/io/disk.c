@@ -14,6 +14,8 @@
 #include <sys/stat.h>
 
 #ifdef _WIN32
+#include <direct.h>
+#define mkdir(path, mode) _mkdir(path)
 #define realpath(path, resolved) _fullpath(resolved, path, PATH_MAX)
 #endif
 
@@ -34,6 +36,11 @@ bool disk_extract(const char *path, Span name, OwnedBytes *member, carom_error *
     bool extracted = archive_extract(&archive, name, member, error);
     (void)fclose(stream);
     return extracted;
+}
+
+bool disk_make_folder(const char *path, carom_error *error)
+{
+    return mkdir(path, 0777) == 0 || error_set(error, "%s", strerror(errno));
 }
 
 bool disk_inspect(const char *path, DiskEntry *entry, carom_error *error)

@@ -16,6 +16,9 @@ typedef struct {
 
 bool disk_inspect(const char *path, DiskEntry *entry, carom_error *error);
 
+/* Makes one folder, whose parent must exist. */
+bool disk_make_folder(const char *path, carom_error *error);
+
 /* Reads the member `name` of the archive at `path`, as archive_extract does. */
 bool disk_extract(const char *path, Span name, OwnedBytes *member, carom_error *error);
 
