@@ -3,6 +3,8 @@
  * On the ground a walker moves in two dimensions, and the floor supplies its height. So a ramp changes
  * neither its heading nor its pace, gravity cannot make it creep, and no wall can be climbed by leaning on
  * it. Anywhere else it slides in three. The velocity is clipped by the same surfaces as the move. */
+#include "mover/walk.h"
+
 #include "mover/escape.h"
 #include "mover/ground.h"
 #include "mover/ride.h"
@@ -14,16 +16,6 @@ static const double SETTLED_SKINS = 0x1p-10;
 
 /* How many edges a ledge guard follows in one move; two make a corner. */
 enum { GUARDED_EDGES = 2 };
-
-typedef struct {
-    Mover mover;
-    const carom_walk *options;
-    Vec wish, velocity; /* of the whole move, relative to the ground */
-    carom_body ground;
-    Vec ground_normal;
-    uint32_t ground_surface;
-    const carom_hit *wall; /* the last hit that turned it aside */
-} Walker;
 
 /* Goes over to another ground, or to none, and into its frame. */
 static void change_ground(Walker *walker, carom_body ground)
@@ -257,6 +249,11 @@ static void move_walking(Walker *walker)
         }
     }
     walk_on_ground(walker);
+}
+
+void walker_move(Walker *walker)
+{
+    move_walking(walker);
 }
 
 /* A skater that rises and draws away from its floor by more than a skin in a tick has left it. */
