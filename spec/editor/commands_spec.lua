@@ -9,6 +9,7 @@ local GAME = GUIDE:match("```lua\n(.-)```")
 local TOWER = "// Game: Tower\n// Format: Standard\n"
   .. text.world({ _tb_def = "builtin:entities.fgd" }, text.box({ -128, -64, -16 }, { 512, 64, 0 }))
   .. text.entity("info_player_start", { origin = "-64 0 24", angle = "0" })
+  .. text.entity("light", { origin = "0 0 96", mangle = "0 -90 0", light = "300" })
   .. text.entity("trigger_once", { target = "west" }, text.box({ 0, -64, 0 }, { 8, 64, 64 }, "trigger"))
   .. text.entity("gate", { targetname = "west", speed = "300" }, text.box({ 96, -64, 0 }, { 104, 64, 128 }))
 

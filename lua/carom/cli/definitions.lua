@@ -22,7 +22,7 @@ local COMMON_KEYS = {
 }
 
 -- Editors write these of their own accord, like the keys that start with `_`.
-local EDITORS_KEYS = { wad = true, mapversion = true }
+local EDITORS_KEYS = { wad = true, mapversion = true, mangle = true }
 
 local function all_keys(declared)
   local keys = {}
@@ -49,7 +49,8 @@ local function check_value(world, name, key, value, note)
   end
 end
 
--- A class that declares nothing may read any key, so only a near miss of a common one counts there.
+-- A class that declares nothing may read any key, so only a near miss of a common one counts there. One that ends
+-- in a digit, such as `target2`, is meant.
 local function check_keys(world, subject, known, is_declared, note)
   for name, value in pairs(subject.keys) do
     if known[name] then
@@ -63,11 +64,12 @@ local function check_keys(world, subject, known, is_declared, note)
   end
 end
 
+-- A light needs no class: it is there for a compiler or a renderer.
 local function check_class(world, subject, known, declared, note)
   local classname = subject.classname
   if classname == "" then
     note("unknown_class", "classname", "has no classname")
-  elseif declared[classname] == nil and classname ~= "worldspawn" then
+  elseif declared[classname] == nil and classname ~= "worldspawn" and not subject.is_light then
     local guess = spelling.nearest(classname, declared)
     note("unknown_class", "classname", with_guess("is of a class that the script lacks", guess))
   end

@@ -57,7 +57,7 @@ local function list_subjects(map)
     until not map.entities[number] or same(map.entities[number], entity.keys)
     local mins, maxs = entity:bounds()
     subjects[i] = { number = number - 1, classname = entity.classname or "", keys = entity.keys }
-    subjects[i].position = (mins + maxs) / 2
+    subjects[i].position, subjects[i].is_light = (mins + maxs) / 2, roles.is_sure_light(entity)
   end
   return subjects
 end
@@ -78,7 +78,7 @@ local function with_worldspawn(map, subjects)
 end
 
 local function check_definitions(report, map, subjects, script)
-  local all = with_worldspawn(map, subjects)
+  local all = script and with_worldspawn(map, subjects) or subjects
   for _, subject in ipairs(script and all or {}) do
     subject.lines = script.lines[subject.number + 1]
   end
