@@ -23,10 +23,10 @@ static void require_message(bool succeeded, const carom_error *error)
     require(succeeded || error->message[0] != 0, "a refusal has a message");
 }
 
-/* Odd lengths are also turned and scaled, and two lengths in three are also read for drawing. */
+/* Odd lengths are also turned and scaled, and four lengths in five are also read for drawing. */
 static void build(Span file, Reader *read)
 {
-    MapBuilder *builder = builder_create(true, file.length % 3 != 0);
+    MapBuilder *builder = builder_create(true, file.length % 5 != 0);
     if (!builder)
         return;
     Convention convention = file.length % 2 ? (Convention){'y', 1} : (Convention){'z', 32};

@@ -2,6 +2,7 @@
 -- Writes a fuzz target's first inputs, made from the specs' fixtures.
 local archives = require("spec.support.files.archives")
 local bsp = require("spec.support.files.bsp")
+local lit_bsp = require("spec.support.files.lit_bsp")
 local pack = require("spec.support.files.records").pack
 
 local function read_fixtures(pattern)
@@ -27,6 +28,10 @@ local function compiled(formats, seeds)
         seeds[#seeds + 1] = file:bytes()
       end
     end
+    local lit = lit_bsp.compile(format)
+    local lumps = { { "DECOUPLED_LM", lit_bsp.swapped_grids(12) }, { "RGBLIGHTING", lit_bsp.samples(true) } }
+    seeds[#seeds + 1] = lit:bytes()
+    seeds[#seeds + 1] = lit_bsp.with_bspx(lit, lumps)
   end
   return seeds
 end

@@ -14,6 +14,9 @@ local views = require("view")
 -- In radians for each pixel that the mouse moves.
 local SENSITIVITY = 0.003
 
+-- The meshes must be in the axes and units of the game's world.
+local LOADING = { draw = true, up = "z", meter = 32 }
+
 local game, view
 local alpha, show_lines = 1, false
 
@@ -30,18 +33,18 @@ end
 
 function love.load(words)
   if checkout then
-    start(assert(carom.load(checkout .. "maps/foundry.map")))
+    start(assert(carom.load(checkout .. "maps/foundry.map", LOADING)))
   else
-    start(assert(carom.parse(love.filesystem.read("carom/maps/foundry.map"))))
+    start(assert(carom.parse(love.filesystem.read("carom/maps/foundry.map"), LOADING)))
   end
   if words[1] then
-    start(carom.load(words[1]))
+    start(carom.load(words[1], LOADING))
   end
   love.mouse.setRelativeMode(true)
 end
 
 function love.filedropped(file)
-  start(carom.load(file:getFilename()))
+  start(carom.load(file:getFilename(), LOADING))
 end
 
 function love.mousemoved(_, _, right, down)

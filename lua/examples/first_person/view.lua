@@ -1,29 +1,26 @@
--- Drawing a game: every shape as the triangles that carom gives for it, lit by its normals.
+-- Drawing a game: the level with its textures, and everything else as plain shapes that are lit by their normals.
 local carom = require("carom")
+local levels = require("level")
 
 local View = {}
 View.__index = View
 
 local SHADER = [[
-varying vec3 place;
 varying vec3 facing;
 #ifdef VERTEX
 uniform mat4 model;
 uniform mat4 camera;
 attribute vec3 VertexNormal;
 vec4 position(mat4 unused, vec4 corner) {
-  place = corner.xyz;
   facing = VertexNormal;
   return camera * model * corner;
 }
 #else
 uniform float glow;
 vec4 effect(vec4 colour, Image image, vec2 uv, vec2 pixel) {
-  vec3 cell = floor((place - facing * 0.5) / 32.0 + 0.001);
   vec3 light = mix(vec3(0.84, 0.72, 0.62), vec3(0.72, 0.8, 0.88), max(facing.z, 0.0));
-  light *= 0.9 + dot(facing, vec3(0.12, -0.06, 0.2)) + 0.06 * mod(cell.x + cell.y + cell.z, 2.0);
-  float haze = 1.0 - exp(-1.0 / (gl_FragCoord.w * 5000.0));
-  return vec4(mix(mix(colour.rgb * light, vec3(0.4, 0.45, 0.55), haze), colour.rgb, glow), colour.a);
+  light *= 0.9 + dot(facing, vec3(0.12, -0.06, 0.2));
+  return vec4(colour.rgb * mix(light, vec3(1.0), glow), colour.a);
 }
 #endif
 ]]
@@ -40,14 +37,6 @@ local ITEMS = {
   armor = { 0.35, 0.9, 0.45 },
   weapon = { 0.5, 0.6, 1 },
   other = { 1, 0.85, 0.2 },
-}
-
--- The contents, their colour, and how much they glow. What can be seen through comes last.
-local FILLINGS = {
-  { "sky", SKY, 1 },
-  { "lava", { 1, 0.45, 0.1 }, 0.9 },
-  { "slime", { 0.4, 0.8, 0.2, 0.7 }, 0.5 },
-  { "water", { 0.2, 0.5, 0.9, 0.55 }, 0.5 },
 }
 
 local BALL, CUBE = carom.sphere(1), carom.box({ -1, -1, -1 }, { 1, 1, 1 })
@@ -67,16 +56,15 @@ local function make_mesh(flat)
   return #vertices > 0 and love.graphics.newMesh(FORMAT, vertices, "triangles", "static")
 end
 
-local function paint(self, shape, mask, matrix, colour, glow)
-  local meshes = self.meshes[shape] or {}
-  if meshes[mask] == nil then
-    self.meshes[shape], meshes[mask] = meshes, make_mesh(shape:triangles(mask))
+local function paint(self, shape, matrix, colour, glow)
+  if self.meshes[shape] == nil then
+    self.meshes[shape] = make_mesh(shape:triangles())
   end
-  if meshes[mask] then
+  if self.meshes[shape] then
     self.shader:send("model", "column", matrix)
     self.shader:send("glow", glow)
     love.graphics.setColor(colour)
-    love.graphics.draw(meshes[mask])
+    love.graphics.draw(self.meshes[shape])
   end
 end
 
@@ -93,11 +81,11 @@ local function paint_entity(self, entity, alpha)
       ITEMS[entity.classname:match("health") or entity.classname:match("armor") or entity.classname:match(
         "weapon"
       ) or "other"]
-    paint(self, CUBE, "all", placement((mins + maxs) / 2, 9, 2 * world.time), colour, 0.3)
+    paint(self, CUBE, placement((mins + maxs) / 2, 9, 2 * world.time), colour, 0.3)
   elseif entity.is_missile then
-    paint(self, BALL, "all", placement(entity:interpolated(alpha), 4, 0), MISSILE, 0.5)
-  elseif entity.shape and carom.has(entity.contents, "solid") then
-    paint(self, entity.shape, "solid", entity:matrix(alpha), entity.update and MOVER or STONE, 0)
+    paint(self, BALL, placement(entity:interpolated(alpha), 4, 0), MISSILE, 0.5)
+  elseif entity.shape and carom.has(entity.contents, "solid") and not self.level:model_of(entity) then
+    paint(self, entity.shape, entity:matrix(alpha), entity.update and MOVER or STONE, 0)
   end
 end
 
@@ -145,17 +133,17 @@ function View:draw(alpha, with_lines)
   love.graphics.push("all")
   love.graphics.setShader(self.shader)
   love.graphics.setDepthMode("lequal", true)
-  self.shader:send("camera", camera(self.game, alpha))
-  for _, entity in ipairs(world:entities()) do
+  local entities, lens = world:entities(), camera(self.game, alpha)
+  self.shader:send("camera", lens)
+  self.level:draw(entities, alpha, lens, false)
+  for _, entity in ipairs(entities) do
     paint_entity(self, entity, alpha)
   end
   love.graphics.setDepthMode("lequal", false)
-  for _, filling in ipairs(FILLINGS) do
-    paint(self, world.worldspawn.shape, filling[1], world.worldspawn:matrix(), filling[2], filling[3])
-  end
+  self.level:draw(entities, alpha, lens, true)
   for _, flash in ipairs(world:find("flash")) do
     local age = world.time - flash.born
-    paint(self, BALL, "all", placement(flash.position, 24 + 240 * age, 0), { 1, 0.75, 0.3, 0.7 - 2 * age }, 1)
+    paint(self, BALL, placement(flash.position, 24 + 240 * age, 0), { 1, 0.75, 0.3, 0.7 - 2 * age }, 1)
   end
   if with_lines then
     paint_lines(self)
@@ -164,7 +152,8 @@ function View:draw(alpha, with_lines)
 end
 
 local function new(game)
-  return setmetatable({ game = game, shader = love.graphics.newShader(SHADER), meshes = {} }, View)
+  local shader, level = love.graphics.newShader(SHADER), levels.new(game.world.map)
+  return setmetatable({ game = game, shader = shader, level = level, meshes = {} }, View)
 end
 
 return { new = new }

@@ -3,7 +3,7 @@
 #include "formats/bsp/bspx.h"
 #include "formats/draw/lightmap.h"
 
-enum { STYLE_COUNT = 4, NO_STYLE = 255, TEXELS_A_SAMPLE = 16 };
+enum { STYLE_COUNT = 4, NO_STYLE = 255, USUAL_SHIFT = 4 };
 
 /* A record of DECOUPLED_LM is a 16-bit width and height, an offset and a projection. */
 enum { GRID_SIZE = 40, GRID_OFFSET = 4, GRID_PROJECTION = 8 };
@@ -32,6 +32,9 @@ bool bsp_light_start(Bsp *bsp, BspLight *light, Lump samples, size_t channels)
 {
     *light = (BspLight){.samples = samples, .channels = channels, .offset_unit = 1};
     light->grids = bspx_lump(bsp, "DECOUPLED_LM", GRID_SIZE);
+    /* With LMOFFSET the finer light is a second copy, and the faces' own offsets lead to the usual one. */
+    if (bspx_lump(bsp, "LMOFFSET", 1).count == 0)
+        light->shifts = bspx_lump(bsp, "LMSHIFT", 1);
     Lump colored = bspx_lump(bsp, "RGBLIGHTING", 1);
     if (channels == 1 && colored.count > 0) {
         light->samples = colored;
@@ -47,19 +50,22 @@ bool bsp_light_start(Bsp *bsp, BspLight *light, Lump samples, size_t channels)
 }
 
 /* Compilers round each corner's coordinate to a float, which decides the size where it is nearly whole. */
-static Grid grid_of_texture(const LitFace *face, const DrawVertex *corners, size_t count)
+static Grid grid_of_texture(const BspLight *light, const LitFace *face, const DrawVertex *corners,
+                            size_t count)
 {
+    double texels =
+        ldexp(1, face->number < light->shifts.count ? light->shifts.bytes[face->number] : USUAL_SHIFT);
     Grid grid = {.offset = bsp_u32(face->styles + STYLE_COUNT)};
     for (size_t axis = 0; axis < 2; axis++) {
         double low = INFINITY, high = -INFINITY;
         for (size_t i = 0; i < count; i++) {
             double at = (float)project(&face->texture, axis, corners[i].position);
-            low = lesser(low, floor(at / TEXELS_A_SAMPLE));
-            high = greater(high, ceil(at / TEXELS_A_SAMPLE));
+            low = lesser(low, floor(at / texels));
+            high = greater(high, ceil(at / texels));
         }
         grid.size[axis] = high - low + 1;
-        grid.projection.axes[axis] = vec_scale(face->texture.axes[axis], 1.0 / TEXELS_A_SAMPLE);
-        grid.projection.shifts[axis] = face->texture.shifts[axis] / TEXELS_A_SAMPLE - low;
+        grid.projection.axes[axis] = vec_scale(face->texture.axes[axis], 1.0 / texels);
+        grid.projection.shifts[axis] = face->texture.shifts[axis] / texels - low;
     }
     return grid;
 }
@@ -118,7 +124,7 @@ bool bsp_light_face(Bsp *bsp, BspLight *light, const LitFace *face, DrawVertex *
 {
     if (light->samples.count == 0)
         return true;
-    Grid grid = grid_of_texture(face, corners, count);
+    Grid grid = grid_of_texture(light, face, corners, count);
     if (light->grids.count > 0 && !read_grid(bsp, light, face->number, &grid))
         return false;
     size_t styles = 0;

@@ -13,6 +13,7 @@ typedef struct {
     size_t channels;    /* the bytes in a sample */
     size_t offset_unit; /* the bytes that one unit of a face's offset stands for */
     Lump grids;         /* DECOUPLED_LM, by face */
+    Lump shifts;        /* LMSHIFT, by face: the power of two of the texels in a sample */
     float black[2], neutral[2];
     bool warned;
 } BspLight;
