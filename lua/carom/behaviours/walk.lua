@@ -1,8 +1,10 @@
 -- A character: the `update` of anything that walks, jumps, crouches, swims and climbs. docs/movement.md lists its
 -- fields. This file is the feel; `entity:walk` does the geometry. Copy it into your game and change what you like.
 --
--- It runs for thousands of entities a tick, so the common cases work on plain numbers, not vectors. Those are kept
--- in variables of the file, not passed around: LuaJIT cannot compile a branch while many locals are alive.
+-- It runs for thousands of entities a tick, which shapes it in three ways. The common cases work on plain numbers,
+-- not vectors. Those are variables of the file, since LuaJIT cannot compile a branch while many locals are alive.
+-- And a tick is a chain of phases, each of which gives the next or nothing: LuaJIT would compile every path through
+-- nested calls on its own, but the paths of a chain meet again at its loop.
 local carom = require("carom")
 
 -- Methods are called through `carom.entity`, since a script may have given an entity a field of the same name.
@@ -38,6 +40,7 @@ local move_x, move_y, move_z, climb, jump, crouch = 0.0, 0.0, 0.0, 0.0, false, f
 local vx, vy, vz, rise = 0.0, 0.0, 0.0, 0.0
 local stored_x, stored_y, stored_z = 0.0, 0.0, 0.0
 local by_x, by_y, by_z = 0.0, 0.0, 0.0
+local next_phase
 
 ---@type carom.WalkOptions
 local options = { mode = "walk" }
@@ -60,7 +63,7 @@ local function read_input(self)
   x, y, z = x / length, y / length, z / length
   climb = x * up_x + y * up_y + z * up_z
   move_x, move_y, move_z = x - up_x * climb, y - up_y * climb, z - up_z * climb
-  jump, crouch, options.drop_through = input.jump, input.crouch, input.drop
+  jump, crouch, options.drop_through = input.jump, not not input.crouch, input.drop
 end
 
 local function read_velocity(self)
@@ -116,6 +119,21 @@ local function shove(self, crate, normal)
   self.velocity = self.velocity + ahead * max(min(pace + gain, wanted), 0.0)
 end
 
+local function move_on_ground(self)
+  local other, nx, ny, nz = move(self, "walk")
+  if not other then
+    return
+  end
+  -- Swinging through a wide corner, against the input, would only start a wobble.
+  local before = vx * move_x + vy * move_y + vz * move_z
+  if min(before, -(stored_x * move_x + stored_y * move_y + stored_z * move_z)) > 0 then
+    store_velocity(self, 0.0, 0.0, 0.0)
+  end
+  if self.push_force and other.mass and other.update then
+    shove(self, other, vec3(nx, ny, nz))
+  end
+end
+
 local function run(self)
   local rate
   if abs(move_x) + abs(move_y) + abs(move_z) > ROUNDING then
@@ -126,18 +144,15 @@ local function run(self)
   rise = 0.0
   approach(move_x * speed, move_y * speed, move_z * speed, 0.0, rate * dt)
   aim(dt)
+  return move_on_ground
+end
+
+local function move_in_air(self)
   local other, nx, ny, nz = move(self, "walk")
-  if not other then
-    return
-  end
-  -- Swinging through a wide corner, against the input, would only start a wobble.
-  local before, after =
-    vx * move_x + vy * move_y + vz * move_z, stored_x * move_x + stored_y * move_y + stored_z * move_z
-  if before > 0 and after < 0 then
-    store_velocity(self, 0.0, 0.0, 0.0)
-  end
-  if self.push_force and other.mass and other.update then
-    shove(self, other, vec3(nx, ny, nz))
+  if other and self.ceiling_bounce and nx * up_x + ny * up_y + nz * up_z <= -0.7 then
+    local normal = vec3(nx, ny, nz)
+    local impact = max(-normal:dot(vec3(vx, vy, vz) + up * (rise + gravity * dt)), 0.0)
+    self.velocity = self.velocity + normal * (impact * setting(self, "ceiling_bounce", 0))
   end
 end
 
@@ -158,12 +173,7 @@ local function fall(self)
   aim(dt)
   rise = before - gravity * dt
   steer(rate)
-  local other, nx, ny, nz = move(self, "walk")
-  if other and self.ceiling_bounce and nx * up_x + ny * up_y + nz * up_z <= -0.7 then
-    local normal = vec3(nx, ny, nz)
-    local impact = max(-normal:dot(vec3(vx, vy, vz) + up * before), 0.0)
-    self.velocity = self.velocity + normal * (impact * setting(self, "ceiling_bounce", 0))
-  end
+  return move_in_air
 end
 
 -- A timer is wound up to its setting while `held`, and runs down afterwards. Gives whether it was running.
@@ -189,23 +199,29 @@ local function takes_off(self, standing)
   return false
 end
 
-local function walk_or_fall(self)
-  -- One that has just been placed may be standing already; one that has been teleported must not jump off thin air.
-  if rise <= 0 and (self.ground and jump or not self.ground and rise == 0) then
-    aim(0.0)
-    move(self, "walk")
-    read_velocity(self)
-    rise = self.ground and 0.0 or rise
-  end
+local function run_or_fall(self)
   local standing = self.ground ~= nil and rise <= 0
   if takes_off(self, standing) then
-    rise, standing = setting(self, "jump_speed", 270 * unit), false
+    rise = setting(self, "jump_speed", 270 * unit)
+    return fall
   end
-  if standing then
-    run(self)
-  else
-    fall(self)
+  return standing and run or fall
+end
+
+local function find_ground(self)
+  aim(0.0)
+  move(self, "walk")
+  read_velocity(self)
+  rise = self.ground and 0.0 or rise
+  return run_or_fall
+end
+
+-- One that has just been placed may be standing already; one that has been teleported must not jump off thin air.
+local function go_on_foot(self)
+  if self.ground then
+    return jump and rise <= 0 and find_ground or run_or_fall
   end
+  return rise == 0 and find_ground or run_or_fall
 end
 
 local function half_width(self, direction)
@@ -236,9 +252,7 @@ local function swim(self)
     * max(sqrt(vx * vx + vy * vy + vz * vz + rise * rise), 200 * unit)
   approach(move_x * pace, move_y * pace, move_z * pace, ascent * pace - sinking, drag * dt)
   aim(dt)
-  if move(self, "float") then
-    vault(self)
-  end
+  return move(self, "float") and vault
 end
 
 -- The normal of a wall that lies within reach in a direction, or zero.
@@ -268,15 +282,44 @@ local function climb_ladder(self)
   return true
 end
 
--- Gives whether the walker has spent its tick on a ladder or swimming.
-local function climb_or_swim(self, near)
+local function swim_or_walk(self)
   self.water_level, self.liquid = motion.water_level(self)
-  self.on_ladder = carom.has(near, LADDER) and climb_ladder(self)
-  if self.on_ladder or self.water_level < 2 or self.vaulting then
-    return self.on_ladder
+  if self.vaulting and rise <= 0 then
+    self.vaulting = nil
   end
-  swim(self)
-  return true
+  self.on_ladder = entity.nearby(self, LADDER, LADDER_REACH * unit) ~= 0 and climb_ladder(self)
+  if not self.on_ladder then
+    return self.water_level >= 2 and not self.vaulting and swim or go_on_foot
+  end
+end
+
+-- Mostly there is neither liquid nor ladder near, which one query shows.
+local function look_around(self)
+  if self.vaulting or entity.nearby(self, NOTABLE, LADDER_REACH * unit) ~= 0 then
+    return swim_or_walk
+  end
+  self.water_level, self.liquid, self.on_ladder = 0, 0, false
+  return (go_on_foot(self))
+end
+
+local function take_posture(self)
+  if crouch ~= self.crouching then
+    motion.crouch(self, crouch)
+  end
+  if self.crouching and self.ground then
+    speed = setting(self, "crouch_speed", speed / 2)
+  end
+  return look_around
+end
+
+local function begin(self)
+  read_fields(self)
+  read_input(self)
+  read_velocity(self)
+  if options.gravity_direction then
+    follow_gravity(self)
+  end
+  return take_posture
 end
 
 ---Walks, jumps, crouches, swims and climbs, as `self.input` asks.
@@ -287,29 +330,17 @@ local function walk(self, tick_length)
   if not self.shape then
     check.fail("walk needs an entity with a shape, and %s has none", tostring(self))
   end
-  dt = tick_length
-  read_fields(self)
-  read_input(self)
-  read_velocity(self)
-  if options.gravity_direction then
-    follow_gravity(self)
+  dt, next_phase = tick_length, begin
+  -- With the test inside the loop, LuaJIT compiles the way out once, and not once for each last phase. Clearing the
+  -- variable before the call lets it compile a branch for each phase.
+  while true do
+    local phase = next_phase
+    if not phase then
+      return
+    end
+    next_phase = nil
+    next_phase = phase(self)
   end
-  if (crouch or false) ~= self.crouching then
-    motion.crouch(self, crouch and true or false)
-  end
-  if self.crouching and self.ground then
-    speed = setting(self, "crouch_speed", speed / 2)
-  end
-  if rise <= 0 and self.vaulting then
-    self.vaulting = nil
-  end
-  local near = entity.nearby(self, NOTABLE, LADDER_REACH * unit)
-  if near == 0 then
-    self.water_level, self.liquid, self.on_ladder = 0, 0, false
-  elseif climb_or_swim(self, near) then
-    return
-  end
-  walk_or_fall(self)
 end
 
 return walk

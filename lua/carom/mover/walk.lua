@@ -113,9 +113,7 @@ local function update_ground(self, state, slot, surface, turned)
   if turned ~= 0 then
     rawset(self, "ground_normal", ground and new_ground_normal(world))
   end
-  if name ~= self.ground_surface then
-    rawset(self, "ground_surface", name)
-  end
+  rawset(self, "ground_surface", name)
 end
 
 -- This is apart so that its numbers die with it: LuaJIT cannot compile a branch while many are alive.
