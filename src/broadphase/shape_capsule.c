@@ -13,7 +13,18 @@ static bool capsule_triangulate(const carom_shape *shape, uint32_t mask, int up,
     return triangulate_capsule(corners, shape->radius, shape->half.z - shape->radius, up);
 }
 
-static const ShapeOps capsule_ops = {.convex = capsule_convex, .triangulate = capsule_triangulate};
+static Bounds capsule_bounds(const carom_shape *shape, int up, const Matrix *basis)
+{
+    if (basis) {
+        Convex convex = shape_convex(shape, up, basis);
+        return convex_bounds(&convex);
+    }
+    return bounds_around(vec_all(0),
+                         vec_add(vec_axis(up, shape->half.z - shape->radius), vec_all(shape->radius)));
+}
+
+static const ShapeOps capsule_ops = {
+    .convex = capsule_convex, .bounds = capsule_bounds, .triangulate = capsule_triangulate};
 
 carom_shape *carom_shape_capsule(double radius, double height)
 {

@@ -1,34 +1,41 @@
 /* Gathering what is near a move once, and sweeping through that short list in place of the broadphase. */
 #include "world/query.h"
 
-typedef struct {
-    const Query *query;
-    Nearby *nearby;
-    bool complete;
-} Gathering;
+/* The bodies whose fat boxes meet the region. */
+enum { CANDIDATE_ROOM = 4 * NEARBY_BODIES };
 
-static void gather_body(void *context, uint32_t slot)
+typedef struct {
+    const carom_world *world;
+    size_t count;
+    carom_body slots[CANDIDATE_ROOM];
+} Candidates;
+
+/* They are only listed and fetched here, so that the waits for their memory overlap. */
+static void list_candidate(void *context, uint32_t slot)
 {
-    Gathering *gathering = context;
-    Nearby *nearby = gathering->nearby;
-    const Query *query = gathering->query;
-    const Body *body = world_body(query->world, (carom_body)slot);
-    bool is_terrain = body->flags & CAROM_TERRAIN;
-    Bounds bounds = is_terrain ? nearby->region : body_bounds(query->world, body, &body->pose);
-    if (!bounds_meet(bounds, nearby->region) || !query_admits(query, (carom_body)slot))
-        return;
-    if (nearby->count == NEARBY_BODIES) {
-        gathering->complete = false;
-        return;
-    }
-    Instance *instance = &nearby->bodies[nearby->count].instance;
-    size_t first = nearby->pieces.count;
-    body_instance(query->world, (carom_body)slot, &body->pose, instance);
-    query->world->kernels->gather(instance, &nearby->region, query->mask, &nearby->pieces);
-    nearby->bodies[nearby->count].bounds = bounds;
-    nearby->bodies[nearby->count].first = first;
-    nearby->bodies[nearby->count].count = nearby->pieces.count - first;
-    nearby->count += nearby->pieces.count > first;
+    Candidates *candidates = context;
+    prefetch(world_body(candidates->world, (carom_body)slot), BODY_SHAPE_BYTES);
+    candidates->slots[candidates->count++ % CANDIDATE_ROOM] = (carom_body)slot;
+}
+
+/* False if there is no room for it. */
+INLINE bool gather_body(const Query *query, carom_body slot, Bounds bounds, Nearby *nearby)
+{
+    if (!bounds_meet(bounds, nearby->region) || !query_admits(query, slot))
+        return true;
+    if (nearby->count == NEARBY_BODIES)
+        return false;
+    NearbyBody *body = &nearby->bodies[nearby->count];
+    body->bounds = bounds;
+    body->first = nearby->pieces.count;
+    body_instance(query->world, slot, &world_body(query->world, slot)->pose, &body->instance);
+    if (shape_is_composite(body->instance.shape))
+        query->world->kernels->gather(&body->instance, &nearby->region, query->mask, &nearby->pieces);
+    else if (instance_mask(&body->instance, query->mask))
+        piece_list_add(&nearby->pieces, 0);
+    body->count = nearby->pieces.count - body->first;
+    nearby->count += body->count > 0;
+    return true;
 }
 
 void query_gather(Query *query, Bounds region, Nearby *nearby)
@@ -38,18 +45,23 @@ void query_gather(Query *query, Bounds region, Nearby *nearby)
     if (query_looks_back(query))
         return;
     const double limit = 1;
-    Gathering gathering = {query, nearby, true};
+    Candidates candidates;
     SweptAabb box = {bounds_center(region), {0, 0, 0}, bounds_half(region)};
+    candidates.world = world;
+    candidates.count = nearby->count = nearby->pieces.count = 0;
     nearby->region = region;
     nearby->mask = query->mask;
-    nearby->count = nearby->pieces.count = 0;
-    if (world->terrain.body != NO_BODY)
-        gather_body(&gathering, (uint32_t)world->terrain.body);
     for (int layer = LAYER_SOLIDS; layer <= LAYER_TRIGGERS; layer++)
         if (world->layers[layer].bvh.contents & query->mask)
-            world->kernels->visit(&world->layers[layer].bvh, &box, query->mask, &limit, gather_body,
-                                  &gathering);
-    if (gathering.complete && nearby->pieces.count <= PIECE_LIST_ROOM)
+            world->kernels->visit(&world->layers[layer].bvh, &box, query->mask, &limit, list_candidate,
+                                  &candidates);
+    bool fits = candidates.count <= CANDIDATE_ROOM &&
+                (world->terrain.body == NO_BODY || gather_body(query, world->terrain.body, region, nearby));
+    for (size_t i = 0; fits && i < candidates.count; i++) {
+        const Body *body = world_body(world, candidates.slots[i]);
+        fits = gather_body(query, candidates.slots[i], body_bounds(world, body, &body->pose), nearby);
+    }
+    if (fits && nearby->pieces.count <= PIECE_LIST_ROOM)
         query->nearby = nearby;
 }
 
@@ -60,10 +72,9 @@ bool query_collect_nearby(Query *query)
     Vec excess = vec_max(vec_sub(nearby->region.low, reach.low), vec_sub(reach.high, nearby->region.high));
     if (vec_largest(excess) > 0 || query->mask != nearby->mask)
         return false;
-    for (size_t i = 0; i < nearby->count; i++)
-        if (bounds_meet(nearby->bodies[i].bounds, reach))
-            query->world->kernels->sweep_pieces(&nearby->bodies[i].instance,
-                                                &nearby->pieces.items[nearby->bodies[i].first],
-                                                nearby->bodies[i].count, &query->sweep, &query->collector);
+    for (const NearbyBody *body = nearby->bodies; body < nearby->bodies + nearby->count; body++)
+        if (bounds_meet(body->bounds, reach))
+            query->world->kernels->sweep_pieces(&body->instance, &nearby->pieces.items[body->first],
+                                                body->count, &query->sweep, &query->collector);
     return true;
 }

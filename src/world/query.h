@@ -7,16 +7,18 @@
 
 enum { NEARBY_BODIES = 16 };
 
+typedef struct {
+    Bounds bounds;
+    size_t first, count; /* its run in the list of pieces */
+    Instance instance;
+} NearbyBody;
+
 /* All that a query can meet within a region, gathered once for several traces. */
 typedef struct {
     Bounds region;
     uint32_t mask;
     size_t count;
-    struct {
-        Bounds bounds;
-        size_t first, count; /* its run of `pieces` */
-        Instance instance;
-    } bodies[NEARBY_BODIES];
+    NearbyBody bodies[NEARBY_BODIES];
     PieceList pieces;
 } Nearby;
 

@@ -32,23 +32,28 @@ typedef struct {
     carom_shape *shape;
     Pose pose;
     Vec scale;
-    int64_t owner, ground; /* ids, or zero */
-    int64_t born;          /* the tick */
-    PoseHistory *poses;
-    uint32_t contents, mask;
-    uint32_t timer;            /* its place in the heap, plus 1; in a free slot, the next free one, plus 1 */
-    uint32_t visits, visitors; /* its trigger overlaps: as the visitor, and as the trigger */
+    int64_t owner; /* an id, or zero */
+    uint32_t contents;
     uint8_t flags, layer;
+    bool is_one_way;
+    /* What is above is all that a query reads of the bodies that it meets. */
     bool listed; /* in `runners` or `woken` */
     bool stale;  /* among the stale ghosts */
-    bool is_one_way;
-    carom_body ground_slot; /* where the ground was last seen */
-    Vec velocity;           /* relative to the ground */
-    int64_t moved;          /* the last tick in which the pose changed */
-    Pose previous;          /* the pose before that tick, for drawing between ticks */
+    uint32_t mask;
+    int64_t ground; /* an id, or zero */
+    int64_t born;   /* the tick */
+    PoseHistory *poses;
+    uint32_t timer;            /* its place in the heap, plus 1; in a free slot, the next free one, plus 1 */
+    uint32_t visits, visitors; /* its trigger overlaps: as the visitor, and as the trigger */
+    carom_body ground_slot;    /* where the ground was last seen */
+    Vec velocity;              /* relative to the ground */
+    int64_t moved;             /* the last tick in which the pose changed */
+    Pose previous;             /* the pose before that tick, for drawing between ticks */
     Carry carry;
     Vec one_way; /* the side from which a one-way platform stops movers */
 } Body;
+
+enum { BODY_SHAPE_BYTES = offsetof(Body, listed) };
 
 /* A weak reference to a body. Slots are used again, so the id tells whether it is still the same one. */
 typedef struct {

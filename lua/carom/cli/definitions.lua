@@ -44,7 +44,7 @@ local function check_value(world, name, key, value, note)
     note(
       "bad_value",
       name,
-      ('has the %s "%s", which is not %s'):format(name, value, wanted or "a " .. key.kind)
+      ('has the %s "%s", which is not %s'):format(name, value, wanted or ("a " .. key.kind))
     )
   end
 end

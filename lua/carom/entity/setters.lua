@@ -10,7 +10,7 @@ local set_position, set_rotation, set_ground, set_think =
   backend.set_position, backend.set_rotation, backend.set_ground, backend.set_think
 local parts, set_velocity, slot_of = vec3.parts, body.set_velocity, body.slot_of
 
----@type table<string, fun(state: carom.EntityState, value: any, name: string)>
+---@type table<string, fun(state: carom.EntityState, value: any, name?: string)>
 local setters = { sleeping = body.set_sleeping }
 
 function setters.position(state, position)

@@ -144,7 +144,7 @@ function Entity:walk(displacement, options)
   return x,
     y,
     z,
-    state.world._slots[wall + 1],
+    state.world._slots[wall + 1] or nil,
     settings.wall_normal_x,
     settings.wall_normal_y,
     settings.wall_normal_z
