@@ -195,6 +195,12 @@ void carom_body_set_ground(carom_world *world, carom_body slot, carom_body groun
 /* A negative infinity cancels the think. */
 int carom_body_set_think(carom_world *world, carom_body slot, double time);
 
+/* Timed calls. The key is positive, and orders a body's calls that have the same time. `next_call` gives the
+ * key of one that is due before the next think, or else 0. A call outlives its body: the caller skips it. */
+int carom_body_add_call(carom_world *world, carom_body body, double time, double earliest_tick, double key);
+double carom_world_next_call(carom_world *world);
+void carom_world_clear_calls(carom_world *world);
+
 /* A tick: begin it, take the thinks, begin and take the updates, begin and take the contacts. Each `next`
  * gives -1 or NULL when there are no more. A contact stays valid until contacts are begun again. */
 void carom_world_begin_tick(carom_world *world);
@@ -257,6 +263,9 @@ bool carom_body_set_owner(carom_world *world, carom_body slot, carom_body owner)
 
 /* The body goes even if it gives false: only `leave` contacts are then lost. */
 bool carom_body_remove(carom_world *world, carom_body slot);
+
+/* Makes room for more timed calls, so that adding them cannot fail. */
+bool carom_world_reserve_calls(carom_world *world, size_t more);
 
 /* One body's share of a tick, between ticks: count the waiting contacts, run its update, then begin the
  * contacts that came after that count, and take them with carom_world_next_contact. */

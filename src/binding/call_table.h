@@ -85,6 +85,9 @@
     CALL(set_flags, carom_body_set_flags, ALLOCATED, WORLD, BODY, BITS) \
     CALL(set_ground, carom_body_set_ground, NOTHING, WORLD, BODY, BODY_OR_NONE) \
     CALL(set_think, carom_body_set_think, ALLOCATED, WORLD, BODY, NUMBER) \
+    CALL(add_call, carom_body_add_call, ALLOCATED, WORLD, BODY, NUMBER, NUMBER, NUMBER) \
+    CALL(next_call, carom_world_next_call, NUMBER, WORLD) \
+    CALL(clear_calls, carom_world_clear_calls, NOTHING, WORLD) \
     CALL(begin_tick, carom_world_begin_tick, NOTHING, WORLD) \
     CALL(next_think, carom_world_next_think, INTEGER, WORLD) \
     CALL(begin_updates, carom_world_begin_updates, ALLOCATED, WORLD) \

@@ -1,4 +1,5 @@
-/* Running one body's share of a tick. The calls of a whole tick are rows of call_table.h. */
+/* Running one body's share of a tick, and making room for timers. The calls of a whole tick are rows of
+ * call_table.h. */
 #include "binding/world.h"
 
 /* (world) -> how many contacts wait for delivery */
@@ -18,5 +19,14 @@ static int begin_own_contacts(lua_State *L)
     return 0;
 }
 
-const luaL_Reg schedule_functions[] = {
-    {"waiting", waiting}, {"begin_own_contacts", begin_own_contacts}, {NULL, NULL}};
+/* (world, how many more timed calls it must have room for) */
+static int reserve_calls(lua_State *L)
+{
+    binding_need(L, carom_world_reserve_calls(binding_world(L), binding_unsigned(L, 2)));
+    return 0;
+}
+
+const luaL_Reg schedule_functions[] = {{"waiting", waiting},
+                                       {"begin_own_contacts", begin_own_contacts},
+                                       {"reserve_calls", reserve_calls},
+                                       {NULL, NULL}};

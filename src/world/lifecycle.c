@@ -36,6 +36,7 @@ void carom_world_destroy(carom_world *world)
     ARRAY_FREE(world->bodies);
     ARRAY_FREE(world->stale_ghosts);
     ARRAY_FREE(world->timers);
+    ARRAY_FREE(world->calls);
     ARRAY_FREE(world->runners);
     ARRAY_FREE(world->woken);
     ARRAY_FREE(world->overlaps);

@@ -2,16 +2,6 @@
  * lies. */
 #include "world/schedule.h"
 
-/* In ticks: keeps a time such as 0.1 + 0.2 from slipping into the next tick. */
-static const double DUE_SLACK = 1e-6;
-
-static bool sooner(const Timer *a, const Timer *b)
-{
-    return a->tick != b->tick   ? a->tick < b->tick
-           : a->time != b->time ? a->time < b->time
-                                : a->of.id < b->of.id;
-}
-
 static void put(carom_world *world, size_t place, Timer timer)
 {
     world->timers.items[place] = timer;
@@ -21,11 +11,11 @@ static void put(carom_world *world, size_t place, Timer timer)
 static void sift(carom_world *world, size_t place, Timer timer)
 {
     const Timer *heap = world->timers.items;
-    for (; place > 0 && sooner(&timer, &heap[(place - 1) / 2]); place = (place - 1) / 2)
+    for (; place > 0 && timer_sooner(&timer, &heap[(place - 1) / 2]); place = (place - 1) / 2)
         put(world, place, heap[(place - 1) / 2]);
     for (size_t child; (child = 2 * place + 1) < world->timers.count; place = child) {
-        child += child + 1 < world->timers.count && sooner(&heap[child + 1], &heap[child]);
-        if (!sooner(&heap[child], &timer))
+        child += child + 1 < world->timers.count && timer_sooner(&heap[child + 1], &heap[child]);
+        if (!timer_sooner(&heap[child], &timer))
             break;
         put(world, place, heap[child]);
     }
@@ -58,8 +48,8 @@ int carom_body_set_think(carom_world *world, carom_body slot, double time)
         schedule_cancel(world, slot);
         return true;
     }
-    return schedule_think(world, slot,
-                          greater(ceil(time * world->tick_rate - DUE_SLACK), (double)world->tick + 1), time);
+    return schedule_think(world, slot, greater(schedule_due_tick(world, time), (double)world->tick + 1),
+                          time);
 }
 
 carom_body carom_world_next_think(carom_world *world)

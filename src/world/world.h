@@ -66,6 +66,11 @@ typedef struct {
     Reference of;
 } Timer;
 
+typedef struct {
+    Timer due;
+    double key;
+} TimedCall;
+
 /* A visitor inside a trigger. `touched` says that the coming delivery has its touch already. */
 typedef struct {
     Reference visitor, trigger;
@@ -99,6 +104,7 @@ struct carom_world {
     BodyList stale_ghosts; /* moved since their tree was last needed */
 
     ARRAY(Timer) timers;             /* a heap, by tick, time and id */
+    ARRAY(TimedCall) calls;          /* a heap, by the same and then by key */
     ARRAY(Reference) runners, woken; /* bodies to update, by id; and those about to join them */
     size_t next_runner;
 

@@ -7,6 +7,7 @@ local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
 local placements = require("carom.entity.placements")
 local registry = require("carom.entity.registry")
+local timers = require("carom.entity.timers")
 local vec3 = require("carom.vec3")
 local next = require("carom.traverse").next
 
@@ -115,6 +116,7 @@ end
 ---@param state carom.EntityState
 function lifecycle.retire(state)
   body.ride(state, nil)
+  timers.release(state)
   lifecycle.freeze(state)
   registry.vacate(state)
 end

@@ -12,6 +12,7 @@ local shape = require("carom.shape")
 local shapes = require("carom.snapshot.shapes")
 local stored_fields = require("carom.snapshot.stored_fields")
 local stored_keys = require("carom.stored_keys")
+local timers = require("carom.entity.timers")
 local vec3 = require("carom.vec3")
 local writers = require("carom.snapshot.writer")
 local next = require("carom.traverse").next
@@ -33,6 +34,8 @@ local function value_of(world, value)
     return { value.valid and "entity" or "removed entity", value.id }
   elseif shape.is(value) then
     return { value.kind, shapes.key(value) }
+  elseif timers.is(value) then
+    return { "timer", value._id, value._time, value._method }
   elseif type(value) == "function" then
     return { "function", classes.function_name(world, value) }
   end
@@ -107,6 +110,10 @@ function flat_state.of(world)
   local all = { [0] = add_fields(writer, own, "state", world.state, 0) }
   for _, each in ipairs(registry.list(world)) do
     all[each.id] = entity_fields(writer, getmetatable(each))
+  end
+  for _, timer in ipairs(timers.save(world)) do
+    local list = all[timer._id]["(timers)"] or { "timers" }
+    all[timer._id]["(timers)"], list[#list + 1], list[#list + 2] = list, timer._method, timer._time
   end
   return all
 end

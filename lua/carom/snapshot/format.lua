@@ -19,6 +19,7 @@ local format = {
   ENTITY = 6,
   SHAPE = 7,
   FUNCTION = 8,
+  TIMER = 9,
   -- The largest id, tick or count.
   LIMIT = 1e15,
 }

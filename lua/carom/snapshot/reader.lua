@@ -13,6 +13,7 @@ local registry = require("carom.entity.registry")
 local shapes = require("carom.snapshot.shapes")
 local stored_fields = require("carom.snapshot.stored_fields")
 local stored_keys = require("carom.stored_keys")
+local timer_values = require("carom.snapshot.timer_values")
 local vec3 = require("carom.vec3")
 local next = require("carom.traverse").next
 
@@ -141,6 +142,12 @@ local function read_function(reader, name)
   return value
 end
 
+local function read_timer(reader, at)
+  local waits = format.typed(reader.tape[at + 1], "boolean", "a timer")
+  local timer, after = timer_values.read(reader, at + 1, { _spent = not waits or nil })
+  return enlist(reader, reader.originals and reader.originals[#reader.objects + 1] or timer), after
+end
+
 local function read_object(reader, at, kind)
   local tape = reader.tape
   if kind == format.TABLE then
@@ -155,6 +162,8 @@ local function read_object(reader, at, kind)
     return read_function(reader, tape[at + 1]), at + 1
   elseif kind == format.ENTITY then
     return read_named_entity(reader, at)
+  elseif kind == format.TIMER then
+    return read_timer(reader, at)
   elseif kind ~= format.SHAPE then
     damaged("a value")
   end

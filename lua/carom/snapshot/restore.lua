@@ -19,7 +19,9 @@ local registry = require("carom.entity.registry")
 local save = require("carom.snapshot.save")
 local scheduler = require("carom.world.scheduler")
 local shapes = require("carom.snapshot.shapes")
+local timers = require("carom.entity.timers")
 local vec3 = require("carom.vec3")
+local waiting_timers = require("carom.snapshot.waiting_timers")
 
 ---A record, with what the roster says of its entity. Those keys start with `_`, which no field's name
 ---does. These tables are used again by each restore.
@@ -42,6 +44,7 @@ local vec3 = require("carom.vec3")
 ---@field last_placing integer
 ---@field header table
 ---@field contacts carom.StoredContacts
+---@field timers carom.SavedTimers
 ---@field copy userdata
 
 local getmetatable, rawget, parts = getmetatable, rawget, vec3.parts
@@ -244,6 +247,7 @@ end
 local function build_copy(job, past)
   local world = job.world
   job.copy = core.state_copy(world[1], job.header.tick)
+  core.reserve_calls(job.copy, #job.timers)
   remove_doomed(job)
   put_bodies(job)
   contacts.put(job.contacts, job.copy, nil, locator(job))
@@ -267,8 +271,10 @@ function restore.stage(world, bytes, buffers, originals)
   job.header, at = read_header(tape, save.check_settings(job))
   at = read_records(job, read_roster(job, at))
   job.contacts, at = contacts.read(job, at)
-  readers.finish(job, at + 1, read_removed)
-  build_copy(job, format.typed(tape[at + 1], "string", "the history"))
+  local past = tape[at + 1]
+  job.timers, at = waiting_timers.read(job, at + 1)
+  readers.finish(job, at, read_removed)
+  build_copy(job, format.typed(past, "string", "the history"))
   return job
 end
 
@@ -340,6 +346,7 @@ function restore.commit(job)
   commit_header(world, job.header)
   registry.replace(world, job.members, job.order, job.header.last_id)
   world.state, world.worldspawn = job.objects[1], job.members[1] or world.worldspawn
+  timers.restore(world, job.timers)
   shapes.remember_only(job)
   contacts.commit(job.contacts)
 end

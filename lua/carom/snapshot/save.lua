@@ -1,5 +1,5 @@
 -- Writing a whole world: its settings, a roster (each entity's id and archetype), the entities' records, the
--- contacts, the pose history, and last the tables and removed entities that any of those refer to.
+-- contacts, the pose history, the timers, and last the tables and removed entities that any of those refer to.
 local archetypes = require("carom.snapshot.archetypes")
 local baselines = require("carom.snapshot.baselines")
 local check = require("carom.check")
@@ -11,6 +11,7 @@ local placements = require("carom.entity.placements")
 local random = require("carom.world.random")
 local records = require("carom.snapshot.records")
 local registry = require("carom.entity.registry")
+local waiting_timers = require("carom.snapshot.waiting_timers")
 local writers = require("carom.snapshot.writer")
 
 local getmetatable, rawget = getmetatable, rawget
@@ -120,7 +121,7 @@ function save.write(writer)
   end
   at = contacts.write(writer, at)
   writer.tape[at + 1] = not writer.canonical and write_past(world, order)
-  return (writers.finish(writer, at + 1, write_removed))
+  return (writers.finish(writer, waiting_timers.write(writer, at + 1), write_removed))
 end
 
 return save

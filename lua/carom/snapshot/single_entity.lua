@@ -2,11 +2,14 @@
 local archetypes = require("carom.snapshot.archetypes")
 local body = require("carom.entity.body")
 local contacts = require("carom.snapshot.contacts")
+local core = require("carom.core")
 local format = require("carom.snapshot.format")
 local readers = require("carom.snapshot.reader")
 local records = require("carom.snapshot.records")
 local save = require("carom.snapshot.save")
 local shapes = require("carom.snapshot.shapes")
+local timers = require("carom.entity.timers")
+local waiting_timers = require("carom.snapshot.waiting_timers")
 local writers = require("carom.snapshot.writer")
 
 local single = {}
@@ -18,7 +21,8 @@ function single.write(writer, state)
   local at = save.write_settings(writer)
   writer.tape[at + 1] = state.id
   at = records.write(writer, archetypes.write(writer, at + 1, state), state)
-  return (writers.finish(writer, contacts.write(writer, at, state._slot)))
+  at = waiting_timers.write(writer, contacts.write(writer, at, state._slot), state.id)
+  return (writers.finish(writer, at))
 end
 
 ---Reads and checks a snapshot, and changes nothing yet.
@@ -40,7 +44,9 @@ function single.stage(state, bytes)
   end
   at = records.read(reader, at, state._self, job.archetype, job.record)
   job.contacts, at = contacts.read(reader, at, state._self)
+  job.timers, at = waiting_timers.read(reader, at, id)
   readers.finish(reader, at)
+  core.reserve_calls(state.world[1], #job.timers)
   return job
 end
 
@@ -65,6 +71,7 @@ function single.commit(state, job)
   readers.commit(job.reader)
   contacts.put(job.contacts, state.world[1], state._slot, locate)
   contacts.commit(job.contacts)
+  timers.restore_entity(state, job.timers)
   shapes.remember(job.reader)
 end
 

@@ -14,6 +14,8 @@ local quat = require("carom.quat")
 local shape = require("carom.shape")
 local shapes = require("carom.snapshot.shapes")
 local stored_keys = require("carom.stored_keys")
+local timer_values = require("carom.snapshot.timer_values")
+local timers = require("carom.entity.timers")
 local vec3 = require("carom.vec3")
 local next = require("carom.traverse").next
 
@@ -109,6 +111,15 @@ local function write_entity(writer, at, state, holder, key)
   return at + 4
 end
 
+local function write_timer(writer, at, timer, holder, key)
+  if timer._world ~= writer.world then
+    reject(writer, holder, key, "a timer of another world")
+  end
+  enlist(writer, timer, holder, key)
+  writer.tape[at + 1], writer.tape[at + 2] = format.TIMER, timers.key_of(timer) ~= nil
+  return timer_values.write(writer, at + 2, timer)
+end
+
 local function write_rare(writer, at, value, holder, key)
   local tape = writer.tape
   if shape.is(value) then
@@ -119,6 +130,8 @@ local function write_rare(writer, at, value, holder, key)
     end
     enlist(writer, value, holder, key)
     return shapes.write(writer, at + 1, value)
+  elseif timers.is(value) then
+    return write_timer(writer, at, value, holder, key)
   elseif type(value) ~= "function" then
     reject(writer, holder, key, type(value) == "table" and "a table with a metatable" or "a " .. type(value))
   end
@@ -209,6 +222,8 @@ local function rank_of(writer, key)
     return { 4, core.digest({ key:unpack() }) }
   elseif shape.is(key) or type(key) == "function" then
     return { 5, shape.is(key) and shapes.key(key) or classes.function_name(writer.world, key) or "" }
+  elseif timers.is(key) then
+    return { 8, key._id, key._time, key._number }
   elseif writer.numbers[key] then
     return { 6, writer.numbers[key] }
   end

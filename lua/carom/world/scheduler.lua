@@ -1,18 +1,20 @@
--- Running ticks. A tick has three phases: thinks, updates and contacts. In each, C hands out what is due and a loop
--- here calls the script. A whole loop runs under one protected call, which is cheaper than one for each callback.
--- After an error the loop is simply started again: C has already moved past the entity that failed.
+-- Running ticks. A tick has three phases: thinks and timers, updates, and contacts. In each, C hands out what is due
+-- and a loop here calls the script. A whole loop runs under one protected call, which is cheaper than one for each
+-- callback. After an error the loop is simply started again: C has already moved past the entity that failed.
 local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local backend = require("carom.backend")
 local registry = require("carom.entity.registry")
+local timers = require("carom.entity.timers")
 
 ---@class carom.World
 local World = require("carom.world.class")
 ---@class carom.Entity
 local Entity = entity.methods
 
-local next_think, next_update, next_contact = backend.next_think, backend.next_update, backend.next_contact
+local next_call, next_think = backend.next_call, backend.next_think
+local next_update, next_contact = backend.next_update, backend.next_contact
 
 -- The kinds of contact in carom.h.
 local IMPACT, ENTER, TOUCH = 1, 2, 3
@@ -52,18 +54,36 @@ function scheduler.is_running(world)
   return own.ticking or own.current ~= false
 end
 
+local function run_timer(own, key)
+  local self, timer = timers.take(own.world, key)
+  if self and timer then
+    own.current = self
+    timers.call(self, timer)
+  end
+end
+
+local function run_think(own, self)
+  getmetatable(self).next_think = nil
+  local think = self.think
+  if think then
+    own.current = self
+    think(self)
+  end
+end
+
 local function run_thinks(own)
   local link, slots = own.link, own.world._slots
-  local slot = next_think(link)
-  while slot >= 0 do
-    local self = slots[slot + 1]
-    getmetatable(self).next_think = nil
-    local think = self.think
-    if think then
-      own.current = self
-      think(self)
+  while true do
+    local key = next_call(link)
+    if key > 0 then
+      run_timer(own, key)
+    else
+      local slot = next_think(link)
+      if slot < 0 then
+        return
+      end
+      run_think(own, slots[slot + 1])
     end
-    slot = next_think(link)
   end
 end
 

@@ -17,6 +17,7 @@ local METHODS = {
   rotation = require("carom.quat").methods,
   trace = require("carom.result").methods,
   entity = require("carom.entity.class").methods,
+  timer = require("carom.entity.timers").methods,
   world = methods_of(carom.world()),
   shape = methods_of(carom.sphere(1)),
   map = methods_of(assert(carom.parse("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"))),
