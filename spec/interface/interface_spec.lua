@@ -48,6 +48,20 @@ describe("a world", function()
     end
   end)
 
+  it("refuses to have its clock set, before and after ticks and restores", function()
+    local world = carom.world({ tick_rate = 10 })
+    for round = 1, 2 do
+      for _, name in ipairs({ "tick", "time" }) do
+        assert_raises(name .. " cannot be set", function()
+          world[name] = 500
+        end)
+      end
+      world:step()
+      assert(world:restore(world:snapshot()))
+      assert.same({ round, round / 10 }, { world.tick, world.time })
+    end
+  end)
+
   it("checks the settings that may change, and keeps a script's own fields", function()
     local world = carom.world({ on_error = print })
     world.gravity, world.max_ticks, world.on_error, world.mine = 100, 2, nil, "kept"

@@ -82,6 +82,7 @@ end
 -- The settings that may change later. The others are fixed, since C holds copies of them or results derived from them.
 local ADJUSTABLE = { gravity = true, max_ticks = true, on_error = true }
 local DERIVED = { dt = true, up_vector = true, map = true }
+local CLOCK = { tick = true, time = true }
 
 local function guard(fields)
   return function(self, name, value)
@@ -92,6 +93,8 @@ local function guard(fields)
       fields[name] = value
     elseif OPTIONS[name] or DERIVED[name] then
       check.fail("%s cannot be set: it is fixed when the world is made", name)
+    elseif CLOCK[name] then
+      check.fail("%s cannot be set: only ticks and restores move the clock", name)
     else
       rawset(self, name, value)
     end
@@ -122,7 +125,7 @@ local function create(map, options)
   placements.init(self)
   timers.init(self)
   classes.init(self)
-  scheduler.init(self)
+  scheduler.init(self, fields)
   self.worldspawn = spawning.make_worldspawn(self)
   return self
 end

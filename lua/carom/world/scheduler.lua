@@ -22,6 +22,7 @@ local IMPACT, ENTER, TOUCH = 1, 2, 3
 ---@class carom.Scheduler
 ---@field world carom.World
 ---@field link any The world, as the backend takes it.
+---@field clock table Where the world reads its `tick` and `time`, which a script cannot assign.
 ---@field ticking boolean
 ---@field leftover number The part of a tick that `world:update` has not run.
 ---@field current carom.Entity|false The entity whose callback is running.
@@ -33,9 +34,17 @@ local IMPACT, ENTER, TOUCH = 1, 2, 3
 local scheduler = {}
 
 ---@param world carom.World
-function scheduler.init(world)
-  world._scheduler =
-    { world = world, link = world._link, ticking = false, leftover = 0.0, current = false, struck = false }
+---@param clock table
+function scheduler.init(world, clock)
+  world._scheduler = {
+    world = world,
+    link = world._link,
+    clock = clock,
+    ticking = false,
+    leftover = 0.0,
+    current = false,
+    struck = false,
+  }
   scheduler.set_tick(world, 0)
 end
 
@@ -43,7 +52,8 @@ end
 ---@param world carom.World
 ---@param tick integer
 function scheduler.set_tick(world, tick)
-  world.tick, world.time = tick, tick / world.tick_rate
+  local clock = world._scheduler.clock
+  clock.tick, clock.time = tick, tick / world.tick_rate
 end
 
 ---Whether a tick or a `spawn` is under way.
@@ -204,7 +214,7 @@ scheduler.check_between_ticks = check_between_ticks
 local function run_tick(own)
   local world = own.world
   local tick = world.tick + 1
-  world.tick, world.time, own.ticking = tick, tick / world.tick_rate, true
+  own.clock.tick, own.clock.time, own.ticking = tick, tick / world.tick_rate, true
   run_phase(own, backend.begin_tick, run_thinks)
   run_phase(own, backend.begin_updates, run_updates)
   run_phase(own, backend.begin_contacts, run_contacts)
