@@ -10,7 +10,8 @@ local shape = require("carom.shape")
 local solids = require("carom.solids")
 local world = require("carom.world")
 
--- These add methods to worlds and entities.
+-- These add methods to rotations, worlds and entities.
+require("carom.angles")
 require("carom.checkpoint")
 require("carom.snapshot")
 require("carom.snapshot.check_move")

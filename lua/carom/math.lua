@@ -91,4 +91,14 @@ function exact.acos(cosine)
   return (exact.atan2(sqrt((1 - cosine) * (1 + cosine)), cosine))
 end
 
+---The number part of the way from one to another. Both ends are exact.
+---@param from number
+---@param to number
+---@param share number 0 gives `from`, 1 gives `to`. It is not clamped.
+---@return number
+function exact.lerp(from, to, share)
+  from, to, share = check.number(from, "from"), check.number(to, "to"), check.number(share, "share")
+  return share < 0.5 and from + (to - from) * share or to - (to - from) * (1 - share)
+end
+
 return exact

@@ -1,6 +1,7 @@
 -- Vectors: values that never change. What they are made of is up to the backend.
 local check = require("carom.check")
 local backend = require("carom.backend")
+local lerp = require("carom.math").lerp
 
 ---@class carom.Vec3
 ---@field x number
@@ -192,6 +193,16 @@ function Vec3:reflect(normal)
   local nx, ny, nz = read(normal, "normal")
   local twice = 2 * (x * nx + y * ny + z * nz)
   return (new(x - twice * nx, y - twice * ny, z - twice * nz))
+end
+
+---The point part of the way to another. Both ends are exact.
+---@param other carom.Vector
+---@param share number 0 gives this one, 1 the other. It is not clamped.
+---@return carom.Vec3
+function Vec3:lerp(other, share)
+  local ax, ay, az = unpack(self)
+  local bx, by, bz = read(other, "other")
+  return (new(lerp(ax, bx, share), lerp(ay, by, share), lerp(az, bz, share)))
 end
 
 new, parts = backend.define_vectors(meta, Vec3)
