@@ -16,7 +16,8 @@ local PADDING = 64
 ---@param count integer
 ---@return any[]|string
 function atom_lists.send(list, count)
-  local bytes = serial and serial.encode(list)
+  -- All of a list is encoded, so one that is used again for a much shorter run is not.
+  local bytes = serial and list[2 * (count + PADDING)] == nil and serial.encode(list)
   if bytes and core.serial_holds(bytes, count) then
     return bytes
   end
