@@ -203,7 +203,7 @@ void carom_world_clear_calls(carom_world *world);
 
 /* A tick: begin it, take the thinks, begin and take the updates, begin and take the contacts. Each `next`
  * gives -1 or NULL when there are no more. A contact stays valid until contacts are begun again. */
-void carom_world_begin_tick(carom_world *world);
+void carom_world_begin_tick(carom_world *world, double tick);
 carom_body carom_world_next_think(carom_world *world);
 int carom_world_begin_updates(carom_world *world);
 carom_body carom_world_next_update(carom_world *world);

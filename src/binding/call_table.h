@@ -88,7 +88,7 @@
     CALL(add_call, carom_body_add_call, ALLOCATED, WORLD, BODY, NUMBER, NUMBER, NUMBER) \
     CALL(next_call, carom_world_next_call, NUMBER, WORLD) \
     CALL(clear_calls, carom_world_clear_calls, NOTHING, WORLD) \
-    CALL(begin_tick, carom_world_begin_tick, NOTHING, WORLD) \
+    CALL(begin_tick, carom_world_begin_tick, NOTHING, WORLD, NUMBER) \
     CALL(next_think, carom_world_next_think, INTEGER, WORLD) \
     CALL(begin_updates, carom_world_begin_updates, ALLOCATED, WORLD) \
     CALL(next_update, carom_world_next_update, INTEGER, WORLD) \

@@ -17,9 +17,9 @@ int carom_body_set_flags(carom_world *world, carom_body slot, uint32_t flags)
     return body->listed || !runs(body);
 }
 
-void carom_world_begin_tick(carom_world *world)
+void carom_world_begin_tick(carom_world *world, double tick)
 {
-    world->tick++;
+    world->tick = (int64_t)tick;
     world->ticking = true;
 }
 

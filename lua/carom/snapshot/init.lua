@@ -52,6 +52,7 @@ local function put_back(world, bytes, originals)
   if not job then
     return nil, message
   end
+  scheduler.drop_tick(world)
   restore.commit(job)
   return true
 end
@@ -71,7 +72,7 @@ end
 ---@return string? message Why not.
 function World:restore(bytes)
   World._check(self)
-  scheduler.check_between_ticks(self, "restore")
+  scheduler.check_outside_ticks(self, "restore")
   return put_back(self, check.string(bytes, "bytes"))
 end
 
