@@ -25,6 +25,7 @@ local Entity = {}
 ---@field _placed? true Whether `world:add` made it, and so the runtime knows its `scale`.
 ---@field _baseline? carom.Baseline How it was placed.
 ---@field _kept? table Once it is removed: the script's fields.
+---@field _aside? table|false The fields that entity/names.lua has moved out of the entity.
 ---@field _riders? table<carom.Entity, true> The sleepers that stand on it.
 ---@field _saved_revision? integer Set by a checkpoint, and cleared when a `rare` field changes.
 ---@field _on_disturb? fun(state: carom.EntityState) While checkpoints skip it: what to call before it changes.

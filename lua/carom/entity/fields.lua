@@ -1,6 +1,7 @@
 -- Access to the fields that the runtime knows: the tables that follow from the schema, and assignment.
 local check = require("carom.check")
 local field_types = require("carom.entity.field_types")
+local names = require("carom.entity.names")
 local schema = require("carom.entity.schema")
 
 local fields = {
@@ -53,6 +54,9 @@ function fields.assign(self, name, value)
     -- A field of placed geometry only. Its setter checks the value.
     setters[name](state, value, name)
   else
+    if names.WATCHED[name] then
+      names.touch(state)
+    end
     rawset(self, name, value)
   end
 end

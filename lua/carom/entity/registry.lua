@@ -1,11 +1,12 @@
 -- The entity table of a world. It gives out ids, and finds an entity by its id or by the slot of its body in C.
 -- It also remembers removed entities for as long as a `leave` callback or a restore may need them.
+local names = require("carom.entity.names")
 local next = require("carom.traverse").next
 
 ---@class carom.Registry
 ---@field tags table For each slot, plus 1: `{ entity, surface names }`, from which a trace names what it hit.
 ---@field by_id table<integer, carom.Entity> The living entities.
----@field order carom.Entity[] Sorted by id. Removed entities stay in it until `registry.list` drops them.
+---@field order carom.Entity[] Sorted by id. Removed entities stay in it until `registry.living` drops them.
 ---@field stale integer How many in `order` have been removed.
 ---@field last_id integer
 ---@field departed table<integer, carom.Entity> Those removed since the last tick ended, by id.
@@ -19,6 +20,7 @@ local WEAK_VALUES = { __mode = "v" }
 ---@param world carom.World
 ---@return table tags For the backend, which reads them when a trace hits a body.
 function registry.init(world)
+  names.init(world)
   world._slots = {}
   world._registry =
     { tags = {}, by_id = {}, order = {}, stale = 0, last_id = 0, departed = {}, departed_before = {} }
@@ -38,10 +40,10 @@ function registry.by_id(world)
   return world._registry.by_id
 end
 
----The living entities, sorted by id. Only read the list.
+---The living entities, sorted by id. Only read the list, and read their fields only by name: see `registry.list`.
 ---@param world carom.World
 ---@return carom.Entity[]
-function registry.list(world)
+function registry.living(world)
   local own = world._registry
   if own.stale > 0 then
     local kept = {}
@@ -51,6 +53,23 @@ function registry.list(world)
     own.order, own.stale = kept, 0
   end
   return own.order
+end
+
+---The same, with all their fields in place for `next` and `rawget`: the index of names moves some aside.
+---@param world carom.World
+---@return carom.Entity[]
+function registry.list(world)
+  names.drop(world)
+  return registry.living(world)
+end
+
+---The living entities that may have a name, by id; nil where a pass over all of them is cheaper.
+---@param world carom.World
+---@param field string One of `names.FIELDS`.
+---@param name string
+---@return carom.Entity[]?
+function registry.named(world, field, name)
+  return names.candidates(world, field, name, world._registry.order)
 end
 
 ---Lists a new entity, whose id is above all others.
@@ -63,6 +82,7 @@ function registry.add(state, id, slot)
   state.id, state._slot, own.last_id = id, slot, id
   world._slots[slot + 1], own.tags[slot + 1], own.by_id[id] = self, false, self
   own.order[#own.order + 1] = self
+  names.touch(state)
 end
 
 ---Gives a slot to an entity that a restore brings back.
@@ -110,7 +130,7 @@ function registry.remove(state)
   local own = state.world._registry
   own.by_id[state.id], own.departed[state.id], own.stale = nil, state._self, own.stale + 1
   if own.stale > #own.order / 2 then
-    registry.list(state.world)
+    registry.living(state.world)
   end
 end
 
@@ -131,6 +151,7 @@ end
 ---Lets go of the entities that were removed before this tick.
 ---@param world carom.World
 function registry.end_tick(world)
+  names.drop(world)
   local own = world._registry
   if next(own.departed) or next(own.departed_before) then
     own.departed, own.departed_before = {}, own.departed

@@ -4,6 +4,7 @@ local body = require("carom.entity.body")
 local contacts = require("carom.snapshot.contacts")
 local core = require("carom.core")
 local format = require("carom.snapshot.format")
+local names = require("carom.entity.names")
 local readers = require("carom.snapshot.reader")
 local records = require("carom.snapshot.records")
 local save = require("carom.snapshot.save")
@@ -18,6 +19,7 @@ local single = {}
 ---@param state carom.EntityState
 ---@return integer count Of the atoms on its tape.
 function single.write(writer, state)
+  names.touch(state)
   local at = save.write_settings(writer)
   writer.tape[at + 1] = state.id
   at = records.write(writer, archetypes.write(writer, at + 1, state), state)
@@ -61,6 +63,7 @@ end
 ---@param state carom.EntityState
 ---@param job table
 function single.commit(state, job)
+  names.touch(state)
   if archetypes.assign(state, job.archetype) then
     body.revise(state)
     body.configure(state)

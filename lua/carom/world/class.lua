@@ -29,6 +29,7 @@ local check = require("carom.check")
 ---@field _settings table The guarded fields. world/reload.lua changes `map` in it.
 ---@field _registry carom.Registry Owned by entity/registry.lua.
 ---@field _placements carom.Placements Owned by entity/placements.lua.
+---@field _names carom.Names Owned by entity/names.lua.
 ---@field _timers carom.Timers Owned by entity/timers.lua.
 ---@field _classes carom.Classes Owned by world/classes.lua.
 ---@field _scheduler carom.Scheduler Owned by world/scheduler.lua.

@@ -8,6 +8,7 @@ local fields = require("carom.entity.fields")
 local keys = require("carom.entity.map_keys")
 local lifecycle = require("carom.entity.lifecycle")
 local maps = require("carom.map")
+local names = require("carom.entity.names")
 local pairs = require("carom.traverse").pairs
 local placements = require("carom.entity.placements")
 local registry = require("carom.entity.registry")
@@ -17,6 +18,8 @@ local units = require("carom.units")
 
 ---@class carom.World
 local World = require("carom.world.class")
+
+local peek = names.peek
 
 local function set_field(state, name, value)
   local read = fields.readers[name]
@@ -159,13 +162,31 @@ function World:entity(id)
 end
 
 local function matches(candidate, wanted, stored)
-  local given = candidate.keys
+  local given = peek(candidate, "keys")
   for name, value in pairs(wanted) do
-    if candidate[name] ~= stored[name] and not (type(given) == "table" and given[name] == value) then
+    if peek(candidate, name) ~= stored[name] and not (type(given) == "table" and given[name] == value) then
       return false
     end
   end
   return true
+end
+
+local function matching(candidates, wanted, stored)
+  local found = {}
+  for index = 1, #candidates do
+    if matches(candidates[index], wanted, stored) then
+      found[#found + 1] = candidates[index]
+    end
+  end
+  return found
+end
+
+local function named(world, wanted)
+  for _, field in ipairs(names.FIELDS) do
+    if type(wanted[field]) == "string" then
+      return registry.named(world, field, wanted[field])
+    end
+  end
 end
 
 ---The entities of a class, or those whose fields or keys have all the given values, by id.
@@ -179,15 +200,20 @@ function World:find(wanted)
     check.wrong(wanted, "wanted", "a classname or a table of fields")
   end
   -- A field that the runtime knows is compared as it would be stored: `contents = "body"` as a mask.
-  local found, stored = {}, {}
+  local stored = {}
   for name, value in pairs(check.table(wanted, "wanted")) do
     local read = fields.readers[name]
     stored[name] = read and read(value, "wanted." .. name, self) or value
   end
-  for _, candidate in ipairs(registry.list(self)) do
-    if matches(candidate, wanted, stored) then
-      found[#found + 1] = candidate
-    end
+  local candidates = named(self, wanted)
+  local found = candidates and matching(candidates, wanted, stored)
+  if found and found[1] then
+    return found
+  end
+  -- The index does not see a write through a `keys` table that the script kept, so "none" is never taken from it.
+  found = matching(registry.living(self), wanted, stored)
+  if candidates and found[1] then
+    names.drop(self)
   end
   return found
 end
