@@ -264,6 +264,9 @@ function scheduler.check_outside_ticks(world, what)
   local own = world._scheduler
   if own.ticking and call_stack.holds(own.threads.tick, while_ticking, own) then
     check.fail("%s cannot be called during a tick", what)
+  elseif own.ticking then
+    -- This raises if the world has been collected. In the rest of the tick, that error would come again for ever.
+    core.waiting(world[1])
   end
 end
 
