@@ -105,6 +105,18 @@ describe("entity:after", function()
     assert.is_true(kept[3] == its_b and kept[4] == its_a.bag and kept[5] == carom.vec3(1, 2, 3))
   end)
 
+  it("gets its arguments back as they were at a checkpoint", function()
+    a.bag = { coins = 1 }
+    a:after(0.1, "keep", nil, a.bag, b)
+    local checkpoint = world:checkpoint()
+    a.bag.coins = 2
+    b:remove()
+    world:step()
+    world:rewind(checkpoint)
+    world:step()
+    assert.is_true(a.kept[2] == a.bag and a.bag.coins == 1 and a.kept[3] == b and a.kept.n == 3)
+  end)
+
   it("names an argument that a snapshot cannot hold", function()
     a:after(1, "keep", 1, { print })
     local _, message = pcall(world.snapshot, world)
@@ -141,7 +153,7 @@ describe("entity:after", function()
     assert.equal("2:kept 2:b", log_after(world, 4))
   end)
 
-  it("runs the same after a restore, through random sets, cancels and removals", function()
+  it("runs the same after a restore or rewind, through random sets, cancels and removals", function()
     local function play(each)
       local state = each.state
       for _ = 1, 30 do
@@ -165,7 +177,12 @@ describe("entity:after", function()
     end
     play(world)
     local saved, other = world:snapshot(), make_world({ tick_rate = 10 })
+    local checkpoint = world:checkpoint()
     local expected = play(world)
+    for _ = 1, 2 do
+      world:rewind(checkpoint)
+      assert.equal(expected, play(world))
+    end
     assert(world:restore(saved) and other:restore(saved))
     assert.same({ expected, expected }, { play(world), play(other) })
     assert.is_true(#world.state.log > 1000)

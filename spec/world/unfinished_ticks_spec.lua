@@ -92,6 +92,20 @@ describe("a tick that a callback yields from", function()
     end
   end)
 
+  it("is dropped by a rewind", function()
+    local armed = true
+    local world, expected = make_world(function(name)
+      return armed and name == "update" and coroutine.yield()
+    end), make_world(ignore)
+    local checkpoint = world:checkpoint()
+    coroutine.wrap(world.step)(world)
+    armed = false
+    world:rewind(checkpoint)
+    world:step(2)
+    expected:step(2)
+    assert.equal(expected:checksum(), world:checksum())
+  end)
+
   it("may be an entity's own step", function()
     local armed = true
     local world = make_world(function()

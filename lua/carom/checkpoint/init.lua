@@ -1,9 +1,12 @@
 -- Checkpoints: the simulation, held in memory for rollback. Where a snapshot describes the world to any other, a
 -- checkpoint keeps this world's own objects and slots, so that most of it is plain copying.
 local check = require("carom.check")
+local names = require("carom.entity.names")
 local rewind = require("carom.checkpoint.rewind")
 local save = require("carom.checkpoint.save")
 local scheduler = require("carom.world.scheduler")
+
+require("carom.checkpoint.timers")
 
 ---@class carom.World
 local World = require("carom.world.class")
@@ -31,6 +34,7 @@ end
 function World:checkpoint(into)
   World._check(self)
   scheduler.check_between_ticks(self, "checkpoint")
+  names.drop(self)
   local former = into ~= nil and contents_of(into, "into", self) or nil
   -- The world's spare contents are filled, and then exchanged for those of `into`.
   self._spare_contents = self._spare_contents or save.new(self)
@@ -45,7 +49,8 @@ end
 ---@return true
 function World:rewind(checkpoint)
   World._check(self)
-  scheduler.check_between_ticks(self, "rewind")
+  scheduler.check_outside_ticks(self, "rewind")
+  names.drop(self)
   rewind(contents_of(checkpoint, "checkpoint", self))
   return true
 end

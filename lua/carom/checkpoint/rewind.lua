@@ -94,6 +94,7 @@ return function(saved)
   end
   local change = members.plan(own, saved)
   core.checkpoint_rewind(world[1], saved.queues, stage(saved, world, change, state), change.slots)
+  scheduler.drop_tick(world)
 
   local arrivals = members.commit(own, saved, change)
   for _, group in ipairs(change.groups) do

@@ -13,6 +13,7 @@ local registry = require("carom.entity.registry")
 local shape = require("carom.shape")
 local states = require("carom.checkpoint.states")
 local tables = require("carom.checkpoint.tables_in_c")
+local timers = require("carom.entity.timers")
 local vec3 = require("carom.vec3")
 
 ---The removed entities that the living ones, or waiting contacts, lead to.
@@ -106,7 +107,7 @@ local function is_constant(world, value)
   if type(value) == "function" then
     return classes.function_name(world, value) ~= nil
   end
-  return vec3.is(value) or quat.is(value) or shape.is(value)
+  return vec3.is(value) or quat.is(value) or shape.is(value) or timers.is(value) and value._world == world
 end
 
 local function add_tables(saved, given, count)

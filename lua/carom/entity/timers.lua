@@ -186,9 +186,13 @@ end
 ---The timers that wait, between ticks.
 ---@param world carom.World
 ---@param id? integer Only those of this entity.
+---@param into? table A former result, to refill.
 ---@return carom.SavedTimers
-function timers.save(world, id)
-  local own, saved = world._timers, {}
+function timers.save(world, id, into)
+  local own, saved = world._timers, into or {}
+  for index = #saved, 1, -1 do
+    saved[index] = nil
+  end
   if id then
     for _, key in next, own.keys[id] or {} do
       saved[#saved + 1] = key
@@ -202,7 +206,7 @@ function timers.save(world, id)
   for index = 1, #saved do
     saved[index] = own.waiting[saved[index]]
   end
-  saved.last_number = own.last_number
+  saved.last_number = saved[1] and own.last_number
   return saved
 end
 

@@ -295,6 +295,7 @@ end
 function scheduler.drop_tick(world)
   if world._scheduler.ticking then
     local own = take_over(world)
+    backend.end_tick(own.link)
     own.current, own.struck, own.failure, own.ticking = false, false, nil, false
   end
 end
