@@ -12,6 +12,7 @@ require("carom.checkpoint.timers")
 local World = require("carom.world.class")
 
 ---@class carom.Checkpoint
+---@field _reloads? integer The world's, when it was made.
 ---@field _contents carom.CheckpointContents
 local Checkpoint = { __name = "carom.checkpoint" }
 
@@ -41,6 +42,7 @@ function World:checkpoint(into)
   save.fill(self._spare_contents)
   into = into or setmetatable({}, Checkpoint)
   into._contents, self._spare_contents = self._spare_contents, former
+  into._reloads = self._reloads
   return into
 end
 
@@ -51,6 +53,10 @@ function World:rewind(checkpoint)
   World._check(self)
   scheduler.check_outside_ticks(self, "rewind")
   names.drop(self)
-  rewind(contents_of(checkpoint, "checkpoint", self))
+  local contents = contents_of(checkpoint, "checkpoint", self)
+  if checkpoint._reloads ~= self._reloads then
+    check.fail("checkpoint is from before world:reload")
+  end
+  rewind(contents)
   return true
 end

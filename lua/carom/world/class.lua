@@ -27,6 +27,7 @@ local check = require("carom.check")
 ---@field _link any The same, as the backend takes it.
 ---@field _slots (carom.Entity|false)[] The entity of each body, by its slot plus 1. The registry writes it.
 ---@field _settings table The guarded fields. world/reload.lua changes `map` in it.
+---@field _reloads? integer How often that has happened. A checkpoint from before does not fit.
 ---@field _registry carom.Registry Owned by entity/registry.lua.
 ---@field _placements carom.Placements Owned by entity/placements.lua.
 ---@field _names carom.Names Owned by entity/names.lua.

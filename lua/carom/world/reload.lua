@@ -84,7 +84,7 @@ function World:reload(map, keep)
   if self.map then
     forget_models(self, self.map)
   end
-  self._settings.map = map
+  self._settings.map, self._reloads = map, (self._reloads or 0) + 1
   local spawned, stuck = World.spawn_map(self), {}
   for _, each in ipairs(stayers) do
     if each.valid and not free(each) then
