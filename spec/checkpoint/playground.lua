@@ -113,6 +113,13 @@ local MEDDLINGS = {
     local input = some.input or {}
     input.jump, input.crouch = pick(2) == 1 or nil, pick(4) == 1
   end,
+  function(world, pick, some)
+    some.ring = classes.tools.ring
+    some.timer = some:after(pick(), "ring", some, world.state.shared)
+  end,
+  function(_, _, some)
+    some.cancelled = some.timer and some.timer:cancel()
+  end,
   function(world, pick)
     local removed = world.state.removed
     if removed and removed.bag then

@@ -94,9 +94,10 @@ describe("a tick that a callback yields from", function()
 
   it("is dropped by a rewind", function()
     local armed = true
-    local world, expected = make_world(function(name)
-      return armed and name == "update" and coroutine.yield()
-    end), make_world(ignore)
+    local world, expected =
+      make_world(function(name)
+        return armed and name == "update" and coroutine.yield()
+      end), make_world(ignore)
     local checkpoint = world:checkpoint()
     coroutine.wrap(world.step)(world)
     armed = false

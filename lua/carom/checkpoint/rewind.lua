@@ -11,7 +11,7 @@ local random = require("carom.world.random")
 local registry = require("carom.entity.registry")
 local scheduler = require("carom.world.scheduler")
 local states = require("carom.checkpoint.states")
-local tables = require("carom.checkpoint.tables_in_c")
+local tables = require("carom.checkpoint.tables")
 
 -- After a class has been defined again, a field that held one of its functions gets the new one of that name.
 local function renew_functions(saved, world)

@@ -12,7 +12,7 @@ local random = require("carom.world.random")
 local registry = require("carom.entity.registry")
 local shape = require("carom.shape")
 local states = require("carom.checkpoint.states")
-local tables = require("carom.checkpoint.tables_in_c")
+local tables = require("carom.checkpoint.tables")
 local timers = require("carom.entity.timers")
 local vec3 = require("carom.vec3")
 

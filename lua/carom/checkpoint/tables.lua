@@ -1,5 +1,10 @@
--- A deep copy of scripts' tables, made in C (binding/table_copy.c).
+-- A deep copy of scripts' tables, made in C (binding/table_copy.c) unless LuaJIT's compiler is on.
+local backend = require("carom.backend")
 local core = require("carom.core")
+
+if backend.name == "ffi" then
+  return (require("carom.checkpoint.tables_jit"))
+end
 
 ---@class carom.TableCopy
 ---@field handle userdata
