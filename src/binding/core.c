@@ -61,6 +61,8 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
     each(gltf_functions) \
     each(image_functions) \
     each(map_functions) \
+    each(nav_functions) \
+    each(nav_query_functions) \
     each(map_line_functions) \
     each(packed_list_functions) \
     each(push_functions) \

@@ -113,7 +113,7 @@ end
 ---Whether the waypoint's jump pad or teleporter has acted on the walker.
 local function was_carried(v)
   local self, carrier = v.self, v.entity
-  if not carrier or not carrier.launch then
+  if not carrier or not (carrier.launch or carrier.destination) then
     return v.distance < v.unit
   elseif carrier.destination then
     return self.position:distance(carrier.destination) < self.position:distance(v.target) - v.unit
@@ -197,10 +197,19 @@ local function run_up(v)
   return x * share, y * share
 end
 
+local function is_at_bottom(lift, unit)
+  return lift.phase == "home" or lift.phase == nil and lift.position:distance(lift.ends[1]) < unit
+end
+
 ---A walker waits until a lift is at the bottom, since it would otherwise come down on the walker's head.
 local function waits_for_lift(v)
   local lift = v.entity
-  if not (lift and lift.valid and lift.ends) or lift.phase == "home" or v.kind ~= "walk" or is_riding(v) then
+  if
+    not (lift and lift.valid and lift.ends)
+    or is_at_bottom(lift, v.unit)
+    or v.kind ~= "walk"
+    or is_riding(v)
+  then
     return false
   end
   local after = kind_of(v.path, v.route.index + 1)

@@ -16,6 +16,7 @@ local COMMANDS = {
   "export",
   "render",
   "walkable",
+  "nav",
   "check",
   "fgd",
   "replay",

@@ -1,4 +1,4 @@
--- What `carom walkable` and `carom check` share: the character's options, the running level, and progress.
+-- What `carom walkable`, `nav` and `check` share: the character's options, the running level, and progress.
 local arguments = require("carom.cli.arguments")
 local carom = require("carom")
 local failure = require("carom.cli.failure")

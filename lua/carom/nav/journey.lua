@@ -1,7 +1,10 @@
 -- A journey is the list of waypoints between two nodes, with the detours that open the gates on the way.
 local carom = require("carom")
+local core = require("carom.core")
 local gates = require("carom.nav.gates")
-local roles = require("carom.quake.roles")
+local navigator = require("carom.nav.navigator")
+local state_of = require("carom.entity.class").state_of
+local waypoints = require("carom.nav.waypoints")
 
 -- The most searches for one path. Past that, the gates that are left count as closed.
 local MOST_SEARCHES = 24
@@ -9,66 +12,50 @@ local MOST_SEARCHES = 24
 -- In spacings: the detour that is worth making round a gate whose openers are out of reach.
 local SHUT = 2000
 
-local function cheapest_link(from, to)
-  local best
-  for _, link in ipairs(from.links) do
-    if link.to == to and (not best or link.cost < best.cost) then
-      best = link
-    end
-  end
-  return best
-end
+local NONE = {}
 
-local function links_between(trip, start, goal)
-  local previous, nodes = trip.search:run(start.id, goal.id), trip.field.nodes
+---@return number? cost
+---@return integer[] crossed The ids of the gates on the way.
+local function search(trip, start, goal)
+  local cost, crossed = core.nav_search(trip.own.handle, start, goal)
   trip.searches = trip.searches + 1
-  if not previous then
-    return nil
-  end
-  local links, count, id = {}, 0, goal.id
-  while id ~= start.id do
-    count, id = count + 1, previous[id]
-    links[count] = false
-  end
-  id = goal.id
-  for at = count, 1, -1 do
-    links[at], id = cheapest_link(nodes[previous[id]], nodes[id]), previous[id]
-  end
-  return links
+  return cost, crossed or NONE
 end
 
-local function closed_gate(links, passed)
-  for _, link in ipairs(links) do
-    local gate = link.gate
-    if gate and not passed[gate] and not gates.stays_open(gate.source) then
+local function closed_gate(trip, crossed)
+  for _, id in ipairs(crossed) do
+    local gate = trip.own.gates[id]
+    if gate and not trip.passed[gate] and not gates.stays_open(gate.source) then
       return gate
     end
   end
 end
 
-local function approaches_of(trip, gate)
+local function add_approaches(own, found, opener)
+  local list = core.nav_approaches(own.handle, own.world[1], state_of(opener)._slot, gates.is_trodden(opener))
+  for at = 1, #list, 4 do
+    found[#found + 1] =
+      { node = list[at], toward = carom.vec3(list[at + 1], list[at + 2], list[at + 3]), entity = opener }
+  end
+end
+
+---Some places from which to touch each of a gate's openers.
+local function approaches_of(own, gate)
   if not gate.approaches then
-    gate.approaches = {}
+    local found = {}
     for _, opener in ipairs(gate.openers) do
-      for _, approach in ipairs(opener.valid and gates.approaches(trip.field.scout, trip.field, opener) or {}) do
-        gate.approaches[#gate.approaches + 1] = approach
+      if opener.valid then
+        add_approaches(own, found, opener)
       end
     end
+    gate.approaches = found
   end
   return gate.approaches
 end
 
-local function total_cost(links)
-  local cost = 0.0
-  for _, link in ipairs(links) do
-    cost = cost + link.cost
-  end
-  return cost
-end
-
-local function crosses(links, gate)
-  for _, link in ipairs(links) do
-    if link.gate == gate then
+local function crosses(crossed, gate)
+  for _, id in ipairs(crossed) do
+    if id == gate.source.id then
       return true
     end
   end
@@ -78,74 +65,107 @@ end
 ---The opener that is nearest on this side of the gate, and from which the goal can still be reached.
 local function best_approach(trip, start, goal, gate)
   local best, least, settled = nil, math.huge, {}
-  for _, approach in ipairs(approaches_of(trip, gate)) do
+  for _, approach in ipairs(approaches_of(trip.own, gate)) do
     if approach.entity.valid and not settled[approach.entity] and trip.searches < MOST_SEARCHES then
-      local there = links_between(trip, start, approach.node)
-      local onward = there and not crosses(there, gate) and links_between(trip, approach.node, goal)
-      local cost = onward and total_cost(there) + total_cost(onward)
-      settled[approach.entity] = cost and true
-      if cost and cost < least then
-        best, least = approach, cost
+      local there, crossed = search(trip, start, approach.node)
+      local onward = there and not crosses(crossed, gate) and search(trip, approach.node, goal)
+      settled[approach.entity] = onward and true
+      if onward and there + onward < least then
+        best, least = approach, there + onward
       end
     end
   end
   return best
 end
 
-local function append(trip, place, kind, entity)
-  local path = trip.path
-  local at = #path + 1
-  path[at], path.kinds[at], path.entities[at] = trip.field.scout.join(place.x, place.y, place.z), kind, entity
-  -- `follow` sees only declared roles, so the path points out the lifts that are known by their names.
-  if entity and roles.is_lift(entity) and carom.role_of(entity) ~= "lift" then
-    path.lifts = path.lifts or {}
-    path.lifts[at] = true
+local function list_closed(trip, crossed)
+  for _, id in ipairs(crossed) do
+    local gate = trip.own.gates[id]
+    if trip.passed[gate] == "shut" then
+      trip.passed[gate], trip.path.closed[#trip.path.closed + 1] = "listed", gate.source
+    end
   end
 end
 
-local function append_links(trip, links)
-  for _, link in ipairs(links) do
-    if trip.passed[link.gate] == "shut" then
-      trip.passed[link.gate], trip.path.closed[#trip.path.closed + 1] = "listed", link.gate.source
-    end
-    for at = 1, link.via and #link.via or 0 do
-      append(trip, link.via[at], link.via[at].kind, link.via[at].entity)
-    end
-    append(trip, link.to, link.kind, link.entity or link.to.lift or link.gate and link.gate.source)
+---Makes a gate dear for the rest of the trip.
+local function shun(trip, gate, toll)
+  trip.shunned = trip.shunned or {}
+  trip.shunned[#trip.shunned + 1] = gate.source.id
+  core.nav_set_toll(trip.own.handle, gate.source.id, toll)
+end
+
+local function relent(trip)
+  for _, id in ipairs(trip.shunned or NONE) do
+    core.nav_set_toll(trip.own.handle, id, trip.own.closed[id] and math.huge or 0)
   end
 end
 
 ---A gate that cannot be opened is gone round if there is any way round.
 local function travel(trip, start, goal)
-  local links = links_between(trip, start, goal)
-  local gate = links and closed_gate(links, trip.passed)
-  if not gate then
-    append_links(trip, links or {})
-    return links ~= nil
+  local cost, crossed = search(trip, start, goal)
+  local gate = cost and closed_gate(trip, crossed)
+  if not cost then
+    return false
+  elseif not gate then
+    list_closed(trip, crossed)
+    waypoints.append_route(trip.own, trip.path, goal)
+    return true
   end
   trip.passed[gate] = "shut"
   local approach = best_approach(trip, start, goal, gate)
   if approach then
     travel(trip, start, approach.node)
-    append(trip, approach, "touch", approach.entity)
-    append(trip, approach.node, "walk")
+    waypoints.append(trip.path, approach.toward, "touch", approach.entity)
+    waypoints.append(trip.path, navigator.position(trip.own, approach.node), "walk")
     trip.passed[gate] = "open"
   elseif #gate.openers > 0 then
-    trip.search:shun(gate.links, SHUT * trip.field.scout.spacing)
+    shun(trip, gate, SHUT * trip.own.settings.spacing)
   end
   return travel(trip, approach and approach.node or start, goal)
 end
 
----@param field carom.NavField
----@param search carom.Search
----@param start carom.Node
----@param goal carom.Node
----@return carom.Path?
-return function(field, search, start, goal)
-  local path = { kinds = {}, entities = {}, closed = {} }
-  local trip = { field = field, search = search, path = path, passed = {}, searches = 0 }
-  append(trip, start, "walk")
+local journey = {}
+
+---@param own carom.Navigator
+---@param start integer
+---@param goal integer
+---@return carom.Path? # Its `closed` lists the gates that it crosses without opening them.
+function journey.between(own, start, goal)
+  local path = { navigator.position(own, start), kinds = { "walk" }, entities = {}, closed = {} }
+  local trip = { own = own, path = path, passed = {}, searches = 0 }
   local found = travel(trip, start, goal)
-  search:relent()
+  relent(trip)
   return found and path or nil
 end
+
+-- How many nodes are tried for one that is behind no shut gate.
+local MOST_TRIES = 16
+
+---Chooses among the nodes that a walker can get to, and gives the path there. A choice that turns out to lie
+---behind a gate that stays shut is made again, without what is behind that gate.
+---@param own carom.Navigator
+---@param start integer
+---@param range number The most that a path may cost.
+---@param choose fun(count: integer): integer Gives a node, of the `count` that the latest search has visited.
+---@param through_closed? boolean
+---@return carom.Path?
+function journey.to_chosen(own, start, range, choose, through_closed)
+  local barred = { own = own, shunned = {} }
+  for _ = 1, MOST_TRIES do
+    for _, id in ipairs(barred.shunned) do
+      core.nav_set_toll(own.handle, id, math.huge)
+    end
+    local count = core.nav_flood(own.handle, { start }, range)
+    relent(barred)
+    local path = journey.between(own, start, choose(count))
+    if not path or through_closed or #path.closed == 0 then
+      return path
+    end
+    for _, door in ipairs(path.closed) do
+      barred.shunned[#barred.shunned + 1] = door.id
+    end
+  end
+  return (journey.between(own, start, start))
+end
+
+return journey

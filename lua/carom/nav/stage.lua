@@ -1,23 +1,20 @@
--- A private copy of what matters in a world, which shares its geometry. Doors and characters are left out once,
--- so that no sweep needs more than a mask, and a lift can be moved without touching the game.
+-- Deciding what each entity is to navigation, and copying it to the stage: see src/nav/stage.h.
 local carom = require("carom")
+local core = require("carom.core")
 local gates = require("carom.nav.gates")
 local roles = require("carom.quake.roles")
+local state_of = require("carom.entity.class").state_of
 local steering = require("carom.behaviours.steering")
 
----@class carom.Stage
----@field solids carom.World Also holds, as triggers, the zones: what carries a player off, or hurts it.
----@field gates carom.World The doors that a player cannot open by walking up to them.
----@field lifts carom.Entity[] Copies, at the bottom. Each has its `source`.
----@field hatches carom.Entity[] Copies of the gates that are floors until they open.
----@field by_leaf table<carom.Entity, table> Each gate, by its first leaf.
----@field mask integer
----@field has_gates? boolean
----@field has_carriers? boolean Whether any zone is a pad or a teleporter.
----@field mins? carom.Vec3 Around the solids, if there are any.
----@field maxs? carom.Vec3
+local check, has = carom.check, carom.has
 
-local has = carom.has
+-- The roles of src/nav/stage.h.
+local RESTLESS, ZONE, PAD, TELEPORTER, LOCKED, LIFT, HATCH, DOOR, GATE = 1, 2, 4, 8, 16, 32, 64, 128, 256
+
+local NOWHERE = carom.vec3()
+
+-- In metres: the least width of a door that is stood on, and the room above one that serves as a lift.
+local DECK_WIDTH, HEADROOM = 1.4, 1.75
 
 local function is_door(entity)
   if entity.opens ~= nil then
@@ -32,7 +29,8 @@ local function moves_away(entity)
 end
 
 local function is_carrier(entity)
-  return entity.launch and (roles.is_jump_pad(entity) or roles.is_teleporter(entity))
+  return entity.launch and roles.is_jump_pad(entity)
+    or (entity.launch or entity.destination) and roles.is_teleporter(entity)
 end
 
 ---The pad or teleporter that a trigger is, or fires.
@@ -48,64 +46,73 @@ local function carrier_of(entity)
   end
 end
 
-local function ignored_by(filter)
-  local ignore, ignored = filter.ignore or {}, {}
-  for _, entity in pairs(ignore.world and { ignore } or ignore) do
-    ignored[entity] = true
+local function vector_of(entity, value, field)
+  return value ~= nil and check.vector(value, ("%s of %s"):format(field, tostring(entity))) or NOWHERE
+end
+
+---Copies an entity that is more than a plain solid.
+---@param part { roles: integer, owner?: carom.Entity, home?: carom.Vec3, top?: carom.Vec3, sensors?: carom.Vec3[] }
+local function put(own, entity, part)
+  local owner, flat = part.owner or entity, {}
+  local points = { part.home or entity.position, part.top or NOWHERE, NOWHERE, NOWHERE }
+  if part.roles % (2 * ZONE) >= ZONE and part.owner then
+    points[3], points[4] =
+      vector_of(owner, owner.launch, "launch"), vector_of(owner, owner.destination, "destination")
   end
-  return ignored
-end
-
-local function without_triggers(mask)
-  local kept = 0
-  for _, name in ipairs(carom.contents_names(mask)) do
-    kept = name == "trigger" and kept or carom.mask(kept, name)
+  for _, list in ipairs({ points, part.sensors }) do
+    for _, point in ipairs(list) do
+      flat[#flat + 1], flat[#flat + 2], flat[#flat + 3] = point:unpack()
+    end
   end
-  return kept
+  own.entities[owner.id] = owner
+  core.nav_put(own.handle, own.world[1], state_of(entity)._slot, part.roles, owner.id, flat)
 end
 
-local function copy(entity, into, fields)
-  fields.position, fields.rotation, fields.scale = entity.position, entity.rotation, entity.scale
-  fields.contents, fields.source = entity.contents, entity
-  return into:add(entity.shape, fields)
+local function restlessness(entity)
+  return entity.update ~= nil and RESTLESS or 0
 end
 
-local function each_axis(choose, a, b)
-  return b and carom.vec3(choose(a.x, b.x), choose(a.y, b.y), choose(a.z, b.z)) or a
-end
-
-local function enclose(stage, entity)
-  local mins, maxs = entity:bounds()
-  stage.mins, stage.maxs = each_axis(math.min, mins, stage.mins), each_axis(math.max, maxs, stage.maxs)
-end
-
----The leaves of a door are one gate.
-local function add_gate(stage, door)
-  local first = door.leaves and door.leaves[1] or door
-  stage.by_leaf[first] = stage.by_leaf[first] or { source = door, openers = gates.openers(door), links = {} }
-  copy(door, stage.gates, { gate = stage.by_leaf[first] })
-  stage.has_gates = true
-end
-
-local function add_solid(stage, entity)
-  local twin = copy(entity, stage.solids, { restless = entity.update ~= nil })
-  if has(entity.contents, stage.mask) then
-    enclose(stage, twin)
+local function add_zone(own, trigger)
+  local carrier = carrier_of(trigger)
+  if carrier then
+    local kind = (carrier.destination and TELEPORTER or PAD) + (carrier.locked and LOCKED or 0)
+    put(own, trigger, { roles = ZONE + kind, owner = carrier })
+  elseif roles.is_hazard(trigger) then
+    put(own, trigger, { roles = ZONE })
   end
-  return twin
 end
 
-local function add_lift(stage, entity)
-  local twin = add_solid(stage, entity)
-  twin.position, twin.sensors = entity.ends[1], { entity.sensor }
-  for _, opener in ipairs(gates.openers(entity)) do
-    twin.sensors[#twin.sensors + 1] = has(opener.contents, "trigger") and opener or nil
+---The two corners of each place where a walker sets a lift off. A lift that has no sensor and no name is taken to
+---go for one who stands in the middle of its deck.
+local function sensors_of(lift, bottom)
+  local corners = {}
+  local function add(mins, maxs)
+    corners[#corners + 1], corners[#corners + 2] = mins, maxs
   end
-  stage.lifts[#stage.lifts + 1] = twin
+  if lift.sensor then
+    add(lift.sensor:bounds())
+  elseif not gates.is_gate(lift) and not is_door(lift) then
+    local up, mins, maxs = lift.world.up_vector, lift:bounds()
+    local deck = (mins + maxs) / 2 + up * (up:dot(maxs - mins) / 2) + bottom - lift.position
+    add(deck, deck + up * lift.world.meter)
+  end
+  for _, opener in ipairs(gates.openers(lift)) do
+    if has(opener.contents, "trigger") then
+      add(opener:bounds())
+    end
+  end
+  return corners
 end
 
--- In metres: the least width of a door that is stood on, and the room above one that serves as a lift.
-local DECK_WIDTH, HEADROOM = 1.4, 1.75
+local function add_lift(own, lift)
+  local bottom, top = vector_of(lift, lift.ends[1], "ends[1]"), vector_of(lift, lift.ends[2], "ends[2]")
+  own.gates[lift.id] = { source = lift, openers = {} }
+  put(
+    own,
+    lift,
+    { roles = LIFT + restlessness(lift), home = bottom, top = top, sensors = sensors_of(lift, bottom) }
+  )
+end
 
 ---Maps make lifts and trapdoors of doors too.
 ---@return "lift"|"hatch"|nil
@@ -116,7 +123,7 @@ local function use_of(door)
   if math.min(width, depth) < DECK_WIDTH * world.meter then
     return nil
   end
-  local travel = door.ends and door.ends[2] - door.ends[1] or carom.vec3()
+  local travel = door.ends and door.ends[2] - door.ends[1] or NOWHERE
   local rise = travel:dot(up)
   if rise > 0.99 * travel:length() then
     local top = (mins + maxs) / 2 + up * (height / 2) + door.ends[1] - door.position
@@ -129,62 +136,91 @@ local function use_of(door)
   return height < math.min(width, depth) and gates.is_gate(door) and "hatch" or nil
 end
 
-local function add_door(stage, door)
-  local use = use_of(door)
+---A door that will shut again is copied as it is when shut.
+local function add_door(own, door)
+  local use, first = use_of(door), gates.first_leaf(door)
   if use == "lift" then
-    return add_lift(stage, door)
-  elseif use == "hatch" then
-    local twin = add_solid(stage, door)
-    twin.is_hatch, stage.hatches[#stage.hatches + 1] = true, twin
+    return add_lift(own, door)
+  end
+  local part = { roles = DOOR, owner = first }
+  if door.ends and not gates.stays_open(door) then
+    part.home = vector_of(door, door.ends[1], "ends[1]")
   end
   if gates.is_gate(door) then
-    add_gate(stage, door)
+    local openers = gates.openers(door)
+    own.gates[first.id] = { source = first, openers = openers }
+    part.roles = DOOR
+      + GATE
+      + (#openers == 0 and LOCKED or 0)
+      + (use == "hatch" and HATCH + restlessness(door) or 0)
   end
+  put(own, door, part)
 end
 
-local function admit(stage, entity)
-  if has(entity.contents, "trigger") then
-    local carrier = carrier_of(entity)
-    if carrier or roles.is_hazard(entity) then
-      copy(entity, stage.solids, { is_zone = true, carrier = carrier })
-      stage.has_carriers = stage.has_carriers or carrier ~= nil
+local function admit(own, entity)
+  local is_level = entity == own.world.worldspawn
+  if not is_level and has(entity.contents, "trigger") then
+    add_zone(own, entity)
+  elseif not is_level and entity.ends and roles.is_lift(entity) then
+    add_lift(own, entity)
+  elseif not is_level and is_door(entity) then
+    add_door(own, entity)
+  elseif is_level or not moves_away(entity) then
+    if entity.update then
+      put(own, entity, { roles = RESTLESS })
+    else
+      core.nav_put(own.handle, own.world[1], state_of(entity)._slot)
     end
-  elseif roles.is_lift(entity) and entity.ends then
-    add_lift(stage, entity)
-  elseif is_door(entity) then
-    add_door(stage, entity)
-  elseif not moves_away(entity) then
-    add_solid(stage, entity)
   end
 end
 
----@param world carom.World
----@param filter carom.FilterTable
----@return carom.Stage
-return function(world, filter)
-  local units, ignored = { up = world.up, meter = world.meter, skin = world.skin }, ignored_by(filter)
-  local function counts(entity)
-    return entity.shape
+local function admit_all(own, entities)
+  local filter, ignored = own.settings.filter, {}
+  local ignore = filter.ignore or {}
+  for _, entity in pairs(ignore.world and { ignore } or ignore) do
+    ignored[entity] = true
+  end
+  for _, entity in ipairs(entities) do
+    if
+      entity.shape
       and entity.contents ~= 0
       and not ignored[entity]
       and (not filter.test or filter.test(entity))
-  end
-  local terrain = counts(world.worldspawn) and world.map or nil
-  local stage = {
-    solids = carom.world(terrain, units),
-    gates = carom.world(nil, units),
-    lifts = {},
-    hatches = {},
-    by_leaf = {},
-    mask = without_triggers(carom.mask(filter.mask or "player")),
-  }
-  if terrain then
-    enclose(stage, stage.solids.worldspawn)
-  end
-  for _, entity in ipairs(world:entities()) do
-    if entity ~= world.worldspawn and counts(entity) then
-      admit(stage, entity)
+    then
+      admit(own, entity)
     end
   end
-  return stage
 end
+
+local stage = {}
+
+---@param own carom.Navigator
+function stage.fill(own)
+  admit_all(own, own.world:entities())
+end
+
+---Copies again all that is in a region, or was.
+---@param own carom.Navigator
+---@param mins carom.Vec3
+---@param maxs carom.Vec3
+function stage.refresh(own, mins, maxs)
+  local world, entities, seen = own.world, {}, {}
+  local function renew(id)
+    if not seen[id] then
+      core.nav_take_out(own.handle, id)
+      seen[id] = true
+      entities[#entities + 1] = world:entity(id)
+    end
+  end
+  local margin = carom.vec3(1, 1, 1) * world.skin
+  mins, maxs = mins - margin, maxs + margin
+  for _, id in ipairs(core.nav_staged(own.handle, mins.x, mins.y, mins.z, maxs:unpack())) do
+    renew(id)
+  end
+  for _, entity in ipairs(world:overlapping(NOWHERE, carom.box(mins, maxs), "all")) do
+    renew(entity.id)
+  end
+  admit_all(own, entities)
+end
+
+return stage

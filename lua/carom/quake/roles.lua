@@ -21,7 +21,17 @@ local function named(...)
   end
 end
 
-local has_door_name, has_bobbing_name = named("door"), named("^func_bobbing$")
+---Whether a word of the classname is "door", or is one such as "trapdoor". An "outdoor_statue" is no door.
+local function has_door_name(entity)
+  for word in (entity.classname or ""):gmatch("%a%l*") do
+    if word:find("doors?$") and not (word:find("^[Oo]utdoors?$") or word:find("^[Ii]ndoors?$")) then
+      return true
+    end
+  end
+  return false
+end
+
+local has_bobbing_name = named("^func_bobbing$")
 local has_item_name = named("^item_", "^weapon_", "^ammo_", "^holdable_")
 local has_key_name, has_player_name = named("^key_"), named("^info_player_")
 

@@ -25,11 +25,12 @@ local format = {
 }
 
 local MAGIC, VERSION = "\137carom", 1
-local LETTERS = { ["world snapshot"] = "W", ["entity snapshot"] = "E", replay = "R" }
+local LETTERS =
+  { ["world snapshot"] = "W", ["entity snapshot"] = "E", replay = "R", ["navigation graph"] = "N" }
 
 format.PREFIX_SIZE = #MAGIC + 2
 
----@alias carom.StoredKind "world snapshot"|"entity snapshot"|"replay"
+---@alias carom.StoredKind "world snapshot"|"entity snapshot"|"replay"|"navigation graph"
 
 ---@param kind carom.StoredKind
 ---@return string

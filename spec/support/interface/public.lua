@@ -26,7 +26,7 @@ local METHODS = {
   boxes = methods_of(carom.box_batch(0)),
   grid = methods_of(carom.voxelize(carom.world(), 1)),
   recorder = methods_of(assert(carom.replay.record(carom.world(), "/dev/null"))),
-  graph = methods_of(MODULES.nav.build(carom.world())),
+  graph = require("carom.nav.graph").methods,
 }
 
 local functions = {}

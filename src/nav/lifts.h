@@ -1,0 +1,11 @@
+/* Links up lifts. The stage has each at the bottom, so its deck has nodes. */
+#ifndef CAROM_NAV_LIFTS_H
+#define CAROM_NAV_LIFTS_H
+
+#include "nav/drafts.h"
+
+/* Whoever sets a lift off goes up with it, and so cannot walk on to anywhere that the lift leaves behind.
+ * This takes those links away, and adds the ones off each lift at the top. */
+void lifts_link(Scout *scout, Graph *graph, Drafts *drafts);
+
+#endif

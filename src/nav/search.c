@@ -1,0 +1,194 @@
+#include "nav/search.h"
+
+/* A greater cost from the start counts as this, so that no sum overflows. */
+enum { DEAREST = 1 << 30 };
+
+void search_forget(Search *search)
+{
+    landmarks_free(&search->landmarks);
+    memory_free(search->visits);
+    search->visits = NULL;
+    ARRAY_FREE(search->visited);
+}
+
+void search_free(Search *search)
+{
+    search_forget(search);
+    ARRAY_FREE(search->tolls);
+    ARRAY_FREE(search->ready);
+    ARRAY_FREE(search->heap);
+}
+
+static size_t place_of(const Search *search, int64_t id)
+{
+    size_t low = 0, high = search->tolls.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (search->tolls.items[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint32_t search_toll(const Search *search, int64_t id)
+{
+    size_t at = place_of(search, id);
+    return at < search->tolls.count && search->tolls.items[at].id == id ? search->tolls.items[at].cost : 0;
+}
+
+bool search_set_toll(Search *search, int64_t id, uint32_t cost)
+{
+    size_t at = place_of(search, id);
+    if (search_toll(search, id)) {
+        Toll *tolls = search->tolls.items;
+        memmove(tolls + at, tolls + at + 1, (--search->tolls.count - at) * sizeof *tolls);
+    }
+    if (!cost)
+        return true;
+    if (!ARRAY_RESERVE(search->tolls, search->tolls.count + 1))
+        return false;
+    Toll *tolls = search->tolls.items;
+    memmove(tolls + at + 1, tolls + at, (search->tolls.count++ - at) * sizeof *tolls);
+    tolls[at] = (Toll){id, cost};
+    return true;
+}
+
+static NOINLINE uint32_t greatest_toll(const Search *search, const Link *link)
+{
+    uint32_t most = link->kind == KIND_ADDED ? search_toll(search, -(int64_t)link->via) : 0;
+    for (const Waypoint *via = graph_via(search->graph, link); via; via = via_next(via)) {
+        uint32_t toll = search_toll(search, via->entity);
+        most = toll > most ? toll : most;
+    }
+    return most;
+}
+
+INLINE uint32_t link_cost(const Search *search, const Node *from, const Link *link)
+{
+    uint32_t toll = link->via && search->tolls.count ? greatest_toll(search, link) : 0;
+    if (search->closed_kinds >> link->kind & 1 || toll == COST_CLOSED)
+        return COST_CLOSED;
+    return graph_weigh(from, &search->graph->nodes[link->to], link->cost) + toll;
+}
+
+uint32_t search_link_cost(const Search *search, const Node *from, const Link *link)
+{
+    return link_cost(search, from, link);
+}
+
+/* Each node is listed once at most, so the list never has to grow during a search. */
+static bool begin(Search *search)
+{
+    size_t count = search->graph->count;
+    if (!search->visits && ARRAY_RESERVE(search->visited, count)) {
+        search->visits = memory_allocate(count, sizeof *search->visits);
+        if (search->visits)
+            memset(search->visits, 0xff, count * sizeof *search->visits);
+    }
+    search->failed = !search->visits;
+    for (size_t i = 0; search->visits && i < search->visited.count; i++)
+        search->visits[search->visited.items[i]].cost = UNREACHED;
+    search->visited.count = search->ready.count = search->heap.count = 0;
+    return !search->failed;
+}
+
+/* What one search is after. A flood has no marks. */
+typedef struct {
+    const Marks *marks;
+    uint32_t most;    /* no node that costs more is visited */
+    uint32_t promise; /* the least that a path can still cost */
+} Quest;
+
+INLINE uint32_t bound_of(const Search *search, const Quest *quest, uint32_t node)
+{
+    return quest->marks ? landmarks_bound(&search->landmarks, node, quest->marks) : 0;
+}
+
+/* A grid has many paths of equal cost. Going on at once with a node that is as promising as the best, depth
+ * first, explores only one of them, and spares the heap. */
+INLINE void reach(Search *search, const Quest *quest, uint32_t from, uint32_t node, uint32_t cost)
+{
+    Visit *visit = &search->visits[node];
+    cost = cost < DEAREST ? cost : DEAREST;
+    if (cost >= visit->cost || cost > quest->most)
+        return;
+    uint32_t bound = bound_of(search, quest, node);
+    if (bound == COST_CLOSED)
+        return;
+    if (visit->cost == UNREACHED)
+        search->visited.items[search->visited.count++] = node;
+    *visit = (Visit){cost, from};
+    if (cost + bound <= quest->promise ? !ARRAY_PUSH(search->ready, node)
+                                       : !heap_push(&search->heap, cost + bound, node))
+        search->failed = true;
+}
+
+INLINE void expand(Search *search, const Quest *quest, uint32_t from)
+{
+    const Graph *graph = search->graph;
+    const Node *node = &graph->nodes[from];
+    uint32_t so_far = search->visits[from].cost;
+    for (uint32_t at = node->first_link; at < node[1].first_link; at++) {
+        const Link *link = &graph->links.items[at];
+        if (so_far + link->cost >= search->visits[link->to].cost)
+            continue;
+        uint32_t cost = link_cost(search, node, link);
+        if (cost < COST_CLOSED)
+            reach(search, quest, from, link->to, so_far + cost);
+    }
+#pragma GCC unroll 8
+    for (int way = 0; way < WAYS; way++) {
+        uint32_t to = from + (uint32_t)node->steps[way];
+        if (search->visits[to].cost <= so_far)
+            continue;
+        const Node *other = &graph->nodes[to];
+        uint32_t cost = graph_weigh(node, other, graph_step_cost(graph, node, other, way));
+        if (cost < COST_CLOSED)
+            reach(search, quest, from, to, so_far + cost);
+    }
+}
+
+/* The most promising node that has not been reached more cheaply since it was queued, or NO_NODE. */
+INLINE uint32_t next_node(Search *search, Quest *quest)
+{
+    if (search->ready.count)
+        return search->ready.items[--search->ready.count];
+    while (search->heap.count) {
+        uint64_t item = heap_pop(&search->heap);
+        uint32_t node = heap_node(item);
+        quest->promise = heap_cost(item);
+        if (search->visits[node].cost + bound_of(search, quest, node) == quest->promise)
+            return node;
+    }
+    return NO_NODE;
+}
+
+bool search_path(Search *search, uint32_t start, uint32_t goal)
+{
+    if (!begin(search))
+        return false;
+    if (!search->landmarks.marks && !landmarks_make(&search->landmarks, search->graph)) {
+        search->failed = true;
+        return false;
+    }
+    const Marks marks = search->landmarks.marks[goal];
+    Quest quest = {&marks, UNREACHED, 0};
+    reach(search, &quest, NO_NODE, start, 0);
+    for (uint32_t node; (node = next_node(search, &quest)) != NO_NODE; expand(search, &quest, node))
+        if (node == goal)
+            return true;
+    return false;
+}
+
+void search_flood(Search *search, const uint32_t *starts, size_t count, uint32_t most)
+{
+    Quest quest = {NULL, most, 0};
+    if (!begin(search))
+        return;
+    for (size_t i = 0; i < count; i++)
+        reach(search, &quest, NO_NODE, starts[i], 0);
+    for (uint32_t node; (node = next_node(search, &quest)) != NO_NODE;)
+        expand(search, &quest, node);
+}

@@ -1,0 +1,110 @@
+#include "nav/stride.h"
+
+/* Shares of the shape's reach. A long pace misses no hole that the shape would fall into. A short one is
+ * about what a walker covers in a tick, which is what decides on steps and ledges. */
+static const double BOX_PACE = 1.6, ROUND_PACE = 0.8, SHORT_PACE = 1.0 / 3;
+
+/* In skins: a walk that grazes a wall has arrived if it ends this near. */
+static const double GRAZE_SKINS = 3;
+
+static double long_pace(const Scout *scout)
+{
+    return scout->reach * (scout->round ? ROUND_PACE : BOX_PACE);
+}
+
+/* How far the latest move had come when it met something other than a floor, or infinity. */
+static double to_first_riser(const Scout *scout, Vec from)
+{
+    const Mover *mover = &scout->walker.mover;
+    for (int i = 0; i < mover->at.hit_count; i++)
+        if (!mover_is_floor(mover, mover->hits[i].normal))
+            return vec_length(across(from, scout_turn(scout, mover->hits[i].position)));
+    return INFINITY;
+}
+
+static bool meets_zone(Scout *scout)
+{
+    const Mover *mover = &scout->walker.mover;
+    for (int i = 0; i < mover->at.leg_count && !scout->zone; i++)
+        scout->zone = scout_meet_zone(scout, scout_turn(scout, mover->legs[i].from),
+                                      scout_turn(scout, mover->legs[i].to));
+    if (scout->zone)
+        scout->stop = scout->hit.position;
+    return scout->zone != NULL;
+}
+
+/* The walker remembers its last wall, but the one that turned it aside is the first that it did not step on.
+ */
+static bool is_turned_aside(Scout *scout, Vec from, Vec end, Vec target)
+{
+    const Mover *mover = &scout->walker.mover;
+    const carom_hit *wall = scout->walker.wall;
+    if (vec_length(across(end, target)) <= GRAZE_SKINS * scout->skin)
+        return false;
+    if (wall && wall > mover->hits && !mover_is_floor(mover, wall[-1].normal) &&
+        fabs(mover_height(mover, vec_sub(wall[-1].position, wall->position))) < scout->skin)
+        wall--;
+    scout->walled = wall != NULL;
+    scout->stop = wall ? scout_turn(scout, wall->position) : from;
+    scout->wall = wall ? scout_turn(scout, wall->normal) : vec_all(0);
+    return true;
+}
+
+bool stride_toward(Scout *scout, Stance *stance, Vec target)
+{
+    const double least = SHORT_PACE * scout->reach, slack = GRAZE_SKINS * scout->skin;
+    const double step = scout->settings->step_height + 2 * scout->skin;
+    const Vec start = stance->at, heading = vec_unit(across(start, target));
+    const double length = vec_length(across(start, target));
+    double done = 0, careful_until = 0, most = INFINITY;
+    scout->zone = NULL;
+    scout->walled = false;
+    while (done < length) {
+        double left = length - done, pace = done < careful_until ? least : lesser(long_pace(scout), most);
+        double next = left <= pace ? length : done + (pace == most ? pace : left / ceil(left / pace));
+        Vec goal = vec_along(start, heading, next), by = across(stance->at, goal);
+        Stance end = scout_move(scout, *stance, by, by);
+        if (scout->walker.mover.trapped)
+            return false;
+        bool is_long = pace > least && next - done > least,
+             is_off = is_turned_aside(scout, stance->at, end.at, goal);
+        double riser = to_first_riser(scout, stance->at);
+        if (!is_off && most == INFINITY && is_long && riser + least + slack < next - done) {
+            /* A long pace would clear what a walker has to land on. */
+            most = riser + least;
+            continue;
+        }
+        most = INFINITY;
+        if (!is_off && is_long && stance->at.z - end.at.z > step && end.ground != NO_BODY) {
+            /* Nor can it tell a slope or a staircase from a ledge. */
+            careful_until = next;
+            continue;
+        }
+        if (meets_zone(scout) || is_off || end.ground == NO_BODY)
+            return false;
+        *stance = end;
+        done = next;
+    }
+    return true;
+}
+
+bool stride_reaches(Scout *scout, Stance from, Vec place)
+{
+    return stride_toward(scout, &from, place) && fabs(from.at.z - place.z) <= scout->height / 8;
+}
+
+bool stride_is_level(Scout *scout, Vec a, Vec b)
+{
+    bool in_order = a.x < b.x || (a.x == b.x && a.y < b.y);
+    Vec from = in_order ? a : b, line = in_order ? across(a, b) : across(b, a);
+    if (!is_clear(scout_sweep_wary(scout, from, vec_add(from, line))))
+        return false;
+    double paces = ceil(vec_length(line) / long_pace(scout));
+    for (int64_t pace = 1; (double)pace < paces; pace++) {
+        Vec at = vec_along(from, line, (double)pace / paces);
+        const carom_hit *below = scout_sweep(scout, at, raised(at, -2 * scout->skin));
+        if (below->normal.z < scout->settings->floor_cosine || below->contents & CAROM_SKY)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,17 @@
+/* Proving a walk along a straight line, by making the moves of a walker. */
+#ifndef CAROM_NAV_STRIDE_H
+#define CAROM_NAV_STRIDE_H
+
+#include "nav/scout.h"
+
+/* Walks to above or below a point, and leaves the stance there. After a failure the stance is the last that
+ * was good, and the scout says why. */
+bool stride_toward(Scout *scout, Stance *stance, Vec target);
+
+/* Whether a walk ends at a place where the shape stands. */
+bool stride_reaches(Scout *scout, Stance from, Vec place);
+
+/* A quicker proof, which holds both ways, for two places on one level floor. False proves nothing. */
+bool stride_is_level(Scout *scout, Vec a, Vec b);
+
+#endif
