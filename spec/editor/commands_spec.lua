@@ -41,16 +41,16 @@ describe("the editor's guide", function()
     assert.matches("@SolidClass = gate", scratch.read(home .. config.entities.definitions[1]))
   end)
 
-  it("has a script whose gate lets a player through", function()
-    local world = carom.world(assert(carom.parse(TOWER)))
-    world:define(assert(load(GAME))())
-    world:define("player", dofile("maps/foundry.lua").player)
-    world:spawn_map()
-    local player = world:spawn("player", { position = world:find("info_player_start")[1].position })
-    player.input.move = { 1, 0, 0 }
-    world:step(90)
-    assert.is_true(player.position.x > 200)
-    assert.equal(128, world:find("gate")[1].position.z)
+  in_folder("has a loop that draws the reader's own level, and walks through its gate", function(folder)
+    local loop = GUIDE:match("```lua\n.-```lua\n(.-)```"):gsub("maps/foundry%.(%a+)", {
+      map = scratch.write(folder .. "/tower.map", TOWER),
+      lua = scratch.write(folder .. "/game.lua", GAME),
+    })
+    local world, player, models = assert(load(loop .. "return world, player, models"))()
+    local gate = world:find("gate")[1]
+    assert.is_true(player.position.x > 128)
+    assert.equal(128, gate.position.z)
+    assert.equal(36, #models[gate.keys.model][1].indices)
   end)
 end)
 
