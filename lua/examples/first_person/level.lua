@@ -72,15 +72,17 @@ local function pieces_of(self, name)
   return self.pieces[name]
 end
 
----The name of the map's model that an entity shows, if any. A trigger's is never shown.
+---The name of the map's model that an entity shows, if any. A trigger's is never shown, and the
+---view has its own look for items.
 ---@param entity carom.Entity
 ---@return string?
 function Level:model_of(entity)
   if entity == entity.world.worldspawn then
     return "*0"
   end
-  local name = entity.keys and entity.keys.model
-  return self.names[name] and not (entity.classname or ""):find("^trigger_") and name or nil
+  local name = entity.keys and (entity.keys.model or entity.keys.visual)
+  local is_hidden = entity.is_item or (entity.classname or ""):find("^trigger_")
+  return self.names[name] and not is_hidden and name or nil
 end
 
 ---@param entities carom.Entity[]
