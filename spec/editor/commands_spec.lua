@@ -1,4 +1,3 @@
-local carom = require("carom")
 local command = require("spec.support.process.command")
 local scratch = require("spec.support.files.scratch")
 local text = require("spec.support.files.map_text")
