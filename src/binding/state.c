@@ -78,12 +78,12 @@ static int get_contacts(lua_State *L)
     carom_body slot = binding_body(L, 2, world);
     double row[CONTACT_ROW];
     int length = 0;
+    TriggerOverlaps *overlaps = binding_push_array(L);
+    binding_need(L, state_get_overlaps(world, slot, overlaps));
     lua_newtable(L);
-    for (size_t i = 0; i < world->overlaps.count; i++) {
-        if (state_owns_overlap(slot, &world->overlaps.items[i])) {
-            row_from_overlap(&world->overlaps.items[i], row);
-            append_row(L, row, OVERLAP_ROW, &length);
-        }
+    for (size_t i = 0; i < overlaps->count; i++) {
+        row_from_overlap(&overlaps->items[i], row);
+        append_row(L, row, OVERLAP_ROW, &length);
     }
     length = 0;
     lua_newtable(L);

@@ -133,9 +133,11 @@ static bool reserve_bodies(carom_world *world, const SavedGroups *groups, size_t
 /* An idle body is not always put back, but it may be one side of an overlap that is. */
 static void count_overlaps(carom_world *world, uint32_t step)
 {
-    for (size_t i = 0; i < world->overlaps.count; i++) {
-        world_body(world, world->overlaps.items[i].visitor.body)->visits += step;
-        world_body(world, world->overlaps.items[i].trigger.body)->visitors += step;
+    const OverlapSet *set = &world->overlaps;
+    for (uint32_t node = overlap_set_first(set, BY_VISITOR, 0); node;
+         node = overlap_set_next(set, BY_VISITOR, node)) {
+        world_body(world, set->items[node].overlap.visitor.body)->visits += step;
+        world_body(world, set->items[node].overlap.trigger.body)->visitors += step;
     }
 }
 

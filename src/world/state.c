@@ -98,9 +98,30 @@ bool state_put_body(carom_world *world, carom_body slot, const Body *wanted)
     return body_link(world, slot);
 }
 
-bool state_owns_overlap(carom_body slot, const TriggerOverlap *overlap)
+/* By visitor, then by trigger. */
+static int compare_overlaps(const void *first, const void *second)
 {
-    return slot == NO_BODY || overlap->visitor.body == slot || overlap->trigger.body == slot;
+    return overlap_compare(first, second, BY_VISITOR);
+}
+
+bool state_get_overlaps(const carom_world *world, carom_body slot, TriggerOverlaps *found)
+{
+    const OverlapSet *set = &world->overlaps;
+    int64_t id = slot == NO_BODY ? 0 : world_body(world, slot)->id;
+    for (int role = BY_VISITOR; role <= (id ? BY_TRIGGER : BY_VISITOR); role++) {
+        OverlapOrder order = (OverlapOrder)role;
+        for (uint32_t node = overlap_set_first(set, order, id); node;
+             node = overlap_set_next(set, order, node)) {
+            const TriggerOverlap *overlap = &set->items[node].overlap;
+            if (id && (order == BY_VISITOR ? overlap->visitor.id : overlap->trigger.id) != id)
+                break;
+            if (!ARRAY_PUSH(*found, *overlap))
+                return false;
+        }
+    }
+    if (id && found->count > 1)
+        qsort(found->items, found->count, sizeof *found->items, compare_overlaps);
+    return true;
 }
 
 /* An impact belongs to the body that moved, and a trigger's contact to both of its bodies. */
@@ -112,44 +133,31 @@ bool state_owns_contact(const carom_world *world, carom_body slot, const carom_c
     return contact->ids[0] == id || (contact->kind != CAROM_IMPACT && contact->ids[1] == id);
 }
 
-static int compare_overlaps(const void *first, const void *second)
+static bool put_overlaps(carom_world *world, carom_body slot, const TriggerOverlaps *overlaps)
 {
-    const TriggerOverlap *a = first, *b = second;
-    if (a->visitor.id != b->visitor.id)
-        return a->visitor.id < b->visitor.id ? -1 : 1;
-    return (a->trigger.id > b->trigger.id) - (a->trigger.id < b->trigger.id);
-}
-
-static void put_overlaps(carom_world *world, carom_body slot, const TriggerOverlaps *overlaps)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < world->overlaps.count; i++) {
-        TriggerOverlap overlap = world->overlaps.items[i];
-        if (state_owns_overlap(slot, &overlap)) {
-            world_body(world, overlap.visitor.body)->visits--;
-            world_body(world, overlap.trigger.body)->visitors--;
-        } else {
-            world->overlaps.items[count++] = overlap;
-        }
+    OverlapSet *set = &world->overlaps;
+    TriggerOverlaps former = {0};
+    bool fits = state_get_overlaps(world, slot, &former) && overlap_set_reserve(set, overlaps->count);
+    for (size_t i = 0; fits && i < former.count; i++) {
+        overlap_set_remove(set, overlap_set_find(set, &former.items[i]));
+        world_body(world, former.items[i].visitor.body)->visits--;
+        world_body(world, former.items[i].trigger.body)->visitors--;
     }
-    for (size_t i = 0; i < overlaps->count; i++) {
-        world->overlaps.items[count++] = overlaps->items[i];
+    for (size_t i = 0; fits && i < overlaps->count; i++) {
+        overlap_set_add(set, overlaps->items[i]);
         world_body(world, overlaps->items[i].visitor.body)->visits++;
         world_body(world, overlaps->items[i].trigger.body)->visitors++;
     }
-    world->overlaps.count = count;
-    if (overlaps->count)
-        qsort(world->overlaps.items, count, sizeof(TriggerOverlap), compare_overlaps);
+    ARRAY_FREE(former);
+    return fits;
 }
 
 bool state_put_contacts(carom_world *world, carom_body slot, const TriggerOverlaps *overlaps,
                         const ContactList *contacts)
 {
     ContactList *waiting = &world->waiting;
-    if (!ARRAY_RESERVE(world->overlaps, world->overlaps.count + overlaps->count) ||
-        !ARRAY_RESERVE(*waiting, waiting->count + contacts->count))
+    if (!ARRAY_RESERVE(*waiting, waiting->count + contacts->count) || !put_overlaps(world, slot, overlaps))
         return false;
-    put_overlaps(world, slot, overlaps);
     size_t count = 0;
     for (size_t i = 0; i < waiting->count; i++)
         if (!state_owns_contact(world, slot, &waiting->items[i]))

@@ -17,36 +17,9 @@ static bool is_visitor(const Body *body)
            !(body->shape && shape_is_composite(body->shape));
 }
 
-static int compare_overlaps(const TriggerOverlap *a, const TriggerOverlap *b)
-{
-    if (a->visitor.id != b->visitor.id)
-        return a->visitor.id < b->visitor.id ? -1 : 1;
-    return (a->trigger.id > b->trigger.id) - (a->trigger.id < b->trigger.id);
-}
-
-/* Where the trigger overlap is in the list, or would go. */
-static size_t place_of(const carom_world *world, const TriggerOverlap *overlap)
-{
-    size_t low = 0, high = world->overlaps.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (compare_overlaps(&world->overlaps.items[middle], overlap) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static bool is_overlapping(const carom_world *world, const TriggerOverlap *overlap)
 {
-    size_t place = world_body(world, overlap->visitor.body)->visits ? place_of(world, overlap) : SIZE_MAX;
-    return place < world->overlaps.count && compare_overlaps(&world->overlaps.items[place], overlap) == 0;
-}
-
-static size_t first_visit(const carom_world *world, carom_body visitor)
-{
-    return place_of(world, &(TriggerOverlap){.visitor = world_reference(world, visitor)});
+    return world_body(world, overlap->visitor.body)->visits && overlap_set_find(&world->overlaps, overlap);
 }
 
 static bool announce(carom_world *world, int kind, const TriggerOverlap *overlap, double fraction)
@@ -57,25 +30,21 @@ static bool announce(carom_world *world, int kind, const TriggerOverlap *overlap
 
 static bool begin_overlap(carom_world *world, TriggerOverlap overlap, double fraction)
 {
-    size_t place = place_of(world, &overlap);
-    if (!ARRAY_RESERVE(world->overlaps, world->overlaps.count + 1) ||
-        !announce(world, CAROM_ENTER, &overlap, fraction) ||
+    if (!overlap_set_reserve(&world->overlaps, 1) || !announce(world, CAROM_ENTER, &overlap, fraction) ||
         !announce(world, CAROM_TOUCH, &overlap, fraction))
         return false;
-    TriggerOverlap *overlaps = world->overlaps.items;
-    memmove(overlaps + place + 1, overlaps + place, (world->overlaps.count++ - place) * sizeof *overlaps);
     overlap.touched = true;
-    overlaps[place] = overlap;
+    overlap_set_add(&world->overlaps, overlap);
     world_body(world, overlap.visitor.body)->visits++;
     world_body(world, overlap.trigger.body)->visitors++;
     return true;
 }
 
 /* A visitor that sweeps out has been in the trigger this tick, so it is touched first. */
-static bool end_overlap(carom_world *world, size_t place, double fraction, bool swept)
+static bool end_overlap(carom_world *world, uint32_t node, double fraction, bool swept)
 {
-    TriggerOverlap *overlaps = world->overlaps.items, overlap = overlaps[place];
-    memmove(overlaps + place, overlaps + place + 1, (--world->overlaps.count - place) * sizeof *overlaps);
+    TriggerOverlap overlap = world->overlaps.items[node].overlap;
+    overlap_set_remove(&world->overlaps, node);
     world_body(world, overlap.visitor.body)->visits--;
     world_body(world, overlap.trigger.body)->visitors--;
     return (overlap.touched || !swept || announce(world, CAROM_TOUCH, &overlap, fraction)) &&
@@ -171,12 +140,11 @@ static bool note_role(carom_world *world, carom_body slot, const Stage *stage, b
         noted = bodies_near(world, swept, layers, partners);
     }
     uint32_t left = as_trigger ? body->visitors : body->visits;
-    for (size_t i = as_trigger || !left ? 0 : first_visit(world, slot); left; i++) {
-        const TriggerOverlap *overlap = &world->overlaps.items[i];
-        if (!as_trigger || overlap->trigger.body == slot) {
-            noted &= ARRAY_PUSH(*partners, as_trigger ? overlap->visitor.body : overlap->trigger.body);
-            left--;
-        }
+    OverlapOrder order = as_trigger ? BY_TRIGGER : BY_VISITOR;
+    for (uint32_t node = left ? overlap_set_first(&world->overlaps, order, body->id) : 0; left; left--) {
+        const TriggerOverlap *overlap = &world->overlaps.items[node].overlap;
+        noted &= ARRAY_PUSH(*partners, as_trigger ? overlap->visitor.body : overlap->trigger.body);
+        node = overlap_set_next(&world->overlaps, order, node);
     }
     if (partners->count > 1)
         qsort(partners->items, partners->count, sizeof *partners->items, compare_bodies);
@@ -193,7 +161,7 @@ static int compare_crossings(const void *first, const void *second)
     const Crossing *a = first, *b = second;
     if (a->fraction != b->fraction)
         return a->fraction < b->fraction ? -1 : 1;
-    int by_overlap = compare_overlaps(&a->overlap, &b->overlap);
+    int by_overlap = overlap_compare(&a->overlap, &b->overlap, BY_VISITOR);
     return by_overlap ? by_overlap : (a->order > b->order) - (a->order < b->order);
 }
 
@@ -209,9 +177,9 @@ static bool follow(carom_world *world, carom_body slot, const Stage *stage, bool
         qsort(world->crossings.items, world->crossings.count, sizeof(Crossing), compare_crossings);
     for (size_t i = 0; i < world->crossings.count; i++) {
         const Crossing *crossing = &world->crossings.items[i];
-        if (crossing->entering
-                ? !begin_overlap(world, crossing->overlap, crossing->fraction)
-                : !end_overlap(world, place_of(world, &crossing->overlap), crossing->fraction, swept))
+        if (crossing->entering ? !begin_overlap(world, crossing->overlap, crossing->fraction)
+                               : !end_overlap(world, overlap_set_find(&world->overlaps, &crossing->overlap),
+                                              crossing->fraction, swept))
             return false;
     }
     return true;
@@ -252,20 +220,26 @@ bool triggers_forget(carom_world *world, carom_body slot)
 {
     const Body *body = world_body(world, slot);
     bool announced = true;
+    const OverlapSet *set = &world->overlaps;
     while (body->visits)
-        announced &= end_overlap(world, first_visit(world, slot), 1, false);
-    for (size_t i = world->overlaps.count; body->visitors;)
-        if (world->overlaps.items[--i].trigger.body == slot)
-            announced &= end_overlap(world, i, 1, false);
+        announced &= end_overlap(world, overlap_set_first(set, BY_VISITOR, body->id), 1, false);
+    /* A trigger's visitors leave from the last to the first. */
+    while (body->visitors) {
+        uint32_t beyond = overlap_set_first(set, BY_TRIGGER, body->id + 1);
+        announced &= end_overlap(world, set->items[beyond].links[BY_TRIGGER].previous, 1, false);
+    }
     return announced;
 }
 
 bool triggers_touch(carom_world *world, carom_body visitor)
 {
-    size_t first = visitor == NO_BODY ? 0 : first_visit(world, visitor);
-    size_t count = visitor == NO_BODY ? world->overlaps.count : world_body(world, visitor)->visits;
-    for (size_t i = first; i < first + count; i++) {
-        TriggerOverlap *overlap = &world->overlaps.items[i];
+    const OverlapSet *set = &world->overlaps;
+    int64_t id = visitor == NO_BODY ? 0 : world_body(world, visitor)->id;
+    for (uint32_t node = overlap_set_first(set, BY_VISITOR, id); node;
+         node = overlap_set_next(set, BY_VISITOR, node)) {
+        TriggerOverlap *overlap = &set->items[node].overlap;
+        if (id && overlap->visitor.id != id)
+            break;
         if (!overlap->touched && world_body(world, overlap->trigger.body)->flags & CAROM_TOUCHES &&
             !announce(world, CAROM_TOUCH, overlap, 1))
             return false;

@@ -6,6 +6,7 @@
 
 #include "broadphase/dynamic_tree.h"
 #include "broadphase/query.h"
+#include "world/overlap_set.h"
 #include "world/pose.h"
 
 enum { NO_BODY = -1 };
@@ -55,12 +56,6 @@ typedef struct {
 
 enum { BODY_SHAPE_BYTES = offsetof(Body, listed) };
 
-/* A weak reference to a body. Slots are used again, so the id tells whether it is still the same one. */
-typedef struct {
-    int64_t id;
-    carom_body body;
-} Reference;
-
 typedef struct {
     double tick, time;
     Reference of;
@@ -70,12 +65,6 @@ typedef struct {
     Timer due;
     double key;
 } TimedCall;
-
-/* A visitor inside a trigger. `touched` says that the coming delivery has its touch already. */
-typedef struct {
-    Reference visitor, trigger;
-    bool touched;
-} TriggerOverlap;
 
 /* A trigger overlap that begins or ends during one move. */
 typedef struct {
@@ -108,7 +97,7 @@ struct carom_world {
     ARRAY(Reference) runners, woken; /* bodies to update, by id; and those about to join them */
     size_t next_runner;
 
-    ARRAY(TriggerOverlap) overlaps; /* sorted by the visitor's id, then the trigger's */
+    OverlapSet overlaps;
     ContactList waiting, delivering;
     size_t next_contact;
 
