@@ -1,10 +1,11 @@
 -- Sliding doors. Those that share a `team`, or in Quake touch, are the `leaves` of one door and move together.
 local carom = require("carom")
+local leaves = require("carom.quake.leaves")
 local level = require("carom.quake.level")
 local roles = require("carom.quake.roles")
 
 local START_OPEN = 1
-local DONT_LINK, CRUSHER = 4, { quake2 = 4, quake3 = 4 }
+local CRUSHER = { quake2 = 4, quake3 = 4 }
 local GOLD_KEY, SILVER_KEY = { quake = 8 }, { quake = 16 }
 local TOGGLE = { quake = 32, quake2 = 32, halflife = 32 }
 local PASSABLE, BY_HAND = { halflife = 8 }, { halflife = 256 }
@@ -50,30 +51,6 @@ local function smallest(vector)
   return math.min(vector:unpack())
 end
 
-local function belong_together(a, b)
-  local team = level.text(a, "team")
-  if team or level.text(b, "team") or not level.is(a, "quake") then
-    return team ~= nil and team == level.text(b, "team")
-  end
-  local gap = -math.min(smallest(a.frame[2] - b.frame[1]), smallest(b.frame[2] - a.frame[1]))
-  return gap <= a.world.skin and not level.has_flag(a, DONT_LINK) and not level.has_flag(b, DONT_LINK)
-end
-
----A breadth-first search for all the doors that belong together with this one.
-local function gather_leaves(self)
-  local leaves, doors, next_leaf = { self }, self.world:find({ is_door = true }), 1
-  self.leaves = leaves
-  while leaves[next_leaf] do
-    for _, other in ipairs(doors) do
-      if other.frame and not other.leaves and belong_together(leaves[next_leaf], other) then
-        leaves[#leaves + 1], other.leaves = other, leaves
-      end
-    end
-    next_leaf = next_leaf + 1
-  end
-  return leaves
-end
-
 local function each_axis(choose, a, b)
   return carom.vec3(choose(a.x, b.x), choose(a.y, b.y), choose(a.z, b.z))
 end
@@ -95,11 +72,15 @@ end
 
 ---Finds the leaves, once all doors have spawned. A door that nothing else opens senses players.
 function door:link()
-  if self.leaves then
+  if not self.leaves then
+    leaves.gather(self)
+  end
+  if not self.leaves.unlinked then
     return
   end
+  self.leaves.unlinked = nil
   local mins, maxs, automatic = self.frame[1], self.frame[2], true
-  for _, leaf in ipairs(gather_leaves(self)) do
+  for _, leaf in ipairs(self.leaves) do
     mins, maxs = each_axis(math.min, mins, leaf.frame[1]), each_axis(math.max, maxs, leaf.frame[2])
     automatic = automatic
       and not level.has_flag(leaf, BY_HAND)
