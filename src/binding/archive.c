@@ -1,6 +1,7 @@
-/* The file system calls of lua/carom/formats/files.lua. */
+/* The file system calls that Lua's io library lacks. */
 #include "binding/map.h"
 #include "formats/io/disk.h"
+#include "formats/io/replace.h"
 
 /* (path, name) -> bytes | nil, message */
 static int archive_read(lua_State *L)
@@ -35,7 +36,20 @@ static int make_folder(lua_State *L)
     return 1;
 }
 
+/* (path, bytes) -> true | nil, message */
+static int file_replace(lua_State *L)
+{
+    size_t size;
+    const char *path = luaL_checkstring(L, 1), *bytes = luaL_checklstring(L, 2, &size);
+    carom_error error;
+    if (!replace_file(path, bytes, size, &error))
+        return binding_push_failure(L, error.message);
+    lua_pushboolean(L, true);
+    return 1;
+}
+
 const luaL_Reg archive_functions[] = {{"archive_read", archive_read},
                                       {"path_inspect", path_inspect},
                                       {"make_folder", make_folder},
+                                      {"file_replace", file_replace},
                                       {NULL, NULL}};

@@ -3,6 +3,7 @@ local core = require("carom.core")
 local failure = require("carom.cli.failure")
 local text = require("carom.cli.text")
 local vec3 = require("carom.vec3")
+local writing = require("carom.writing")
 
 ---A label and its value: a string, number, boolean, vector or list of these. Without a value it is left out.
 ---@alias carom.Row { [1]: string, [2]: any }
@@ -12,10 +13,7 @@ local output = {}
 ---Writes to the standard output, as it is.
 ---@param bytes string
 function output.write(bytes)
-  local written, cause = io.stdout:write(bytes)
-  if written then
-    written, cause = io.stdout:flush()
-  end
+  local written, cause = writing.append(io.stdout, bytes)
   if not written then
     failure.stop("standard output: %s", cause)
   end
@@ -24,14 +22,9 @@ end
 ---@param path string
 ---@param bytes string
 function output.save(path, bytes)
-  local file, message = io.open(path, "wb")
-  if not file then
-    return failure.stop("%s", message)
-  end
-  local written, cause = file:write(bytes)
-  local closed, late_cause = file:close()
-  if not (written and closed) then
-    failure.stop("%s: %s", path, cause or late_cause)
+  local written, message = writing.save(path, bytes)
+  if not written then
+    failure.stop("%s", message)
   end
 end
 

@@ -27,30 +27,39 @@ local function size_in(head)
   return a + 256 * (b + 256 * (c + 256 * d))
 end
 
----@param handle file*
----@param bytes string
----@return true? written
----@return string? cause
-function file.append(handle, bytes)
-  local written, cause = handle:write(bytes)
-  if written then
-    written, cause = handle:flush()
+local BLOCK_SIZE = 4096
+
+-- How many zeros a file ends with. A power cut can leave those in place of the last bytes that were written.
+local function zeros_at_end(handle)
+  local size = handle:seek("end")
+  local start = size
+  while start > 0 do
+    local length = math.min(start, BLOCK_SIZE)
+    handle:seek("set", start - length)
+    local zeros = #(handle:read(length) or ""):reverse():match("^%z*")
+    start = start - zeros
+    if zeros < length then
+      break
+    end
   end
-  return written and true or nil, cause
+  return size - start
 end
 
 ---@param handle file*
----@return fun(): any[]? # Gives each record. One that was cut short is the end.
+---@return fun(): any[]? # Gives each record. One that was cut short, or is unsound and ends in those zeros, is the end.
 function file.reader(handle)
   local prefix, cause = handle:read(format.PREFIX_SIZE)
   format.check_prefix(prefix or cause and format.refuse("%s", cause) or "", "replay")
-  local left = handle:seek("end") - format.PREFIX_SIZE
+  local zeros, left = zeros_at_end(handle), handle:seek("end") - format.PREFIX_SIZE
   handle:seek("set", format.PREFIX_SIZE)
   return function()
-    local size = left >= HEAD_SIZE and size_in(handle:read(HEAD_SIZE))
+    local size = left - zeros >= HEAD_SIZE and size_in(handle:read(HEAD_SIZE))
     if size and size <= left - HEAD_SIZE then
       left = left - HEAD_SIZE - size
-      return (format.open(handle:read(size) or ""))
+      local record, fault = format.attempt(format.open, handle:read(size) or "")
+      if record or left >= zeros then
+        return record or format.refuse("%s", fault)
+      end
     end
     left = 0
     return nil

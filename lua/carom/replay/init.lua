@@ -6,6 +6,7 @@ local flat_state = require("carom.replay.flat_state")
 local format = require("carom.snapshot.format")
 local inputs = require("carom.replay.inputs")
 local version = require("carom.version")
+local writing = require("carom.writing")
 
 ---@alias carom.Apply fun(world: carom.World, inputs: any)
 
@@ -74,7 +75,7 @@ local function write(self, bytes)
   elseif io.type(self._file) ~= "file" then
     check.fail("the recorder has been collected")
   end
-  local written, cause = file.append(self._file, bytes)
+  local written, cause = writing.append(self._file, bytes)
   if not written then
     self._file:close()
     self._file, self._failure = nil, ("%s: %s"):format(self._path, cause)
@@ -104,12 +105,13 @@ function replay.record(world, path, options)
     header[#header + 1] = world[name]
   end
   header[SNAPSHOT], header[HAS_FIELDS] = world:snapshot(), options.fields ~= false
-  local handle, message = io.open(path, "wb")
-  local self = { _world = world, _path = path, _file = handle, _failure = message }
+  local self = { _world = world, _path = path }
   self._apply, self._flat_state = options.apply or inputs.apply, header[HAS_FIELDS] and {} or nil
-  if not write(self, format.prefix("replay") .. add_changes(self, header)) then
-    return nil, self._failure
+  local handle, message = writing.begin(path, format.prefix("replay") .. add_changes(self, header))
+  if not handle then
+    return nil, message
   end
+  self._file = handle
   return (setmetatable(self, Recorder))
 end
 
