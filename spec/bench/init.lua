@@ -9,6 +9,7 @@ local BENCHMARKS = {
   { "projectiles", "luajit", "lua5.4" },
   { "walking", "luajit", "lua5.4" },
   { "snapshots", "luajit" },
+  { "growth", "luajit", "lua5.4" },
 }
 
 local CASES = require("spec.bench.cases.init")
