@@ -260,8 +260,8 @@ end
 ---@return string?
 function registry.surface_name(world, slot, surface)
   local tag = world._registry.tags[slot + 1]
-  local names = tag and tag[2]
-  return names and names[surface] or nil
+  local surfaces = tag and tag[2]
+  return surfaces and surfaces[surface] or nil
 end
 
 return registry
