@@ -134,6 +134,16 @@ local function ground_specs(new)
     assert.near(-257.5, scene:read(player.velocity).z, 1e-9)
   end)
 
+  it("has items and balls fall its way too", function()
+    local scene = new()
+    local ceiling, up = scene:solid(-512, -512, 200, 512, 512, 216), scene.world.up_vector
+    local item = scene:player(0, 0, 0, { gravity_direction = up, update = false })
+    local ball = scene:player(100, 0, 0, { gravity_direction = up, update = behaviours.bounce })
+    assert.is_true(behaviours.drop_to_floor(item))
+    scene:run(ball, 192)
+    assert.is_true(item.ground == ceiling and ball.ground == ceiling and ball.sleeping)
+  end)
+
   it("goes right round a sphere without leaving it", function()
     local scene = new()
     scene.world:add(carom.sphere(256 * scene.scale))

@@ -1,4 +1,6 @@
-local check = require("carom").check
+local carom = require("carom")
+
+local check = carom.check
 
 -- In metres: 256 units.
 local DISTANCE = 8
@@ -11,7 +13,7 @@ local DISTANCE = 8
 local function drop_to_floor(self, distance)
   local world, from = check.living(self).world, self.position
   distance = distance == nil and DISTANCE * world.meter or check.between(distance, "distance", 0, 1e12)
-  local trace = self:trace(from, from - world.up_vector * distance)
+  local trace = self:trace(from, from - carom.motion.up(self) * distance)
   if trace.start_solid then
     return false, "start_solid"
   elseif not trace.hit then
