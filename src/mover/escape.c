@@ -1,17 +1,17 @@
 /* The nearest free position is tried first. That search is exact, but its cost explodes in a crowd, and its
- * answer may lie behind a wall. Failing it, the mover looks along a fan of straight lines, each as far as a
- * wall, and takes the one that is soonest clear of everything. */
+ * answer may lie behind a wall. Failing it, the mover tries places on a level spiral that widens by a steady
+ * factor, each as far as the walls let it go, and takes the first that is free. */
 #include "mover/escape.h"
 
-/* Candidates that the exact search may try among characters. */
-enum { CROWD_TRIES = 8 };
+/* The most bodies, and candidates among characters, that the exact search is given. */
+enum { EXACT_BODIES = 3, CROWD_TRIES = 8 };
 
-/* The lines of the fan that are level; one more goes up. */
-enum { FAN_LINES = 8 };
+/* The spiral starts as wide as the mover, and ends about 250 times as wide. */
+enum { SPIRAL_PLACES = 96 };
+static const double SPIRAL_GROWTH = 1.06;
 
-/* A line is first this many times as long as the mover is wide, and grows by that factor until one is clear.
- */
-enum { LENGTH_FACTOR = 4, LENGTH_ROUNDS = 5 };
+/* The cosine and sine of the golden angle, which spreads any run of places evenly round a circle. */
+static const double GOLDEN_COSINE = -0.7373688780783197, GOLDEN_SINE = 0.6754902942615238;
 
 /* The solid entities that the mover may be inside at once and still pass out through. */
 enum { HOLDER_LIMIT = 8 };
@@ -43,83 +43,113 @@ static bool find_walls(const Mover *mover, Walls *walls)
     return unseen.ignore_count > 0;
 }
 
-/* Where a line from the mover first meets a wall. Coming to rest against one, within its skin, is no
- * crossing. */
-static Vec reach_of(Walls *walls, Vec from, Vec to)
+typedef struct {
+    Query *query;
+    int count, most;
+    double limit;
+} Census;
+
+static void count_holder(void *context, uint32_t slot)
+{
+    Census *census = context;
+    Query *query = census->query;
+    if (census->count == census->most)
+        return;
+    collector_begin(&query->collector, &query->sweep, query->mask);
+    query_collect_body(query, slot);
+    census->count += query->collector.held_contents != 0;
+    census->limit = census->count == census->most ? -1 : 1;
+}
+
+int escape_count_holders(Mover *mover, Vec position, int most)
+{
+    Census census = {&mover->query, 0, most, 1};
+    query_aim(&mover->query, position, position);
+    query_visit_bodies(&mover->query, &census.limit, count_holder, &census);
+    return census.count;
+}
+
+/* Coming to rest against a wall, within its skin, is not passing it. */
+static bool passes_wall(Walls *walls, Vec from, Vec to)
 {
     carom_hit hit;
     double skin = walls->query.sweep.skin;
     walls->query.sweep.skin = 0;
     query_trace(&walls->query, from, to, &hit);
     walls->query.sweep.skin = skin;
-    return hit.position;
+    return hit.hit;
 }
 
-/* Each body has its fan turned by another angle, so that a crowd spreads into a disc and not a star. The
- * angle comes from the golden ratio and the tangent of its half, which needs no trigonometry. */
-static void spread_fan(const Mover *mover, Vec lines[FAN_LINES + 1])
+/* Takes the end of a move if that is free. The move follows the first wall in its way, as along a corridor.
+ */
+static bool try_place(Mover *mover, Walls *walls, Vec move)
 {
-    const double golden = 0.6180339887498949, eighth_turn = 0.41421356237309503;
-    double share = (double)mover->query.mover->id * golden, tangent = (share - floor(share)) * eighth_turn;
-    Vec slant = vec_abs(mover->up);
-    Vec first = vec_unit(mover_level(mover, vec_axis(slant.x < slant.y || slant.x < slant.z ? 0 : 1, 1)));
-    Vec line = vec_unit(
-        vec_along(vec_scale(first, 1 - tangent * tangent), vec_cross(mover->up, first), 2 * tangent));
-    for (int i = 0; i < FAN_LINES; i++) {
-        lines[i] = line;
-        line = vec_unit(vec_add(line, vec_cross(mover->up, line)));
+    carom_hit hit;
+    query_trace(&walls->query, mover->at.position, vec_add(mover->at.position, move), &hit);
+    if (hit.hit && !hit.all_solid) {
+        Vec rest = clip_to_surfaces(vec_scale(move, 1 - hit.fraction), &hit.normal, 1, mover_noise(mover));
+        query_trace(&walls->query, hit.position, vec_add(hit.position, rest), &hit);
     }
-    lines[FAN_LINES] = mover->up;
+    if (escape_count_holders(mover, hit.position, 1))
+        return false;
+    mover->at.position = hit.position;
+    return true;
 }
 
-/* How far along a line the mover is first clear, if that is within the length and before any wall. */
-static bool clears_along(Query *query, Walls *walls, Vec from, Vec line, double *length)
+static Vec turned(const Mover *mover, Vec level, double cosine, double sine)
 {
-    Vec to = reach_of(walls, from, vec_along(from, line, *length));
-    SolidSpan span;
-    query_aim(query, from, to);
-    if (!query_next_span(query, false, &span) || span.leave >= 1)
-        return false;
-    double distance = span.leave * vec_length(vec_sub(to, from)) + query->sweep.skin;
-    Vec end = vec_along(from, line, distance);
-    if (distance >= *length || !vec_equal(reach_of(walls, from, end), end) || query_contents(query, end))
-        return false;
-    *length = distance;
-    return true;
+    return vec_along(vec_scale(level, cosine), vec_cross(mover->up, level), sine);
+}
+
+/* Each body's spiral starts in a direction of its own, or a crowd would queue for the same places. */
+static Vec first_direction(const Mover *mover)
+{
+    const double golden_ratio = 0.6180339887498949;
+    double share = (double)mover->query.mover->id * golden_ratio, tangent = 2 * (share - floor(share)) - 1;
+    Vec slant = vec_abs(mover->up);
+    Vec level = mover_level(mover, vec_axis(slant.x < slant.y || slant.x < slant.z ? 0 : 1, 1));
+    /* Two equal turns, each given by the tangent of its half, cover the circle without trigonometry. */
+    for (int turn = 0; turn < 2; turn++)
+        level = turned(mover, level, 1 - tangent * tangent, 2 * tangent);
+    return vec_unit(level);
 }
 
 /* Upward is the last resort, or a crowd would become a tower. */
-static bool fan_out(Mover *mover, Walls *walls)
+static bool spiral_out(Mover *mover, Walls *walls)
 {
-    Vec lines[FAN_LINES + 1];
-    const Vec *best = NULL;
-    double length = 2 * vec_largest(mover->query.sweep.half) + mover_skin(mover);
-    spread_fan(mover, lines);
-    for (int round = 0; !best && round < LENGTH_ROUNDS; round++) {
-        length *= LENGTH_FACTOR;
-        for (int i = 0; i < FAN_LINES; i++)
-            if (clears_along(&mover->query, walls, mover->at.position, lines[i], &length))
-                best = &lines[i];
+    Vec direction = first_direction(mover);
+    Interval across = mover_extent(mover, direction);
+    double width = across.high - across.low + TOUCH_SKINS * mover_skin(mover), radius = width;
+    for (int place = 0; place < SPIRAL_PLACES; place++) {
+        if (try_place(mover, walls, vec_scale(direction, radius)))
+            return true;
+        direction = turned(mover, direction, GOLDEN_COSINE, GOLDEN_SINE);
+        radius *= SPIRAL_GROWTH;
     }
-    if (!best &&
-        !clears_along(&mover->query, walls, mover->at.position, *(best = &lines[FAN_LINES]), &length))
-        return false;
-    mover->at.position = vec_along(mover->at.position, *best, length);
-    return true;
+    for (int widths = 1; widths * width < radius; widths *= 2)
+        if (try_place(mover, walls, vec_scale(mover->up, widths * width)))
+            return true;
+    return false;
 }
 
 EscapeStatus escape(Mover *mover)
 {
+    Vec start = mover->at.position, nearest = start;
+    int holders = escape_count_holders(mover, start, EXACT_BODIES + 1);
+    if (holders == 0)
+        return ESCAPE_FOUND;
     Walls walls;
-    Vec nearest = mover->at.position;
     bool in_solid = find_walls(mover, &walls);
-    bool in_crowd = !in_solid || query_contents(&mover->query, nearest) & CAROM_BODY;
-    EscapeStatus status = depenetrate(&mover->query, in_crowd ? CROWD_TRIES : DEPENETRATE_TRIES, &nearest);
+    EscapeStatus status = ESCAPE_NONE;
+    if (holders <= EXACT_BODIES || in_solid) {
+        bool in_crowd = query_contents(&mover->query, start) & CAROM_BODY;
+        status = depenetrate(&mover->query, in_crowd ? CROWD_TRIES : DEPENETRATE_TRIES, &nearest);
+    }
     if (status == ESCAPE_NO_MEMORY)
         return status;
-    if (status == ESCAPE_FOUND && vec_equal(reach_of(&walls, mover->at.position, nearest), nearest)) {
+    if (status == ESCAPE_FOUND && !passes_wall(&walls, start, nearest)) {
         mover->at.position = nearest;
         return ESCAPE_FOUND;
     }
-    return fan_out(mover, &walls) ? ESCAPE_FOUND : ESCAPE_NONE;
+    return spiral_out(mover, &walls) ? ESCAPE_FOUND : ESCAPE_NONE;
 }

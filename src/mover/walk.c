@@ -293,7 +293,11 @@ static void attempt(Walker *walker, const Body *body, Vec wish)
     walker->ground_surface = 0;
     walker->wall = NULL;
     mover_gather(mover, wish);
-    if (options->mode == CAROM_WALK) {
+    /* Deep in a pile, each trace would test all of it. */
+    if (UNLIKELY(!mover->query.nearby) &&
+        escape_count_holders(mover, mover->at.position, NEARBY_BODIES + 1) > NEARBY_BODIES) {
+        mover->trapped = true;
+    } else if (options->mode == CAROM_WALK) {
         move_walking(walker);
     } else if (options->mode == CAROM_SKATE) {
         move_skating(walker);
@@ -309,7 +313,7 @@ static NOINLINE bool attempt_freed(Walker *walker, carom_world *world, carom_bod
     Mover *mover = &walker->mover;
     const Body *body = world_body(world, slot);
     mover->at = (MoverMark){body->pose.position, 1, 0, 0};
-    EscapeStatus status = query_contents(&mover->query, mover->at.position) ? escape(mover) : ESCAPE_FOUND;
+    EscapeStatus status = escape(mover);
     Vec free = mover->at.position;
     if (status == ESCAPE_NO_MEMORY || (!vec_equal(free, body->pose.position) &&
                                        !carom_body_set_position(world, slot, free.x, free.y, free.z)))

@@ -6,6 +6,7 @@ enum { CANDIDATE_ROOM = 4 * NEARBY_BODIES };
 
 typedef struct {
     const carom_world *world;
+    double limit; /* lowered to end the traversal */
     size_t count;
     carom_body slots[CANDIDATE_ROOM];
 } Candidates;
@@ -16,6 +17,7 @@ static void list_candidate(void *context, uint32_t slot)
     Candidates *candidates = context;
     prefetch(world_body(candidates->world, (carom_body)slot), BODY_SHAPE_BYTES);
     candidates->slots[candidates->count++ % CANDIDATE_ROOM] = (carom_body)slot;
+    candidates->limit = candidates->count > CANDIDATE_ROOM ? -1 : 1;
 }
 
 /* False if there is no room for it. */
@@ -44,17 +46,17 @@ void query_gather(Query *query, Bounds region, Nearby *nearby)
     query->nearby = NULL;
     if (query_looks_back(query))
         return;
-    const double limit = 1;
     Candidates candidates;
     SweptAabb box = {bounds_center(region), {0, 0, 0}, bounds_half(region)};
     candidates.world = world;
+    candidates.limit = 1;
     candidates.count = nearby->count = nearby->pieces.count = 0;
     nearby->region = region;
     nearby->mask = query->mask;
     for (int layer = LAYER_SOLIDS; layer <= LAYER_TRIGGERS; layer++)
         if (world->layers[layer].bvh.contents & query->mask)
-            world->kernels->visit(&world->layers[layer].bvh, &box, query->mask, &limit, list_candidate,
-                                  &candidates);
+            world->kernels->visit(&world->layers[layer].bvh, &box, query->mask, &candidates.limit,
+                                  list_candidate, &candidates);
     bool fits = candidates.count <= CANDIDATE_ROOM &&
                 (world->terrain.body == NO_BODY || gather_body(query, world->terrain.body, region, nearby));
     for (size_t i = 0; fits && i < candidates.count; i++) {
