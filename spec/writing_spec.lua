@@ -23,7 +23,7 @@ describe("a write that fails", function()
     end)
   end
 
-  for _, name in ipairs({ "export", "render", "walkable" }) do
+  for _, name in ipairs({ "export", "render --size 16x16", "walkable" }) do
     it("leaves the former file of carom " .. name, function()
       assert_harmless(function(path)
         return ("lua/bin/carom %s spec/fixtures/stored/room.map -o %s"):format(name, quote(path))

@@ -7,12 +7,12 @@ static bool sooner(const TimedCall *a, const TimedCall *b)
     return timer_sooner(&a->due, &b->due) || (!timer_sooner(&b->due, &a->due) && a->key < b->key);
 }
 
-int carom_body_add_call(carom_world *world, carom_body slot, double time, double earliest_tick, double key)
+int carom_body_add_call(carom_world *world, carom_body body, double time, double earliest_tick, double key)
 {
     if (!ARRAY_RESERVE(world->calls, world->calls.count + 1))
         return false;
     double tick = greater(schedule_due_tick(world, time), earliest_tick);
-    TimedCall *heap = world->calls.items, call = {{tick, time, world_reference(world, slot)}, key};
+    TimedCall *heap = world->calls.items, call = {{tick, time, world_reference(world, body)}, key};
     size_t place = world->calls.count++;
     for (; place > 0 && sooner(&call, &heap[(place - 1) / 2]); place = (place - 1) / 2)
         heap[place] = heap[(place - 1) / 2];
