@@ -93,6 +93,27 @@ describe("a rewind", function()
     assert.equal(thing.position, (thing:interpolated(0)))
   end)
 
+  it("follows a table whose keys change between refills, whatever they are", function()
+    local world, thing = plain_world()
+    local KEYS =
+      { "a", "_hidden", 1, 2, 0, 0.5, 300, true, "", '"]] end\0\r\n%d', "\255", carom.vec3(1, 2, 3), thing }
+    local pick, checkpoint = random(4), nil
+    local function change()
+      for _, target in ipairs({ thing, thing.bag, world.state }) do
+        target[KEYS[pick(pick(#KEYS))]] = ({ 7, false, "text", carom.vec3(1, 0, 0), {} })[pick(10)]
+      end
+    end
+    thing.bag = {}
+    for _ = 1, 300 do
+      change()
+      checkpoint = world:checkpoint(checkpoint)
+      local checksum = world:checksum()
+      change()
+      world:rewind(checkpoint)
+      assert.equal(checksum, world:checksum())
+    end
+  end)
+
   it("copies nesting of any depth, and long lists", function()
     local world, chain, list = plain_world(), nil, {}
     for index = 1, 20000 do

@@ -49,7 +49,7 @@ static int new_copy(lua_State *L)
 static Sighting *probe(Sighting *seen, size_t capacity, const void *address)
 {
     const uint64_t golden = 0x9E3779B97F4A7C15U;
-    size_t at = (size_t)((uintptr_t)address * golden >> 32U) & (capacity - 1);
+    size_t at = (size_t)(((uintptr_t)address * golden >> 32U) * capacity >> 32U);
     while (seen[at].address && seen[at].address != address)
         at = (at + 1) & (capacity - 1);
     return &seen[at];

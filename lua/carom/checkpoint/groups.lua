@@ -12,17 +12,9 @@ local groups = {}
 
 ---@return carom.SavedGroup
 function groups.new()
-  local bodies = core.checkpoint_new_bodies()
-  return {
-    states = {},
-    entities = {},
-    slots = {},
-    count = 0,
-    often = {},
-    rare = {},
-    bodies = bodies,
-    roster = false,
-  }
+  local group = states.new() --[[@as carom.SavedGroup]]
+  group.entities, group.slots, group.bodies, group.roster = {}, {}, core.checkpoint_new_bodies(), false
+  return group
 end
 
 local function choose(group, members)

@@ -18,7 +18,12 @@ local function renew_functions(saved, world)
   local function renew(former)
     return classes.catalog(world).values[classes.function_name(world, former)] or former
   end
-  tables.renew(saved.copy, renew)
+  local tape = saved.copy.tape
+  for at = 1, saved.copy.length do
+    if type(tape[at]) == "function" then
+      tape[at] = renew(tape[at])
+    end
+  end
   states.renew(saved.active, renew)
   states.renew(saved.removed, renew)
 end

@@ -47,12 +47,14 @@ local save = {}
 ---@param world carom.World
 ---@return carom.CheckpointContents
 function save.new(world)
+  local removed = states.new() --[[@as carom.SavedRemoved]]
+  removed.numbers = {}
   return {
     world = world,
     random = {},
     queues = core.checkpoint_new_queues(),
     active = groups.new(),
-    removed = { removed = true, states = {}, count = 0, often = {}, rare = {}, numbers = {} },
+    removed = removed,
     leavers = {},
     kept = {},
     copied = {},

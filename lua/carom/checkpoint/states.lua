@@ -12,9 +12,9 @@ local unroll = require("carom.snapshot.unroll")
 ---@class carom.SavedStates
 ---@field states carom.EntityState[]
 ---@field count integer
----@field often any[] For each state, its revision and the fields that are not rare.
----@field rare any[]
----@field removed? true Whether they are of removed entities, which have no bodies.
+---@field revisions integer[]
+---@field often table<string, any[]> A list for each field that is not rare.
+---@field rare any[] All the others, state by state.
 
 local states = {}
 
@@ -67,52 +67,73 @@ local put_rare = unroll.compile(
   { NONE = NONE, rawequal = rawequal }
 )
 
+-- Through the FFI `rawget` is free, and a field that the state lacks is slow to read. Elsewhere it is the reverse.
+local RAW = backend.name == "ffi"
+local READ = RAW and 'rawget(state, "$name")' or "state.$name"
+
+local SAVE_ENTITY = [[
+
+of_$name[index] = value or false
+if value and not value.valid then meet(context, value) end]]
+
 local function save_field(field)
-  if field.type ~= "entity" then
-    return "often[at + $place] = state.$name or false"
+  if field.type == "entity" then
+    return "value = " .. READ .. SAVE_ENTITY
   end
-  return [[
-    value = state.$name or false
-    often[at + $place] = value
-    if value and not value.valid then meet(context, value) end]]
+  return "of_$name[index] = " .. READ .. ((RAW or field.default == nil) and " or false" or "")
 end
 
 local function put_field(field)
-  if field.default then
-    return "state.$name = often[at + $place]"
+  if field.default and not RAW then
+    return "state.$name = of_$name[index]"
   end
-  return "value = often[at + $place] if value or state.$name then state.$name = value or nil end"
+  return ("value = of_$name[index] if value or %s then state.$name = value or nil end"):format(READ)
 end
 
-local LOOP = [[
-local states, often, rare, value = saved.states, saved.often, saved.rare, nil
-for index = 1, saved.count do
-  local state, at = states[index], (index - 1) * %d + 1]]
+local function loop(list)
+  return table.concat({
+    unroll.each(list, "local of_$name = saved.often.$name"),
+    "local states, revisions, rare, value = saved.states, saved.revisions, saved.rare, nil",
+    "for index = 1, saved.count do local state = states[index]",
+  }, "\n")
+end
 
 local function saver(list)
   return unroll.compile("saved, meet, context", {
-    LOOP:format(#list + 1),
+    loop(list),
     "local revision = state._saved_revision or revise(state)",
-    ("if often[at] ~= revision then save_rare(state, rare, (index - 1) * %d) often[at] = revision end"):format(
-      #RARE
-    ),
-    each(list, save_field),
+    "if revisions[index] ~= revision then",
+    ("save_rare(state, rare, (index - 1) * %d) revisions[index] = revision"):format(#RARE),
+    "end",
+    unroll.each(list, save_field),
     "end",
   }, { revise = revise, save_rare = save_rare })
 end
 
+-- Code that takes a sleeper out of its ground's riders.
+local STOP_RIDING = ("if %s then ride(state, nil) end"):format((READ:gsub("%$name", "sleeping")))
+
 local function putter(list, before, revised, after)
   return unroll.compile("saved", {
-    LOOP:format(#list + 1),
+    loop(list),
     before,
-    each(list, put_field),
-    "if state._saved_revision ~= often[at] then",
-    ("put_rare(state, rare, (index - 1) * %d) state._saved_revision = often[at]"):format(#RARE),
+    unroll.each(list, put_field),
+    "if state._saved_revision ~= revisions[index] then",
+    ("put_rare(state, rare, (index - 1) * %d) state._saved_revision = revisions[index]"):format(#RARE),
     revised,
     "end",
     after,
     "end",
   }, { put_rare = put_rare, ride = body.ride, tag = registry.tag })
+end
+
+---@return carom.SavedStates
+function states.new()
+  local often = {}
+  for _, field in ipairs(OFTEN) do
+    often[field.name] = {}
+  end
+  return { states = {}, count = 0, revisions = {}, often = often, rare = {} }
 end
 
 ---Each of these fills the lists from `saved.states`, and calls `meet` with each removed entity that one names.
@@ -127,10 +148,9 @@ states.save_removed = saver(OFTEN)
 ---@type fun(saved: carom.SavedStates)
 states.put_living = putter(
   OF_LIVING,
-  "if state.sleeping then ride(state, nil) end"
-    .. (#OF_LIVING < #OFTEN and " state.position, state.velocity = nil, nil" or ""),
+  STOP_RIDING .. (RAW and " state.position, state.velocity = nil, nil" or ""),
   "tag(state)",
-  "if state.sleeping then ride(state, true) end"
+  "if of_sleeping[index] then ride(state, true) end"
 )
 
 ---@type fun(saved: carom.SavedStates)
@@ -150,12 +170,11 @@ states.meet_named = unroll.compile("state, meet, context", { unroll.each(schema,
 ---@param saved carom.SavedStates
 ---@param renew fun(former: function): function
 function states.renew(saved, renew)
-  local rare, often = saved.rare, saved.often
-  local stride = #(saved.removed and OFTEN or OF_LIVING) + 1
+  local rare = saved.rare
   for at = 1, saved.count * #RARE do
     if type(rare[at]) == "function" then
       last_revision = last_revision + 1
-      rare[at], often[math.floor((at - 1) / #RARE) * stride + 1] = renew(rare[at]), last_revision
+      rare[at], saved.revisions[math.ceil(at / #RARE)] = renew(rare[at]), last_revision
     end
   end
 end

@@ -57,16 +57,4 @@ function tables.put(copy, targets, count, first)
   core.copy_put(copy.handle, copy.tape, targets, count, first)
 end
 
----Replaces each function among the keys and values.
----@param copy carom.TableCopy
----@param renew fun(former: function): function
-function tables.renew(copy, renew)
-  local tape = copy.tape
-  for at = 1, copy.length do
-    if type(tape[at]) == "function" then
-      tape[at] = renew(tape[at])
-    end
-  end
-end
-
 return tables

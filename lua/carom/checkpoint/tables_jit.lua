@@ -1,65 +1,51 @@
 -- A deep copy of scripts' tables, for LuaJIT with its compiler on. checkpoint/tables.lua describes the functions.
 --
--- The tables are numbered as they are met, breadth first, and their keys and values go to two flat lists. The loops
--- over a table's keys are left to the interpreter, which runs them several times as fast as Lua's C API does, and
--- which has no release that gets them wrong. All other loops are flat, and compile to a few traces whatever the
--- tables hold.
+-- The tables are numbered as they are met, breadth first. Most have the layout that their number had when the copy
+-- was last filled. To be sure of that it is enough to count a table's keys, and to find each of the layout's in it.
 local clear_table = require("table.clear")
-local new_table = require("table.new")
+local layouts = require("carom.checkpoint.layouts")
 local stored_keys = require("carom.stored_keys")
 local vec3 = require("carom.vec3")
 
 ---@class carom.JitTableCopy: carom.TableCopy
----@field keys any[]
----@field values any[]
----@field ends integer[] For each table, from 0: its last place in those lists.
----@field tables table[]
+---@field layouts carom.TableLayout[] For each table.
+---@field starts integer[] For each, the place on the tape before its first.
+---@field ends integer[] And its last.
 ---@field count integer Of the tables.
----@field read integer How many of them are in the lists.
----@field linked integer[] The numbers of those that were met as a key or a value.
+---@field read integer How many of them are on the tape.
+---@field numbers table<table, integer> Of those that were met as a key or a value, and of the first.
+---@field linked integer[] The numbers of the former.
 ---@field linked_count integer
----@field links integer[] Pairs: a place, negated for a key, and the number of the table that is there.
+---@field links integer[] Pairs: a place on the tape, and the number of the table that is there.
 ---@field link_count integer
 ---@field odd_count integer
----@field numbers table<table, integer>
 
-local getmetatable, next, rawset, type = getmetatable, next, rawset, type
-local is_hidden, is_vector = stored_keys.hidden, vec3.is
+local getmetatable, next, type = getmetatable, next, type
+local is_hidden, is_vector, GENERAL = stored_keys.hidden, vec3.is, layouts.GENERAL
 
 local tables = {}
 
--- Takes the place of a key that is not stored.
-local HIDDEN = "_"
+-- Scratch: a count of keys for each table, and the numbers of those that have changed their layouts.
+local counts, misfits = {}, {}
 
 function tables.new()
   return {
-    keys = {},
-    values = {},
-    ends = { [0] = 0 },
+    tape = {},
     tables = {},
+    layouts = {},
+    starts = {},
+    ends = {},
+    numbers = {},
     linked = {},
     links = {},
     odd = {},
-    numbers = {},
   }
 end
 
 function tables.begin(copy, state)
   clear_table(copy.numbers)
   copy.tables[1], copy.numbers[state] = state, 1
-  copy.count, copy.read, copy.linked_count, copy.link_count = 1, 0, 0, 0
-end
-
-local function read_tables(list, first, last, keys, values, ends)
-  local at = ends[first - 1]
-  for number = first, last do
-    for key, value in next, list[number] do
-      at = at + 1
-      keys[at] = key
-      values[at] = value
-    end
-    ends[number] = at
-  end
+  copy.count, copy.read, copy.length, copy.linked_count, copy.link_count = 1, 0, 0, 0, 0
 end
 
 local function link(copy, place, value)
@@ -84,63 +70,74 @@ local function examine(copy, place, value)
   end
 end
 
-local function examine_places(copy, first, last)
-  local keys, values = copy.keys, copy.values
-  for at = first, last do
-    local key = keys[at]
-    if is_hidden(key) then
-      keys[at], values[at] = HIDDEN, false
-    else
-      examine(copy, -at, key)
-      examine(copy, at, values[at])
+local function count_keys(list, first, last)
+  local into = counts
+  for number = first, last do
+    local count = 0
+    for _ in next, list[number] do
+      count = count + 1
     end
+    into[number] = count
+  end
+end
+
+local function read(copy, number, layout)
+  local start = copy.length
+  local last = layout.save(copy.tables[number], copy.tape, start, examine, copy)
+  if last then
+    copy.starts[number], copy.ends[number], copy.length = start, last, last
+  end
+  return last
+end
+
+local function read_as_before(copy, first, last)
+  local missed = 0
+  for number = first, last do
+    local layout = copy.layouts[number] or GENERAL
+    if layout.count ~= counts[number] or not read(copy, number, layout) then
+      missed = missed + 1
+      misfits[missed] = number
+    end
+  end
+  return missed
+end
+
+local function read_misfits(copy, missed)
+  for index = 1, missed do
+    local number = misfits[index]
+    copy.layouts[number] = layouts.of(copy.tables[number], counts[number])
+    read(copy, number, copy.layouts[number])
   end
 end
 
 function tables.add(copy, given, count)
-  local list, ends, first = copy.tables, copy.ends, copy.count + 1
+  local list, first_given = copy.tables, copy.count + 1
   for index = 1, count do
-    list[first + index - 1] = given[index]
+    list[first_given + index - 1] = given[index]
   end
   copy.count, copy.odd_count = copy.count + count, 0
   while copy.read < copy.count do
-    local read, last = copy.read, copy.count
-    read_tables(list, read + 1, last, copy.keys, copy.values, ends)
+    local first, last = copy.read + 1, copy.count
+    count_keys(list, first, last)
+    read_misfits(copy, read_as_before(copy, first, last))
     copy.read = last
-    examine_places(copy, ends[read] + 1, ends[last])
   end
-  return first, copy.odd_count
+  return first_given, copy.odd_count
 end
 
--- Gives how many keys it set.
 local function write(copy, target, number)
-  local keys, values, written = copy.keys, copy.values, 0
-  for at = copy.ends[number - 1] + 1, copy.ends[number] do
-    local key = keys[at]
-    if key ~= HIDDEN then
-      rawset(target, key, values[at])
-      written = written + 1
-    end
-  end
-  return written
+  return (copy.layouts[number].write(target, copy.tape, copy.starts[number], copy.ends[number]))
 end
 
 function tables.build(copy, state)
-  local list, linked, links, ends, keys = copy.tables, copy.linked, copy.links, copy.ends, copy.keys
+  local list, linked, links, tape = copy.tables, copy.linked, copy.links, copy.tape
   list[1] = state
   for index = 1, copy.linked_count do
     local number = linked[index]
-    local start = ends[number - 1]
-    local size = ends[number] - start
-    list[number] = keys[start + 1] == 1 and new_table(size, 0) or new_table(0, size)
+    list[number] = copy.layouts[number].make(tape, copy.starts[number], copy.ends[number])
   end
   for at = 1, copy.link_count, 2 do
-    local place = links[at]
-    if place > 0 then
-      copy.values[place] = list[links[at + 1]]
-    else
-      keys[-place] = list[links[at + 1]]
-    end
+    tape[links[at]] = list[links[at + 1]]
   end
   for index = 1, copy.linked_count do
     write(copy, list[linked[index]], linked[index])
@@ -163,8 +160,9 @@ local function count_stored(target)
   return count
 end
 
--- Takes away the keys that the targets have gained.
-local function prune(copy, targets, count, first, written)
+-- Takes away the keys that the targets have gained. `counts` has how many each should have.
+local function prune(copy, targets, count, first)
+  local written = counts
   for index = 1, count do
     local target, left = targets[index], written[index]
     for _ in next, target do
@@ -177,27 +175,15 @@ local function prune(copy, targets, count, first, written)
   end
 end
 
-local written = {}
-
 function tables.put(copy, targets, count, first)
   for index = 1, count do
-    written[index] = write(copy, targets[index], first + index - 1)
+    counts[index] = write(copy, targets[index], first + index - 1)
   end
-  prune(copy, targets, count, first, written)
+  prune(copy, targets, count, first)
 end
 
-function tables.renew(copy, renew)
-  for _, list in ipairs({ copy.keys, copy.values }) do
-    for at = 1, copy.ends[copy.count] do
-      if type(list[at]) == "function" then
-        list[at] = renew(list[at])
-      end
-    end
-  end
-end
-
-for _, traversal in ipairs({ read_tables, clear, count_stored, prune }) do
-  package.loaded.jit.off(traversal)
+for _, interpreted in ipairs({ count_keys, read_misfits, clear, count_stored, prune }) do
+  package.loaded.jit.off(interpreted)
 end
 
 return tables
