@@ -86,7 +86,7 @@ void carom_world_trace(const carom_world *world, carom_body mover, const carom_s
 uint32_t carom_world_contents(const carom_world *world, carom_body mover, const carom_shape *shape,
                               uint32_t mask, const carom_filter *filter, double x, double y, double z);
 
-void carom_world_slide(const carom_world *world, carom_body mover, const carom_shape *shape, uint32_t mask,
+void carom_world_slide(const carom_world *world, carom_body body, const carom_shape *shape, uint32_t mask,
                        const carom_filter *filter, carom_slide *slide, double from_x, double from_y,
                        double from_z, double by_x, double by_y, double by_z);
 

@@ -81,7 +81,7 @@ carom_hit *mover_advance(Mover *mover, Vec move);
 
 /* Moves the body to where the mover has got, tells the triggers of each leg, and queues each hit as an impact
  * at the body's velocity. Gives CAROM_MOVED or CAROM_STAYED, or 0 when memory runs out. */
-int mover_commit(Mover *mover, carom_world *world, carom_body body);
+int mover_commit(Mover *mover, carom_world *world, carom_body slot);
 
 /* From where to where the shape lies along a unit direction, measured from its origin. */
 Interval mover_extent(const Mover *mover, Vec direction);

@@ -1,14 +1,14 @@
 /* What a body can tell of its own size and surroundings. */
 #include "mover/mover.h"
 
-void carom_body_extent(const carom_world *world, carom_body slot, const carom_shape *shape, double *extent,
+void carom_body_extent(const carom_world *world, carom_body slot, const carom_shape *shape, double *numbers,
                        double x, double y, double z)
 {
     Mover mover;
     mover_begin(&mover, world, slot, shape, 0, NULL, vec_all(0));
     Interval interval = mover_extent(&mover, vec_unit(vec(x, y, z)));
-    extent[0] = interval.low;
-    extent[1] = interval.high;
+    numbers[0] = interval.low;
+    numbers[1] = interval.high;
 }
 
 /* Most levels have few such contents or none, so this is mostly over before it has placed the body. */
