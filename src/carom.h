@@ -36,6 +36,7 @@ typedef struct carom_hit {
     carom_vec3 position, normal, point;
     carom_vec3 velocity; /* the mover's, where `moved` is set */
     uint32_t contents, surface;
+    uint32_t piece; /* counted from 1; 0 if there is none */
     carom_body body;
     uint8_t hit, start_solid, all_solid, moved; /* 0 or 1 */
 } carom_hit;

@@ -11,6 +11,7 @@ local backend = require("carom.backend")
 ---@field entity? carom.Entity
 ---@field contents integer
 ---@field surface? string The texture or material name.
+---@field piece? integer Which triangle, brush or part of the entity's shape was hit, counted from 1.
 ---@field start_solid boolean
 ---@field all_solid boolean
 ---@field velocity? carom.Vec3 After an entity's move: its velocity before it.

@@ -136,12 +136,13 @@ enum {
     SURFACE,
     CONTENTS,
     START_SOLID,
-    ALL_SOLID
+    ALL_SOLID,
+    PIECE
 };
 
-static const char *const result_fields[] = {"hit",      "fraction",    "position", "normal",
-                                            "point",    "velocity",    "entity",   "surface",
-                                            "contents", "start_solid", "all_solid"};
+static const char *const result_fields[] = {"hit",      "fraction",    "position",  "normal",
+                                            "point",    "velocity",    "entity",    "surface",
+                                            "contents", "start_solid", "all_solid", "piece"};
 
 /* The table of methods also maps each field's name to its number. */
 static int result_index(lua_State *L)
@@ -175,6 +176,9 @@ static int result_index(lua_State *L)
         return push_flag(L, hit->start_solid);
     case ALL_SOLID:
         return push_flag(L, hit->all_solid);
+    case PIECE:
+        lua_pushinteger(L, hit->piece);
+        return hit->piece != 0;
     default:
         return 1;
     }

@@ -38,7 +38,7 @@ INLINE void instance_turn_triangle(const Instance *instance, Vec corners[3])
 /* Whether the piece is a triangle, and if so its corners, in the coordinates of instance_piece. */
 INLINE bool instance_triangle(const Instance *instance, uint32_t piece, Vec corners[3])
 {
-    if (!shape_triangle(instance->shape, piece, corners))
+    if (!shape_triangle(instance->shape, piece, instance->up, corners))
         return false;
     instance_turn_triangle(instance, corners);
     return true;

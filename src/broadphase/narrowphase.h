@@ -196,7 +196,8 @@ static NOINLINE void narrowphase_composite(Narrowphase *phase, BvhTraversal *tra
                         .limit = &phase->collector->limit,
                         .visitor = narrowphase_any_piece,
                         .context = phase,
-                        .traverse = traverse};
+                        .traverse = traverse,
+                        .up = instance->up};
     instance->shape->ops->visit_pieces(instance->shape, &query);
 }
 

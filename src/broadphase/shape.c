@@ -64,7 +64,7 @@ void shape_visit_all(const carom_shape *shape, uint32_t mask, BvhVisitor *visito
     SweptAabb everywhere = {vec_all(0), vec_all(0), vec_all(COORDINATE_LIMIT)};
     if (shape_is_composite(shape))
         shape->ops->visit_pieces(shape,
-                                 &(PieceQuery){everywhere, mask, &limit, visitor, context, bvh_visit_all});
+                                 &(PieceQuery){everywhere, mask, &limit, visitor, context, bvh_visit_all, 2});
     else if (mask)
         visitor(context, 0);
 }

@@ -26,10 +26,11 @@ typedef struct {
     BvhVisitor *visitor;
     void *context;
     BvhTraversal *traverse; /* the one to use, if the shape keeps its pieces in a BVH */
+    int up;
 } PieceQuery;
 
 /* What a type of shape can do. All is in the shape's own coordinates: position, rotation and scale are the
- * caller's to apply. `up` is the world's up axis, along which a capsule lies. */
+ * caller's to apply. `up` is the world's up axis, along which a capsule lies and a height field rises. */
 typedef struct {
     /* A piece that is not a triangle. A convex shape is its own only piece, number 0. The result may point
      * into the shape. */
@@ -54,7 +55,7 @@ typedef struct {
     void (*visit_pieces)(const carom_shape *shape, const PieceQuery *query);
 
     /* Optional. Whether the piece is a triangle, and if so its corners, anticlockwise from the front. */
-    bool (*triangle)(const carom_shape *shape, uint32_t piece, Vec corners[3]);
+    bool (*triangle)(const carom_shape *shape, uint32_t piece, int up, Vec corners[3]);
 
     uint32_t (*contents)(const carom_shape *shape, uint32_t piece);
 
@@ -98,9 +99,9 @@ INLINE bool shape_can_turn(const carom_shape *shape)
 }
 
 /* Whether the piece is a triangle, and if so its corners. */
-INLINE bool shape_triangle(const carom_shape *shape, uint32_t piece, Vec corners[3])
+INLINE bool shape_triangle(const carom_shape *shape, uint32_t piece, int up, Vec corners[3])
 {
-    return shape->ops->triangle && shape->ops->triangle(shape, piece, corners);
+    return shape->ops->triangle && shape->ops->triangle(shape, piece, up, corners);
 }
 
 /* A convex shape under a matrix or NULL. The matrix must scale a sphere or capsule evenly. */

@@ -38,8 +38,9 @@ static void visit_pieces(const carom_shape *shape, const PieceQuery *query)
     query->traverse(&model->bvh, &query->swept, query->mask, query->limit, query->visitor, query->context);
 }
 
-static bool piece_triangle(const carom_shape *shape, uint32_t piece, Vec corners[3])
+static bool piece_triangle(const carom_shape *shape, uint32_t piece, int up, Vec corners[3])
 {
+    (void)up;
     const Model *model = shape->data;
     if (piece < model->brushes.list.count)
         return false;

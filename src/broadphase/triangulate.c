@@ -91,7 +91,7 @@ static bool append_round(Corners *corners, const Convex *solid)
 bool triangulate_piece(Corners *corners, const carom_shape *shape, uint32_t piece, int up)
 {
     Vec points[3];
-    if (shape_triangle(shape, piece, points))
+    if (shape_triangle(shape, piece, up, points))
         return append(corners, points[0], points[1], points[2]);
     Convex solid = shape->ops->convex(shape, piece, up);
     return solid.radius > 0 ? append_round(corners, &solid) : append_polytope(corners, &solid);

@@ -30,9 +30,10 @@ void row_from_contact(const carom_contact *contact, double row[CONTACT_ROW])
     double numbers[] = {contact->kind, contact->ids[0], contact->ids[1],  hit->fraction,  hit->contents,
                         hit->surface,  hit->hit,        hit->start_solid, hit->all_solid, hit->moved};
     Vec vectors[] = {hit->position, hit->normal, hit->point, hit->moved ? hit->velocity : vec_all(0)};
-    static_assert(sizeof numbers + sizeof vectors == CONTACT_ROW * sizeof(double), "they fill the row");
+    static_assert(sizeof numbers + sizeof vectors == (CONTACT_ROW - 1) * sizeof(double), "the piece is last");
     memcpy(row, numbers, sizeof numbers);
     memcpy(row + COUNT_OF(numbers), vectors, sizeof vectors);
+    row[CONTACT_ROW - 1] = hit->piece;
 }
 
 bool row_to_contact(const carom_world *world, const double row[CONTACT_ROW], carom_contact *contact)
@@ -54,6 +55,7 @@ bool row_to_contact(const carom_world *world, const double row[CONTACT_ROW], car
                      .normal = vec_from(row + 13),
                      .point = vec_from(row + 16),
                      .velocity = vec_from(row + 19),
+                     .piece = (uint32_t)row[22],
                      .body = second};
     *contact = (carom_contact){(int32_t)row[0], {first, second}, {first_id, second_id}, hit};
     return true;

@@ -9,7 +9,7 @@
  *
  *     overlap   visitor, trigger, touched
  *     contact   kind, first body, second body, fraction, contents, surface, hit, start_solid, all_solid,
- *               moved, and the vectors position, normal, point and velocity
+ *               moved, the vectors position, normal, point and velocity, and piece
  *     template  shape, contents, mask, and the vector scale: what many bodies have in common
  *     body      its place in Lua's list of slots, its template counted from 1, flags, position, rotation,
  *               its owner's id, its ground's id, the time of its next think, and its slot
@@ -17,7 +17,7 @@
  * An overlap or a contact that C writes names bodies by id, and one that C reads names them by slot. Where
  * there is no slot, a row has the id, negated: for the second body of a contact if that has been removed,
  * and for a body that is yet to be made. */
-enum { OVERLAP_ROW = 3, CONTACT_ROW = 22, TEMPLATE_ROW = 6, BODY_ROW = 14 };
+enum { OVERLAP_ROW = 3, CONTACT_ROW = 23, TEMPLATE_ROW = 6, BODY_ROW = 14 };
 enum { BODY_PLACE_COLUMN = 0, BODY_SLOT_COLUMN = 13 };
 
 /* The body in a slot, or NO_BODY if the number is not a slot in use. */

@@ -12,7 +12,7 @@ INLINE void report_at(const Query *query, double fraction, carom_hit *hit)
     hit->point = position;
     hit->normal = vec_all(0);
     hit->velocity = vec_all(0);
-    hit->contents = hit->surface = 0;
+    hit->contents = hit->surface = hit->piece = 0;
     hit->body = NO_BODY;
     hit->hit = hit->start_solid = hit->all_solid = hit->moved = false;
 }
@@ -32,6 +32,7 @@ INLINE void report(const Query *query, const Hit *found, double earliest, carom_
     hit->hit = true;
     hit->start_solid = hit->all_solid = inside;
     hit->body = found->body;
+    hit->piece = found->piece + 1;
     hit->contents = instance_contents(instance, found->piece);
     if (UNLIKELY(inside))
         return;

@@ -69,6 +69,10 @@ function readers.velocity(hit)
   return hit.moved ~= 0 and vector(hit.velocity) or nil
 end
 
+function readers.piece(hit)
+  return hit.piece ~= 0 and hit.piece or nil
+end
+
 function readers.entity(_, tag)
   return tag and tag[1] or nil
 end

@@ -11,18 +11,23 @@ local damaged = format.damaged
 local contacts = {}
 
 -- The length of each kind of row, and the columns of a contact.
-local OVERLAP_ROW, CONTACT_ROW = 3, 22
-local FIRST, SECOND, FRACTION, CONTENTS, SURFACE, FLAGS, VECTORS = 2, 3, 4, 5, 6, 7, 11
+local OVERLAP_ROW, CONTACT_ROW = 3, 23
+local FIRST, SECOND, FRACTION, CONTENTS, SURFACE, HIT, VECTORS, PIECE = 2, 3, 4, 5, 6, 7, 11, 23
+local PIECE_LIMIT = 0xffffffff
 
 -- By their numbers in carom.h.
 local KINDS = { "impact", "enter", "touch", "leave" }
 local NUMBERS = { impact = 1, enter = 2, touch = 3, leave = 4 }
 
+-- An impact's piece stands in the place of its `hit` flag. Where that is a boolean, the piece is not known.
+-- Checksums leave it out, since stored replays hold them.
 local function write_hit(writer, at, rows, row, struck)
   local tape, surfaces = writer.tape, registry.surfaces(struck)
   tape[at + 1] = format.write_mask(math.floor(rows[row + CONTENTS]))
-  tape[at + 2], at = surfaces and surfaces[rows[row + SURFACE]] or false, at + 2
-  for column = FLAGS, CONTACT_ROW do
+  tape[at + 2] = surfaces and surfaces[rows[row + SURFACE]] or false
+  local piece = not writer.canonical and rows[row + PIECE] > 0 and math.floor(rows[row + PIECE])
+  tape[at + 3], at = piece or rows[row + HIT] ~= 0, at + 3
+  for column = HIT + 1, PIECE - 1 do
     at = at + 1
     tape[at] = column >= VECTORS and rows[row + column] or rows[row + column] ~= 0
   end
@@ -99,8 +104,10 @@ end
 local function read_hit(tape, at, row)
   row[CONTENTS], row[SURFACE] =
     format.read_mask(tape[at + 1]), format.optional_string(tape[at + 2], "a surface") or 0
-  at = at + 2
-  for column = FLAGS, CONTACT_ROW do
+  local piece = tape[at + 3]
+  row[HIT], at = piece and 1 or 0, at + 3
+  row[PIECE] = type(piece) == "boolean" and 0 or format.whole(piece, 1, PIECE_LIMIT, "an impact")
+  for column = HIT + 1, PIECE - 1 do
     at = at + 1
     row[column] = column >= VECTORS and format.finite(tape[at], "an impact")
       or format.typed(tape[at], "boolean", "an impact") and 1
