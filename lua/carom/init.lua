@@ -4,6 +4,7 @@ if _VERSION ~= "Lua 5.4" and not package.loaded.jit then
 end
 
 local contents = require("carom.contents")
+local heightfield = require("carom.heightfield")
 local map = require("carom.map")
 local role = require("carom.role")
 local shape = require("carom.shape")
@@ -45,6 +46,9 @@ local carom = {
   obb_from_points = solids.obb_from_points,
   hull = shape.hull,
   mesh = require("carom.mesh"),
+  heightfield = heightfield.new,
+  load_heightfield = heightfield.load,
+  parse_heightfield = heightfield.parse,
 
   world = world.create,
   ROLE = role.KEY,

@@ -85,7 +85,9 @@ local function mesh(vertices, indices, options)
   return shape.wrap(core.shape_mesh(flat, indices), "mesh")
 end
 
-shape.rebuild.mesh = mesh
+function shape.rebuild.mesh(numbers)
+  return mesh(numbers)
+end
 
 shape.rebuild[STORED_KIND] = function(stored)
   local flat, numbers, names, at = {}, {}, {}, 1

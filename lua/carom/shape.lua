@@ -9,7 +9,7 @@ local vec3 = require("carom.vec3")
 
 ---A shape never changes, and any number of entities and worlds can share it.
 ---@class carom.Shape
----@field kind "box"|"sphere"|"capsule"|"obb"|"hull"|"mesh"|"model"
+---@field kind "box"|"sphere"|"capsule"|"obb"|"hull"|"mesh"|"heightfield"|"model"
 ---@field radius? number Of a sphere or capsule.
 ---@field height? number Of a capsule.
 ---@field contents integer Those of its pieces; solid for a convex shape.
@@ -18,6 +18,7 @@ local vec3 = require("carom.vec3")
 ---@field _convex boolean
 ---@field _surfaces? string[]
 ---@field _recipe? number[] The numbers that its constructor was given.
+---@field _digest? string Tells it from others of its kind, in place of its numbers.
 ---@field _stored_kind? string Its row of `shape.rebuild`, where that is not its `kind`.
 ---@field _stored_numbers? fun(self: carom.Shape): number[] What that row takes.
 local Shape = {}
@@ -28,7 +29,7 @@ local shape = { methods = Shape, AXES = { y = 1, z = 2 } }
 
 ---For each kind that a snapshot can hold, the function that makes it again from `shape.numbers`. A map's model has
 ---none: it is found in the map.
----@type table<string, fun(numbers: number[]): carom.Shape>
+---@type table<string, fun(numbers: number[], find?: fun(key: string): carom.Shape): carom.Shape>
 shape.rebuild = {}
 
 ---The numbers that tell a shape from others of its kind: its recipe or, for a mesh, its triangles.
@@ -38,14 +39,48 @@ function shape.numbers(value)
   return value._recipe or value._stored_numbers and value:_stored_numbers() or value:triangles()
 end
 
+---Appends strings to a shape's numbers: their count, then each as its length and its bytes.
+---@param numbers number[]
+---@param names string[]
+function shape.append_names(numbers, names)
+  numbers[#numbers + 1] = #names
+  for _, name in ipairs(names) do
+    numbers[#numbers + 1] = #name
+    for at = 1, #name do
+      numbers[#numbers + 1] = name:byte(at)
+    end
+  end
+end
+
+---Reads them back, or raises an error.
+---@param numbers number[]
+---@param at integer The place before them.
+---@param limit integer How many there may be.
+---@return string[] names
+---@return integer at Their last place.
+function shape.read_names(numbers, at, limit)
+  local names, count = {}, check.integer(numbers[at + 1], "count", 0, limit)
+  at = at + 1
+  for number = 1, count do
+    local letters = {}
+    for index = 1, check.integer(numbers[at + 1], "length", 1, #numbers - at - 1) do
+      letters[index] = string.char(numbers[at + 1 + index])
+    end
+    names[number], at = table.concat(letters), at + 1 + #letters
+  end
+  return names, at
+end
+
 ---@param handle userdata
 ---@param kind string
 ---@param surfaces? string[] The name of each surface number.
 ---@param fields? table More fields: `radius`, `height`, and private ones.
+---@param public? table The public fields and methods that only its kind has.
 ---@return carom.Shape
-function shape.wrap(handle, kind, surfaces, fields)
+function shape.wrap(handle, kind, surfaces, fields, public)
   local self, own_contents = fields or {}, core.shape_contents(handle)
-  local public = { kind = kind, contents = own_contents or contents.bits.solid }
+  public = public or {}
+  public.kind, public.contents = kind, own_contents or contents.bits.solid
   public.radius, public.height, self.radius, self.height = self.radius, self.height, nil, nil
   self[1], self._link, self._surfaces, self._convex =
     handle, backend.shape_link(handle), surfaces, not own_contents

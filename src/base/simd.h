@@ -35,6 +35,14 @@ INLINE D4 d4_of(Vec a, double last)
     return d4(a.x, a.y, a.z, last);
 }
 
+/* The first three lanes. */
+INLINE Vec d4_vec(D4 a)
+{
+    double lanes[4];
+    d4_store(lanes, a);
+    return vec(lanes[0], lanes[1], lanes[2]);
+}
+
 /* Four vectors, component by component. */
 typedef struct {
     D4 x, y, z;

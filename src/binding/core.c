@@ -59,6 +59,7 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
     each(field_functions) \
     each(filter_functions) \
     each(gltf_functions) \
+    each(heightfield_functions) \
     each(image_functions) \
     each(map_functions) \
     each(nav_functions) \

@@ -107,14 +107,18 @@ static bool model_point(const Instance *instance, uint32_t piece, const Sweep *s
     Vec tip = is_box ? vec(leading_side(n.x, half.x), leading_side(n.y, half.y), leading_side(n.z, half.z))
                      : convex_tip(sweep->solid, n);
     Stopped mover = {center, half, vec_add(center, tip), n, sweep->noise};
-    const BrushSet *brushes = &instance->shape->model->brushes;
-    if (piece >= brushes->list.count) {
+    const Model *model = instance->shape->model;
+    if (!model || piece >= model->brushes.list.count) {
         Vec corners[3];
-        instance_model_triangle(instance, piece, corners);
+        if (model)
+            instance_model_triangle(instance, piece, corners);
+        else if (!instance_triangle(instance, piece, corners))
+            return false;
         const Polytope rim = {
             .vertex_count = 3, .edge_count = 3, .vertices = corners, .edges = triangle_edges};
         return triangle_point(&mover, corners, point) || (is_box && rim_point(&mover, &rim, point));
     }
+    const BrushSet *brushes = &model->brushes;
     const Brush *brush = &brushes->list.items[piece];
     const Polytope *solid = brushes->solids.items[piece];
     return contact->plane != NO_PLANE &&
@@ -139,7 +143,8 @@ Vec hit_point(const Instance *instance, uint32_t piece, const Sweep *sweep, cons
     Vec point;
     if (shape->kind == SHAPE_BOX && contact->plane != NO_PLANE)
         return box_point(instance, bounds_around(shape->center, shape->half), sweep, contact);
-    if (sweep->kind != MOVER_POINT && shape->model && model_point(instance, piece, sweep, contact, &point))
+    if (sweep->kind != MOVER_POINT && shape_is_composite(shape) &&
+        model_point(instance, piece, sweep, contact, &point))
         return point;
     return any_point(instance, piece, sweep, contact);
 }

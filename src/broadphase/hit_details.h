@@ -47,7 +47,8 @@ INLINE void hit_set_details(const Instance *instance, uint32_t piece, const Swee
         hit->surface = shape->ops->surface ? hit_surface(instance, piece, contact) : 0;
     }
     /* Whether a piece of another composite is round is not known without fetching it. */
-    if (sweep->kind == MOVER_POINT && (model || (shape->radius == 0 && !shape_is_composite(shape)))) {
+    if (sweep->kind == MOVER_POINT &&
+        (model || shape->field || (shape->radius == 0 && !shape_is_composite(shape)))) {
         hit->point = ray_point(sweep, contact);
     } else if (brush && brush->blocks == 0 && sweep->kind == MOVER_BOX) {
         hit->point = vec_add(box_point(instance, brush->box, sweep, contact), instance->position);

@@ -6,6 +6,7 @@
 #include "collide/convex_cast_triangle.h"
 #include "collide/ray.h"
 #include "collide/sweep_wide.h"
+#include "broadphase/heightfield_search.h"
 #include "broadphase/query.h"
 
 typedef struct {
@@ -201,6 +202,28 @@ static NOINLINE void narrowphase_composite(Narrowphase *phase, BvhTraversal *tra
     instance->shape->ops->visit_pieces(instance->shape, &query);
 }
 
+/* A TriangleVisitor. */
+static void narrowphase_field_triangle(void *context, uint32_t piece, Vec corners[3])
+{
+    const Narrowphase *phase = context;
+    instance_turn_triangle(phase->instance, corners);
+    narrowphase_triangle(phase, piece, phase->sweep->kind, corners);
+}
+
+static NOINLINE void narrowphase_field(Narrowphase *phase)
+{
+    const Instance *instance = phase->instance;
+    const Sweep *sweep = phase->sweep;
+    SweptAabb swept = instance_swept_aabb(instance, sweep_aabb(sweep));
+    FieldSearch search;
+    field_search_begin(&search, instance->shape->field, instance->up, &phase->collector->limit,
+                       narrowphase_field_triangle, phase);
+    if (sweep->kind == MOVER_CONVEX && !instance->turned)
+        search.radius = sweep->solid->radius;
+    if (instance_mask(instance, phase->collector->mask) & CAROM_SOLID)
+        field_search(&search, &swept);
+}
+
 /* Tests the whole of any shape that is not a Model. */
 static NOINLINE void narrowphase_shape(Narrowphase *phase, BvhTraversal *traverse)
 {
@@ -209,6 +232,8 @@ static NOINLINE void narrowphase_shape(Narrowphase *phase, BvhTraversal *travers
     if (shape->kind == SHAPE_BOX && !phase->instance->turned && mover != MOVER_CONVEX) {
         Brush brush = {.box = bounds_around(shape->center, shape->half)};
         narrowphase_brush(phase, 0, mover == MOVER_POINT ? MOVER_POINT : MOVER_BOX, &brush, NULL);
+    } else if (shape->field) {
+        narrowphase_field(phase);
     } else if (shape_is_composite(shape)) {
         narrowphase_composite(phase, traverse);
     } else {

@@ -2,7 +2,8 @@
  * by counting references.
  *
  * Each type of shape has a file, shape_*.c, that fills in a ShapeOps. Every query works from that table
- * alone. `kind` and `model` let the hot paths take short cuts for the commonest types; a new type needs none.
+ * alone. `kind`, `model` and `field` let the hot paths take short cuts for the commonest types; a new type
+ * needs none.
  */
 #ifndef CAROM_BROADPHASE_SHAPE_H
 #define CAROM_BROADPHASE_SHAPE_H
@@ -71,7 +72,8 @@ struct carom_shape {
     double radius;      /* of a sphere or capsule */
     Quat rotation;      /* of an OBB */
     const Model *model; /* `data`, if that is a Model, for which the kernels have paths of their own */
-    uint32_t contents;  /* of a composite: those of all its pieces */
+    const struct Heightfield *field; /* likewise */
+    uint32_t contents;               /* of a composite: those of all its pieces */
     const ShapeOps *ops;
     void *data;
 };

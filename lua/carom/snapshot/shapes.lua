@@ -3,14 +3,18 @@
 local classes = require("carom.world.classes")
 local core = require("carom.core")
 local format = require("carom.snapshot.format")
+local heightfields = require("carom.snapshot.heightfields")
 local placements = require("carom.entity.placements")
 local shape = require("carom.shape")
+local stored_keys = require("carom.stored_keys")
 local units = require("carom.units")
 local pairs = require("carom.traverse").pairs
 
 local shapes = {}
 
 local DIGEST_SIZE = 16
+local LACKS_BASE =
+  "the snapshot has edits of a height field that this world's placed geometry and classes lack"
 local WEAK_VALUES = { __mode = "v" }
 
 ---@class carom.Shape
@@ -22,7 +26,7 @@ function shapes.key(value)
   local key, origin = rawget(value, "_key"), rawget(value, "_origin")
   if not key then
     key = origin and core.digest({ origin.digest, origin.up, origin.meter }) .. origin.name
-      or core.digest({ value._stored_kind or value.kind, core.digest(shape.numbers(value)) })
+      or core.digest({ value._stored_kind or value.kind, value._digest or core.digest(shape.numbers(value)) })
     rawset(value, "_key", key)
   end
   return key
@@ -77,6 +81,30 @@ function shapes.remember(stream)
   end
 end
 
+---Of the shapes by key, the one with the least key that is of a height field's family, or else `best`.
+local function least_relative(field, candidates, best)
+  for _, other in pairs(candidates) do
+    local related = shape.is(other) and other._family == field._family
+    best = related and (not best or stored_keys.before(shapes.key(other), shapes.key(best))) and other or best
+  end
+  return best
+end
+
+---A checksum needs only the key, which tells height fields apart.
+local function heightfield_numbers(writer, field)
+  if writer.canonical then
+    return {}
+  end
+  local world = writer.world
+  local base =
+    least_relative(field, classes.catalog(world).values, least_relative(field, placed_shapes(writer)))
+  local key = base and shapes.key(base)
+  if base then
+    stored_shapes(world).held[key] = base
+  end
+  return heightfields.numbers(field, base, key)
+end
+
 ---Appends the class's name for the shape, its key, its kind and its numbers.
 ---@param writer carom.Writer
 ---@param at integer
@@ -86,7 +114,7 @@ function shapes.write(writer, at, value)
   local world, tape, key = writer.world, writer.tape, shapes.key(value)
   local name, numbers = classes.catalog(world).names[value], {}
   if value._convex or shape.rebuild[value.kind] and not name and not placed_shapes(writer)[key] then
-    numbers = shape.numbers(value)
+    numbers = value.kind == "heightfield" and heightfield_numbers(writer, value) or shape.numbers(value)
   elseif not name then
     stored_shapes(world).held[key] = value
   end
@@ -101,9 +129,19 @@ function shapes.write(writer, at, value)
   return at + 4 + #numbers
 end
 
-local function build(kind, numbers, key)
-  local built, value = pcall(shape.rebuild[kind] or format.damaged, numbers)
-  if not built and tostring(value):find("memory") then
+local function find_base(reader, key)
+  local found = stored_shapes(reader.world).held[key] or placed_shapes(reader)[key]
+  for _, value in pairs(classes.catalog(reader.world).values) do
+    found = found or same_key(value, key)
+  end
+  return found or format.refuse(LACKS_BASE)
+end
+
+local function build(reader, kind, numbers, key)
+  local built, value = pcall(shape.rebuild[kind] or format.damaged, numbers, function(base_key)
+    return find_base(reader, base_key)
+  end)
+  if not built and (value == LACKS_BASE or tostring(value):find("memory")) then
     error(value, 0)
   end
   return same_key(built and value, key)
@@ -137,7 +175,7 @@ function shapes.read(reader, at)
   local value = same_key(classes.catalog(world).values[name], key)
     or former and former[met and met.count + 1 or 1]
     or count == 0 and find_named(reader, key)
-    or build(kind, numbers, key)
+    or build(reader, kind, numbers, key)
   if not value and count > 0 then
     format.damaged("a shape")
   elseif not value then

@@ -39,6 +39,9 @@ misuse.SIGNATURES = {
   ["carom.obb_from_points"] = "points placement?",
   ["carom.hull"] = "points",
   ["carom.mesh"] = "vertices:points indices? options:mesh_options?",
+  ["carom.heightfield"] = "heights columns:two spacing:number options:cell_options?",
+  ["carom.load_heightfield"] = "path:string spacing:number options:height_map_options?",
+  ["carom.parse_heightfield"] = "bytes:string spacing:number options:height_map_options?",
   ["carom.world"] = "map? options:world_options?",
   ["carom.role_of"] = "entity:any_entity",
   ["carom.threads"] = "count:number?",
@@ -207,6 +210,8 @@ misuse.RECORDS = {
     .. "max_ticks:number on_error:function simd",
   placement = "position:vector rotation scale",
   mesh_options = "surfaces",
+  cell_options = "surfaces:cell_surfaces",
+  height_map_options = "low:number high:number columns:two big_endian:boolean",
   voxel_options = "filter",
   nav_options = "shape:convex spacing:large filter max_slope:number step_height:number max_drop:bound "
     .. "speed:number jump_speed:number air_acceleration:number seeds:points progress:function",
@@ -246,6 +251,7 @@ misuse.ACCEPTS = {
   indices = "indices table",
   numbers = "table",
   surfaces = "string",
+  cell_surfaces = "string false",
   -- A client may claim any numbers: that is a false claim, not a mistake in the program.
   claimed = "vector rotation nan_vector huge_vector",
   path = "path string",
@@ -285,7 +291,7 @@ function misuse.samples()
     entity = world:spawn("thing", { position = { 0, 0, 30 } }), removed = removed, stranger = elsewhere:spawn("thing"),
     method = "wake", timer = world.worldspawn:after(1, "wake"),
     pool = carom.threads(2), rays = rays, boxes = boxes, grid = carom.voxelize(world, 64),
-    checkpoint = world:checkpoint(),
+    checkpoint = world:checkpoint(), heights = { 0, 0, 0, 0 }, two = 2,
     path = "/dev/null", recorder = assert(carom.replay.record(elsewhere, "/dev/null")),
     graph = nav.build(world, { spacing = 64, jump_speed = 0 }),
   }
