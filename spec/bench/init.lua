@@ -4,6 +4,7 @@
 local BENCHMARKS = {
   { "traces", "luajit" },
   { "peers", "luajit" },
+  { "terrain", "luajit" },
   { "loading", "luajit" },
   { "shapes", "luajit" },
   { "projectiles", "luajit", "lua5.4" },

@@ -1,12 +1,15 @@
 /* The libFuzzer harness for every C reader. CAROM_FUZZ_TARGET names the one to run. Besides what the
  * sanitizers catch, it stops at a refusal without a message and at memory that is still held afterwards. */
+#include "broadphase/heightfield.h"
 #include "formats/builder_finish.h"
+#include "formats/height_map.h"
 #include "formats/io/archive.h"
 #include "formats/load.h"
 #include "formats/mesh/primitive.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
@@ -118,19 +121,65 @@ static void extract(Span file)
     memory_free(member.bytes);
 }
 
-/* Targets that share an entry differ in their seeds. */
-static const struct {
-    const char *name;
-    Reader *read; /* NULL for an archive */
-} targets[] = {{"quake1", read_bsp}, {"quake2", read_bsp},     {"quake3", read_bsp}, {"map", read_map},
-               {"obj", read_obj},    {"gltf", read_primitive}, {"pak", NULL},        {"pk3", NULL}};
+/* Hardly any change to a PNG file would get past its checksums, so they are made right. */
+static void mend_checksums(uint8_t *bytes, size_t length)
+{
+    for (size_t at = 8; at + 12 <= length;) {
+        size_t size = (size_t)bytes[at] << 24 | (size_t)bytes[at + 1] << 16 | (size_t)bytes[at + 2] << 8 |
+                      bytes[at + 3];
+        if (size > length - at - 12)
+            return;
+        uLong crc = crc32(0, bytes + at + 4, (uInt)size + 4);
+        for (size_t i = 0; i < 4; i++)
+            bytes[at + 8 + size + i] = (uint8_t)(crc >> (24 - 8 * i));
+        at += size + 12;
+    }
+}
 
-static Reader *chosen_reader(void)
+static bool read_levels(void *levels, size_t index, size_t count, double *heights)
+{
+    for (size_t i = 0; i < count; i++)
+        heights[i] = ((const uint16_t *)levels)[index + i];
+    return true;
+}
+
+static void make_terrain(Span file)
+{
+    uint8_t *bytes = memcpy(malloc(file.length + 1), file.bytes, file.length);
+    mend_checksums(bytes, file.length);
+    RawLayout layout = {file.length % 3 ? 0 : 2 + file.length % 5, file.length % 7 == 0};
+    HeightMap map = {0};
+    carom_error error = {{0}};
+    bool read = height_map_read((Span){(const char *)bytes, file.length}, layout, &map, &error);
+    require_message(read, &error);
+    FieldEdit edit = {.samples = {0, 0, (uint32_t)map.columns, (uint32_t)map.rows}, read_levels, map.levels};
+    carom_shape *shape = read ? heightfield_create(&edit, 1, (LevelScale){0, 1}) : NULL;
+    require(!shape || field_height(shape->field, edit.samples.columns - 1, edit.samples.rows - 1) ==
+                          map.levels[map.columns * map.rows - 1],
+            "a field keeps its last height");
+    carom_shape_release(shape);
+    memory_free(map.levels);
+    free(bytes);
+}
+
+/* Targets that share an entry differ in their seeds. */
+typedef struct {
+    const char *name;
+    Reader *read;           /* of a level */
+    void (*run)(Span file); /* for anything else */
+} Target;
+
+static const Target targets[] = {
+    {"quake1", read_bsp, NULL}, {"quake2", read_bsp, NULL}, {"quake3", read_bsp, NULL},
+    {"map", read_map, NULL},    {"obj", read_obj, NULL},    {"gltf", read_primitive, NULL},
+    {"pak", NULL, extract},     {"pk3", NULL, extract},     {"heights", NULL, make_terrain}};
+
+static const Target *chosen_target(void)
 {
     const char *name = getenv("CAROM_FUZZ_TARGET");
     for (size_t i = 0; name && i < COUNT_OF(targets); i++)
         if (strcmp(name, targets[i].name) == 0)
-            return targets[i].read;
+            return &targets[i];
     require(false, "CAROM_FUZZ_TARGET names a target");
     return NULL;
 }
@@ -148,13 +197,13 @@ static long allocations_allowed(Span file)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
     Span file = {(const char *)bytes, length};
-    Reader *read = chosen_reader();
+    const Target *target = chosen_target();
     size_t held = memory_in_use();
     memory_fail_after(allocations_allowed(file));
-    if (read)
-        build(file, read);
+    if (target->read)
+        build(file, target->read);
     else
-        extract(file);
+        target->run(file);
     memory_fail_after(-1);
     require(memory_in_use() == held, "all memory is given back");
     return 0;

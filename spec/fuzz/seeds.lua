@@ -3,6 +3,7 @@
 local archives = require("spec.support.files.archives")
 local bsp = require("spec.support.files.bsp")
 local lit_bsp = require("spec.support.files.lit_bsp")
+local grey_png = require("spec.support.files.grey_png")
 local pack = require("spec.support.files.records").pack
 
 local function read_fixtures(pattern)
@@ -32,6 +33,25 @@ local function compiled(formats, seeds)
     local lumps = { { "DECOUPLED_LM", lit_bsp.swapped_grids(12) }, { "RGBLIGHTING", lit_bsp.samples(true) } }
     seeds[#seeds + 1] = lit:bytes()
     seeds[#seeds + 1] = lit_bsp.with_bspx(lit, lumps)
+  end
+  return seeds
+end
+
+local function height_maps()
+  local seeds = { ("\1\2\3\4"):rep(32) }
+  local function level(column, row)
+    return column * 4099 + row * 257
+  end
+  for index = 0, 15 do
+    local colour, depth = index % 4 * 2, index % 8 < 4 and 16 or 8
+    seeds[#seeds + 1] = grey_png({
+      width = 9,
+      height = 7,
+      colour = colour,
+      depth = depth,
+      interlaced = index >= 8,
+      level = level,
+    })
   end
   return seeds
 end
@@ -93,6 +113,7 @@ local SEEDS = {
     return { OBJ }
   end,
   gltf = primitives,
+  heights = height_maps,
   pak = function()
     return { archives.pak(MEMBERS) }
   end,

@@ -1,8 +1,9 @@
-// Bullet's convex sweeps and its box-box test. A scene has two set-ups, of which the benchmark takes the
-// faster: 0 is one triangle mesh; 1 makes each brush a convex object in the broad phase.
+// Bullet's rays, convex sweeps and its box-box test. A scene has two set-ups, of which the benchmark takes
+// the faster: 0 is one triangle mesh; 1 makes each brush a convex object in the broad phase.
 #include "contest.h"
 
 #include <BulletCollision/CollisionDispatch/btBoxBoxDetector.h>
+#include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
 #include <btBulletCollisionCommon.h>
 
 #include <algorithm>
@@ -24,15 +25,17 @@ struct Scene {
     btCollisionDispatcher dispatcher{&configuration};
     btDbvtBroadphase broad_phase;
     btTriangleMesh triangles;
+    std::vector<float> heights;
     std::vector<std::unique_ptr<btCollisionShape>> shapes;
     std::deque<btCollisionObject> objects;
     btCollisionWorld world{&dispatcher, &broad_phase, &configuration};
 
-    void add(btCollisionShape *shape)
+    void add(btCollisionShape *shape, const btVector3 &origin = btVector3(0, 0, 0))
     {
         shapes.emplace_back(shape);
         objects.emplace_back();
         objects.back().setCollisionShape(shape);
+        objects.back().setWorldTransform(btTransform(btMatrix3x3::getIdentity(), origin));
         world.addCollisionObject(&objects.back(), btBroadphaseProxy::StaticFilter,
                                  btBroadphaseProxy::DefaultFilter);
     }
@@ -90,6 +93,22 @@ void *peer_scene(const double *triangles, size_t count, size_t solid_count, int 
     return scene;
 }
 
+// Bullet centres a height field on its bounds. Its diagonals are flipped to match, and its rays get their
+// grid.
+void *peer_heightfield(const double *heights, int side, double spacing)
+{
+    auto *scene = new Scene;
+    scene->heights.assign(heights, heights + size_t(side) * size_t(side));
+    auto range = std::minmax_element(scene->heights.begin(), scene->heights.end());
+    auto *field = new btHeightfieldTerrainShape(side, side, scene->heights.data(), 1, *range.first,
+                                                *range.second, 2, PHY_FLOAT, true);
+    field->setLocalScaling(btVector3(btScalar(spacing), btScalar(spacing), 1));
+    field->buildAccelerator();
+    btScalar middle = btScalar((side - 1) * spacing / 2);
+    scene->add(field, btVector3(middle, middle, (*range.first + *range.second) / 2));
+    return scene;
+}
+
 void peer_free(void *scene)
 {
     delete static_cast<Scene *>(scene);
@@ -104,6 +123,12 @@ void peer_trace(void *scene, int kind, const double *half, const double *lines, 
     const btConvexShape *shapes[] = {nullptr, &box, &sphere, &capsule};
     for (size_t i = 0; i < count; i++) {
         btVector3 from = point(lines + 6 * i), to = point(lines + 6 * i + 3);
+        if (!shapes[kind]) {
+            btCollisionWorld::ClosestRayResultCallback nearest(from, to);
+            static_cast<Scene *>(scene)->world.rayTest(from, to, nearest);
+            fractions[i] = nearest.m_closestHitFraction;
+            continue;
+        }
         btCollisionWorld::ClosestConvexResultCallback nearest(from, to);
         static_cast<Scene *>(scene)->world.convexSweepTest(
             shapes[kind], btTransform(btMatrix3x3::getIdentity(), from),
