@@ -46,6 +46,7 @@ local carom = {
   obb_from_points = solids.obb_from_points,
   hull = shape.hull,
   mesh = require("carom.mesh"),
+  compound = require("carom.compound"),
   heightfield = heightfield.new,
   load_heightfield = heightfield.load,
   parse_heightfield = heightfield.parse,

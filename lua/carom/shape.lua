@@ -9,13 +9,14 @@ local vec3 = require("carom.vec3")
 
 ---A shape never changes, and any number of entities and worlds can share it.
 ---@class carom.Shape
----@field kind "box"|"sphere"|"capsule"|"obb"|"hull"|"mesh"|"heightfield"|"model"
+---@field kind "box"|"sphere"|"capsule"|"obb"|"hull"|"compound"|"mesh"|"heightfield"|"model"
 ---@field radius? number Of a sphere or capsule.
 ---@field height? number Of a capsule.
 ---@field contents integer Those of its pieces; solid for a convex shape.
 ---@field [1] userdata
 ---@field _link any
----@field _convex boolean
+---@field _convex boolean Whether it can be traced: it is convex, or a compound of convex parts.
+---@field _is_round? boolean Of a compound: whether a part is a sphere or a capsule.
 ---@field _surfaces? string[]
 ---@field _recipe? number[] The numbers that its constructor was given.
 ---@field _digest? string Tells it from others of its kind, in place of its numbers.

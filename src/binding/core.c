@@ -53,6 +53,7 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
     each(batch_functions) \
     each(call_functions) \
     each(checkpoint_functions) \
+    each(compound_functions) \
     each(depenetrate_functions) \
     each(drawing_functions) \
     each(ffi_functions) \

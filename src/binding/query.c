@@ -2,6 +2,7 @@
  * binding_query reads: world, mover, shape, mask and filter. */
 #include "binding/values.h"
 #include "binding/world.h"
+#include "world/nearest.h"
 #include "world/query_all.h"
 
 INLINE bool quick_vector(lua_State *L, int index, Vec *value)
@@ -31,7 +32,7 @@ static int quick_trace(lua_State *L)
     bool has_shape = !lua_isnil(L, 4), has_into = !lua_isnil(L, 6);
     const carom_shape *shape = has_shape ? quick_handle(L, 4, &shape_handle) : NULL;
     Result *into = has_into ? value_test(L, 6, &result_tag, sizeof *into) : NULL;
-    if (!mask || (has_shape && (!shape || shape_is_composite(shape))) || (has_into && !into) ||
+    if (!mask || (has_shape && (!shape || !shape_can_be_traced(shape))) || (has_into && !into) ||
         !quick_vector(L, 2, &a) || !quick_vector(L, 3, &b))
         return 0;
     const carom_world *world = quick_handle(L, 1, &world_handle);
@@ -54,6 +55,17 @@ static int trace_all(lua_State *L)
     HitList *hits = binding_push_array(L);
     binding_need(L, query_all_hits(&query, from, to, hits));
     lua_pushlstring(L, hits->count ? (const char *)hits->items : "", hits->count * sizeof *hits->items);
+    return 1;
+}
+
+/* (..., position, distance) -> a string of one carom_hit record */
+static int nearest(lua_State *L)
+{
+    Query query;
+    binding_query(L, &query);
+    carom_hit hit = {0};
+    query_nearest(&query, binding_vec(L, 6), luaL_checknumber(L, 9), &hit);
+    lua_pushlstring(L, (const char *)&hit, sizeof hit);
     return 1;
 }
 
@@ -91,6 +103,10 @@ static int candidates(lua_State *L)
     return binding_push_bodies(L, bodies);
 }
 
-const luaL_Reg query_functions[] = {{"quick_trace", quick_trace},   {"trace_all", trace_all},
-                                    {"results_from", results_from}, {"overlapping", overlapping},
-                                    {"candidates", candidates},     {NULL, NULL}};
+const luaL_Reg query_functions[] = {{"quick_trace", quick_trace},
+                                    {"trace_all", trace_all},
+                                    {"results_from", results_from},
+                                    {"overlapping", overlapping},
+                                    {"candidates", candidates},
+                                    {"nearest", nearest},
+                                    {NULL, NULL}};

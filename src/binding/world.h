@@ -28,7 +28,7 @@ carom_body binding_body(lua_State *L, int index, const carom_world *world);
 INLINE const carom_shape *binding_convex_shape(lua_State *L, int index)
 {
     const carom_shape *shape = handle_optional(L, index, &shape_handle);
-    luaL_argcheck(L, !shape || !shape_is_composite(shape), index, "not convex");
+    luaL_argcheck(L, !shape || shape_can_be_traced(shape), index, "not convex");
     return shape;
 }
 

@@ -45,7 +45,7 @@ static NOINLINE void keep_holder(const Narrowphase *phase, uint32_t piece, doubl
     HitCollector *collector = phase->collector;
     const Instance *instance = phase->instance;
     if (!collector->held_contents || comes_before(instance, piece, &collector->holder))
-        collector->holder = (Hit){{enter, leave, .plane = NO_PLANE}, instance->id, instance->body, piece};
+        collector->holder = (Hit){{enter, leave, .plane = NO_PLANE}, instance->id, instance->body, piece, 0};
     collector->held_contents |= instance_contents(instance, piece);
     collector->held_until = greater(collector->held_until, leave);
 }
@@ -71,7 +71,7 @@ INLINE void keep_contact(const Narrowphase *phase, uint32_t piece, ContactKind k
     } else if (beats_first_hit(phase, piece, kind, contact)) {
         collector->rival = lesser(collector->rival, collector->first.contact.stop);
         collector->kind = kind;
-        collector->first = (Hit){*contact, phase->instance->id, phase->instance->body, piece};
+        collector->first = (Hit){*contact, phase->instance->id, phase->instance->body, piece, 0};
         collector->limit = lesser(collector->limit, contact->enter);
     } else {
         collector->rival = lesser(collector->rival, contact->stop);

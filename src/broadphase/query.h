@@ -12,6 +12,7 @@ typedef struct {
     int64_t id;
     int32_t body;
     uint32_t piece;
+    uint32_t part; /* of a mover that is a compound */
 } Hit;
 
 typedef struct {

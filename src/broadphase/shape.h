@@ -74,6 +74,7 @@ struct carom_shape {
     const Model *model; /* `data`, if that is a Model, for which the kernels have paths of their own */
     const struct Heightfield *field; /* likewise */
     uint32_t contents;               /* of a composite: those of all its pieces */
+    uint32_t part_count;             /* of a compound; otherwise zero */
     const ShapeOps *ops;
     void *data;
 };
@@ -88,10 +89,15 @@ carom_shape *shape_from_polytope(Polytope *hull);
 
 carom_shape *shape_retain(carom_shape *shape);
 
-/* A composite can be placed, but not traced. */
 INLINE bool shape_is_composite(const carom_shape *shape)
 {
     return shape->kind == SHAPE_COMPOSITE;
+}
+
+/* Every shape can be placed. Of the composites, only a compound can be traced. */
+INLINE bool shape_can_be_traced(const carom_shape *shape)
+{
+    return !shape_is_composite(shape) || shape->part_count > 0;
 }
 
 /* A box stays aligned with the axes however its body is rotated, and a sphere looks the same. */

@@ -9,6 +9,7 @@
 
 #include "collide/sat.h"
 #include "collide/distance.h"
+#include "world/query_parts.h"
 
 /* The search gives up when it holds this many candidates. */
 enum { CANDIDATE_LIMIT = 1 << 17 };
@@ -24,7 +25,7 @@ typedef struct {
     Vec normal;
     double depth;
     carom_body body;
-    uint32_t piece;
+    uint32_t piece, part;
     bool curved;
 } Exit;
 
@@ -97,8 +98,14 @@ static void load_pair(const Escape *escape, const Exit *exit, Pair *pair)
 {
     Instance instance;
     query_instance(escape->query, exit->body, &instance);
-    Sweep sweep = escape->query->sweep;
-    sweep.from = vec_sub(vec_add(escape->start, escape->query->offset), instance.position);
+    Query alone;
+    const Query *query = escape->query;
+    if (query->compound) {
+        query_part(query, exit->part, &alone);
+        query = &alone;
+    }
+    Sweep sweep = query->sweep;
+    sweep.from = vec_sub(vec_add(escape->start, query->offset), instance.position);
     pair->mover = sweep_mover(&sweep, 0);
     pair->piece = instance_piece(&instance, exit->piece, &pair->room);
 }
@@ -203,7 +210,7 @@ static void branch_around(Escape *escape, const Pair *pair)
 static void expand(Escape *escape, const Hit *holder)
 {
     Pair pair;
-    escape->exit = (Exit){.body = holder->body, .piece = holder->piece};
+    escape->exit = (Exit){.body = holder->body, .piece = holder->piece, .part = holder->part};
     load_pair(escape, &escape->exit, &pair);
     escape->exit.curved = pair.mover.radius + pair.piece.radius > 0;
     if (sat_all_axes(&pair.mover, &pair.piece, branch, escape) && escape->exit.curved)
@@ -213,8 +220,10 @@ static void expand(Escape *escape, const Hit *holder)
 static bool is_among(const Exit *exit, const Candidate *candidate)
 {
     for (int i = 0; i < candidate->count; i++)
-        if (exit->curved ? exit->body == candidate->exits[i].body && exit->piece == candidate->exits[i].piece
-                         : vec_equal(exit->normal, candidate->exits[i].normal))
+        if (exit->curved
+                ? exit->body == candidate->exits[i].body && exit->piece == candidate->exits[i].piece &&
+                      exit->part == candidate->exits[i].part
+                : vec_equal(exit->normal, candidate->exits[i].normal))
             return true;
     return false;
 }

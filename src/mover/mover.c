@@ -1,5 +1,6 @@
 #include "mover/mover.h"
 
+#include "world/query_parts.h"
 #include "world/schedule.h"
 
 /* The gathered region is wider than the move by this share of its length, for what is left after a glancing
@@ -55,10 +56,13 @@ static void sweep_one_way_body(void *context, uint32_t slot)
 static NOINLINE void sweep_one_way(const Mover *mover, carom_hit *hit)
 {
     const double limit = 1;
-    OneWaySweep sweep = {.query = mover->query, .hit = hit};
-    sweep.query.skips_one_way = false;
-    query_aim(&sweep.query, mover->query.from, mover->query.to);
-    query_visit_bodies(&sweep.query, &limit, sweep_one_way_body, &sweep);
+    OneWaySweep sweep = {.hit = hit};
+    for (uint32_t part = 0; part < query_part_count(&mover->query); part++) {
+        query_part(&mover->query, part, &sweep.query);
+        sweep.query.skips_one_way = false;
+        query_aim(&sweep.query, mover->query.from, mover->query.to);
+        query_visit_bodies(&sweep.query, &limit, sweep_one_way_body, &sweep);
+    }
 }
 
 void mover_trace(Mover *mover, Vec from, Vec by, carom_hit *hit)
@@ -109,6 +113,8 @@ int mover_commit(Mover *mover, carom_world *world, carom_body slot)
 Interval mover_extent(const Mover *mover, Vec direction)
 {
     const Query *query = &mover->query;
+    if (UNLIKELY(query->compound))
+        return query_parts_interval(query, direction);
     double middle = vec_dot(query->offset, direction), reach = vec_dot(query->sweep.half, vec_abs(direction));
     Interval around = query->sweep.kind == MOVER_CONVEX ? convex_interval(&query->solid, direction)
                                                         : (Interval){-reach, reach};

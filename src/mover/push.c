@@ -135,7 +135,7 @@ static bool hold_stack(Job *job, carom_body slot)
 
 static bool is_model(const Body *body)
 {
-    return body->shape && shape_is_composite(body->shape);
+    return body->shape && !shape_can_be_traced(body->shape);
 }
 
 /* The pusher, and a model that rides it, go through walls and give way to nothing. */

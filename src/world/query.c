@@ -1,6 +1,7 @@
 #include "world/query.h"
 
 #include "world/pose_history.h"
+#include "world/query_parts.h"
 
 /* A sphere or capsule that is neither turned nor scaled is already about its middle. */
 static void set_round(Query *query, const carom_shape *shape)
@@ -29,6 +30,8 @@ void query_set_solid(Query *query, const carom_shape *shape)
     bool turned = shape_basis(shape, rotation, &mover->scale, &basis);
     if (!turned && (shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE))
         set_round(query, shape);
+    else if (shape->part_count)
+        query_set_compound(query, shape, turned ? &basis : NULL);
     else
         set_any(query, shape, turned ? &basis : NULL);
     query->sweep.solid = &query->solid;
@@ -65,6 +68,10 @@ void query_collect_body(void *context, uint32_t slot)
 
 void query_collect(Query *query)
 {
+    if (UNLIKELY(query->compound)) {
+        query_collect_parts(query);
+        return;
+    }
     if (!query->only) {
         query_collect_world(query);
         return;

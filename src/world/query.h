@@ -34,6 +34,9 @@ typedef struct {
     Vec from, to; /* of the shape's origin */
     Sweep sweep;
     Convex solid;
+    const carom_shape *compound; /* the shape, if it is one: see query_parts.h */
+    bool compound_turned;
+    Matrix compound_basis;
     HitCollector collector;
     Instance last_met; /* the last body met since the query was aimed, which is often the one to report */
 } Query;
@@ -57,6 +60,17 @@ enum { SEAM_INSTANTS = 2 * EDGE_DELAY };
 /* The rest of query_begin, for shapes that are turned, scaled or neither point nor box. */
 void query_set_solid(Query *query, const carom_shape *shape);
 
+/* A shape thinner than the tolerance must not slip through a triangle. One without any size is a point. */
+INLINE void query_set_tolerance(Query *query)
+{
+    Sweep *sweep = &query->sweep;
+    sweep->tolerance = clamp(vec_smallest(sweep->half) / 2, sweep->noise, query->world->skin * TOUCH_SHARE);
+    if (vec_largest(sweep->half) == 0) {
+        sweep->kind = MOVER_POINT;
+        sweep->tolerance = -sweep->noise;
+    }
+}
+
 /* The arguments are those of carom_world_trace. */
 INLINE void query_begin(Query *query, const carom_world *world, carom_body mover, const carom_shape *shape,
                         uint32_t mask, const carom_filter *filter)
@@ -66,6 +80,7 @@ INLINE void query_begin(Query *query, const carom_world *world, carom_body mover
     query->mover = mover == NO_BODY ? NULL : world_body(world, mover);
     query->filter = filter;
     query->only = NULL;
+    query->compound = NULL;
     query->nearby = NULL;
     query->skips_one_way = false;
     query->mask = mask;
@@ -77,12 +92,7 @@ INLINE void query_begin(Query *query, const carom_world *world, carom_body mover
     sweep->kind = MOVER_BOX;
     if (shape && (shape->kind != SHAPE_BOX || (query->mover && !vec_equal(query->mover->scale, vec_all(1)))))
         query_set_solid(query, shape);
-    /* A shape thinner than the tolerance must not slip through a triangle. */
-    sweep->tolerance = clamp(vec_smallest(sweep->half) / 2, sweep->noise, world->skin * TOUCH_SHARE);
-    if (vec_largest(sweep->half) == 0) {
-        sweep->kind = MOVER_POINT;
-        sweep->tolerance = -sweep->noise;
-    }
+    query_set_tolerance(query);
 }
 
 /* Makes a query that was begun without a shape a box about its position. */

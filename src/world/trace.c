@@ -2,6 +2,7 @@
 
 #include "broadphase/hit_details.h"
 #include "world/internal_edge.h"
+#include "world/query_parts.h"
 
 /* Field by field: compilers clear a whole struct with an instruction that is slow to start. */
 INLINE void report_at(const Query *query, double fraction, carom_hit *hit)
@@ -42,6 +43,11 @@ INLINE void report(const Query *query, const Hit *found, double earliest, carom_
 
 void query_report(const Query *query, const Hit *found, double earliest, carom_hit *hit)
 {
+    Query alone;
+    if (UNLIKELY(query->compound)) {
+        query_part(query, found->part, &alone);
+        query = &alone;
+    }
     report(query, found, earliest, hit);
 }
 
@@ -93,6 +99,10 @@ INLINE void trace(Query *query, Vec from, Vec to, carom_hit *hit)
 {
     const HitCollector *collector = &query->collector;
     query_aim(query, from, to);
+    if (UNLIKELY(query->compound)) {
+        query_trace_parts(query, hit);
+        return;
+    }
     query_collect_world(query);
     if (UNLIKELY(collector->held_contents))
         trace_from_inside(query, collector->holder, collector->held_contents, collector->held_until, hit);

@@ -14,7 +14,7 @@ typedef struct {
 static bool is_visitor(const Body *body)
 {
     return body->layer != LAYER_TRIGGERS && body->layer != LAYER_NONE && !(body->flags & CAROM_STATIC) &&
-           !(body->shape && shape_is_composite(body->shape));
+           (!body->shape || shape_can_be_traced(body->shape));
 }
 
 static bool is_overlapping(const carom_world *world, const TriggerOverlap *overlap)

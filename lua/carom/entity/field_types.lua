@@ -54,6 +54,8 @@ function field_types.read_scale(value, placed)
     check.fail("scale must be from 1e-9 to 1e9 in size on every axis, not %s", tostring(scale))
   elseif placed and placed.radius and (x ~= y or y ~= z) then
     check.fail("scale must be the same on every axis for a %s", placed.kind)
+  elseif placed and placed._is_round and (x ~= y or y ~= z) then
+    check.fail("scale must be the same on every axis for a compound with a sphere or a capsule")
   end
   return scale
 end

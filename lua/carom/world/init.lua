@@ -17,6 +17,7 @@ local vec3 = require("carom.vec3")
 
 -- Each of these adds methods to worlds or entities.
 require("carom.world.motion")
+require("carom.world.nearest")
 require("carom.world.debug_lines")
 require("carom.world.depenetrate")
 require("carom.world.queries")

@@ -1,0 +1,121 @@
+#include "world/query_parts.h"
+
+#include "broadphase/shape_compound.h"
+#include "world/trace.h"
+
+void query_set_compound(Query *query, const carom_shape *shape, const Matrix *basis)
+{
+    Bounds bounds = shape_bounds(shape, query->world->up, basis);
+    query->compound = shape;
+    query->compound_turned = basis != NULL;
+    query->compound_basis = basis ? *basis : MATRIX_IDENTITY;
+    query->offset = bounds_center(bounds);
+    query->sweep.half = bounds_half(bounds);
+    query->solid = convex_box(vec_all(0), query->sweep.half);
+}
+
+static Convex solid_of(const Query *query, uint32_t part)
+{
+    return compound_part(query->compound, part, query->world->up,
+                         query->compound_turned ? &query->compound_basis : NULL);
+}
+
+void query_part(const Query *query, uint32_t part, Query *alone)
+{
+    *alone = *query;
+    if (!query->compound)
+        return;
+    Sweep *sweep = &alone->sweep;
+    alone->compound = NULL;
+    alone->solid = solid_of(query, part);
+    Bounds bounds = convex_bounds(&alone->solid);
+    alone->offset = bounds_center(bounds);
+    alone->solid.origin = vec_sub(alone->solid.origin, alone->offset);
+    sweep->from = vec_add(query->from, alone->offset);
+    sweep->half = bounds_half(bounds);
+    sweep->solid = &alone->solid;
+    sweep->kind = alone->solid.aligned ? MOVER_BOX : MOVER_CONVEX;
+    query_set_tolerance(alone);
+    sweep->tolerance = lesser(sweep->tolerance, query->sweep.tolerance);
+}
+
+static bool has_lower_piece(const Hit *a, const Hit *b)
+{
+    return a->id != b->id ? a->id < b->id : a->piece < b->piece;
+}
+
+/* By the rules of the narrowphase. */
+static bool hits_first(const HitCollector *a, const HitCollector *b)
+{
+    if (a->kind != b->kind || a->kind == CONTACT_NONE)
+        return a->kind > b->kind;
+    const Contact *ours = &a->first.contact, *theirs = &b->first.contact;
+    double lead = a->kind == CONTACT_HIT ? theirs->enter - ours->enter : theirs->stop - ours->stop;
+    return lead > 0 || (lead == 0 && has_lower_piece(&a->first, &b->first));
+}
+
+static void join(HitCollector *all, const HitCollector *own, uint32_t part)
+{
+    if (own->held_contents && (!all->held_contents || has_lower_piece(&own->holder, &all->holder))) {
+        all->holder = own->holder;
+        all->holder.part = part;
+    }
+    all->held_contents |= own->held_contents;
+    all->held_until = greater(all->held_until, own->held_until);
+    if (hits_first(own, all)) {
+        all->kind = own->kind;
+        all->first = own->first;
+        all->first.part = part;
+    }
+    all->limit = lesser(all->limit, own->limit);
+}
+
+void query_collect_parts(Query *query)
+{
+    collector_begin(&query->collector, &query->sweep, query->mask);
+    for (uint32_t part = 0; part < query_part_count(query); part++) {
+        Query alone;
+        query_part(query, part, &alone);
+        query_collect(&alone);
+        join(&query->collector, &alone.collector, part);
+    }
+}
+
+/* Ties go to a part that never gets out, then to the lower id, piece and part. */
+static bool stops_first(const carom_world *world, const carom_hit *a, const carom_hit *b)
+{
+    if (!a->hit || !b->hit)
+        return a->hit;
+    if (a->fraction != b->fraction)
+        return a->fraction < b->fraction;
+    if (a->all_solid != b->all_solid)
+        return a->all_solid;
+    return a->body != b->body ? world_body(world, a->body)->id < world_body(world, b->body)->id
+                              : a->piece < b->piece;
+}
+
+void query_trace_parts(Query *query, carom_hit *hit)
+{
+    bool start_solid = false;
+    for (uint32_t part = 0; part < query_part_count(query); part++) {
+        Query alone;
+        carom_hit own;
+        query_part(query, part, &alone);
+        query_trace(&alone, query->from, query->to, &own);
+        start_solid |= own.start_solid;
+        if (part == 0 || stops_first(query->world, &own, hit))
+            *hit = own;
+    }
+    hit->start_solid = start_solid;
+}
+
+Interval query_parts_interval(const Query *query, Vec direction)
+{
+    Interval all = {INFINITY, -INFINITY};
+    for (uint32_t part = 0; part < query_part_count(query); part++) {
+        Convex solid = solid_of(query, part);
+        Interval own = convex_interval(&solid, direction);
+        all = (Interval){lesser(all.low, own.low), greater(all.high, own.high)};
+    }
+    return all;
+}
