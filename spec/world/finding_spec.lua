@@ -20,7 +20,7 @@ end
 
 -- Enough look-ups for the world to build its index.
 local function look_often(world)
-  for _ = 1, 20 do
+  for _ = 1, 80 do
     world:find({ targetname = "t1" })
   end
 end

@@ -22,8 +22,9 @@ local names = {
 
 local WATCHED = names.WATCHED
 
--- Building the index costs about as much as this many passes over the entities.
-local PASSES_BEFORE_INDEX = 8
+-- Watching shows in `pairs`, so it is kept for bursts such as the spawning of a large map. An ordinary tick makes
+-- fewer look-ups than this, and each is a pass over the entities.
+local PASSES_BEFORE_INDEX = 64
 
 ---@param world carom.World
 function names.init(world)
