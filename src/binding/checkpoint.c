@@ -76,6 +76,7 @@ static int rewind_world(lua_State *L)
     for (size_t i = 0, count = lua_rawlen(L, 3); i < count; i++) {
         lua_rawgeti(L, 3, (int)i + 1);
         const SavedBodies *saved = handle_check(L, -1, &bodies_handle);
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
         binding_need(L, ARRAY_PUSH(*groups, saved));
         lua_pop(L, 1);
     }

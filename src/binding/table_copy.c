@@ -60,7 +60,7 @@ static void grow_seen(lua_State *L, Copy *copy)
     size_t capacity = copy->seen_capacity ? 2 * copy->seen_capacity : 16;
     Sighting *seen = memory_zeroed(capacity, sizeof *seen);
     binding_need(L, seen != NULL);
-    for (size_t i = 0; i < copy->seen_capacity; i++)
+    for (size_t i = 0; copy->seen && i < copy->seen_capacity; i++)
         if (copy->seen[i].address)
             *probe(seen, capacity, copy->seen[i].address) = copy->seen[i];
     memory_free(copy->seen);
@@ -71,7 +71,7 @@ static void grow_seen(lua_State *L, Copy *copy)
 /* The number of the plain table on top of the stack. */
 static int number_of(lua_State *L, Copy *copy)
 {
-    if (2 * copy->seen_count >= copy->seen_capacity)
+    if (!copy->seen || 2 * copy->seen_count >= copy->seen_capacity)
         grow_seen(L, copy);
     const void *address = lua_topointer(L, -1);
     Sighting *sighting = probe(copy->seen, copy->seen_capacity, address);

@@ -8,7 +8,7 @@
 /* The id of a free slot that a saved body is about to take. */
 enum { CLAIMED = -1 };
 
-typedef ARRAY(PoseHistory *) PoseHistories;
+typedef ARRAY(void *) PoseHistories;
 
 static void release(Body *body)
 {
