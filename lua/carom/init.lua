@@ -13,6 +13,7 @@ local world = require("carom.world")
 
 -- These add methods to rotations, worlds and entities.
 require("carom.angles")
+require("carom.blocks")
 require("carom.checkpoint")
 require("carom.snapshot")
 require("carom.snapshot.check_move")

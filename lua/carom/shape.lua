@@ -9,7 +9,7 @@ local vec3 = require("carom.vec3")
 
 ---A shape never changes, and any number of entities and worlds can share it.
 ---@class carom.Shape
----@field kind "box"|"sphere"|"capsule"|"obb"|"hull"|"compound"|"mesh"|"heightfield"|"model"
+---@field kind "box"|"sphere"|"capsule"|"obb"|"hull"|"compound"|"mesh"|"heightfield"|"blocks"|"model"
 ---@field radius? number Of a sphere or capsule.
 ---@field height? number Of a capsule.
 ---@field contents integer Those of its pieces; solid for a convex shape.
@@ -22,6 +22,7 @@ local vec3 = require("carom.vec3")
 ---@field _digest? string Tells it from others of its kind, in place of its numbers.
 ---@field _stored_kind? string Its row of `shape.rebuild`, where that is not its `kind`.
 ---@field _stored_numbers? fun(self: carom.Shape): number[] What that row takes.
+---@field _edition? fun(self: carom.Shape): any Of a shape that can be edited: a value that changes when it does.
 local Shape = {}
 local meta =
   { __index = Shape, __name = "carom.shape", __newindex = check.read_only("shape", "make a new one") }

@@ -20,6 +20,10 @@ describe("the examples", function()
     })
   end)
 
+  it("dig and build while walking", function()
+    assert_prints("digging.lua", { "on plank.*on grass", "dug 22 blocks and laid 8 planks" })
+  end)
+
   it("test oriented boxes", function()
     assert_prints(
       "obb.lua",

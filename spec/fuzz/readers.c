@@ -1,5 +1,7 @@
 /* The libFuzzer harness for every C reader. CAROM_FUZZ_TARGET names the one to run. Besides what the
  * sanitizers catch, it stops at a refusal without a message and at memory that is still held afterwards. */
+#include "base/hash.h"
+#include "blocks/encoding.h"
 #include "broadphase/heightfield.h"
 #include "formats/builder_finish.h"
 #include "formats/height_map.h"
@@ -162,6 +164,43 @@ static void make_terrain(Span file)
     free(bytes);
 }
 
+static void require_round_trip(BlockStore *store)
+{
+    BlockStore copy = {.chunk_limit = store->chunk_limit, .kind_limit = store->kind_limit};
+    Wire wire = {0};
+    carom_error error = {{0}};
+    if (changes_encode(NULL, store->root, &wire) && wire.count) {
+        bool read = changes_decode(&copy, wire_reader(wire.items, wire.count), &error);
+        require(read ? tree_hash(copy.root) == tree_hash(store->root)
+                     : strstr(error.message, "memory") != NULL,
+                "blocks are read as they were written");
+    }
+    ARRAY_FREE(wire);
+    block_store_free(&copy);
+}
+
+/* The input is a string of blocks without its hash, which is added here. */
+static void read_blocks(Span file)
+{
+    const Cell origin = {{CELL_BIAS, CELL_BIAS, CELL_BIAS}};
+    BlockStore store = {.chunk_limit = 64, .kind_limit = 200};
+    Wire wire = {0};
+    carom_error error = {{0}};
+    if (wire_reserve(&wire, file.length + 8) && block_store_fill(&store, cell_cube(origin, 5), 1, &error)) {
+        wire_put_bytes(&wire, file.bytes, file.length);
+        wire_put_word(&wire, hash_string(0, file.bytes, file.length), 8);
+        WireReader reader = wire_reader(wire.items, wire.count);
+        uint64_t before = tree_hash(store.root);
+        bool read = chunk_decode(&store, origin, reader, &error) || changes_decode(&store, reader, &error);
+        require_message(read, &error);
+        require(read || (tree_hash(store.root) == before && store.chunk_count == 1),
+                "a refusal changes nothing");
+        require_round_trip(&store);
+    }
+    ARRAY_FREE(wire);
+    block_store_free(&store);
+}
+
 /* Targets that share an entry differ in their seeds. */
 typedef struct {
     const char *name;
@@ -169,10 +208,11 @@ typedef struct {
     void (*run)(Span file); /* for anything else */
 } Target;
 
-static const Target targets[] = {
-    {"quake1", read_bsp, NULL}, {"quake2", read_bsp, NULL}, {"quake3", read_bsp, NULL},
-    {"map", read_map, NULL},    {"obj", read_obj, NULL},    {"gltf", read_primitive, NULL},
-    {"pak", NULL, extract},     {"pk3", NULL, extract},     {"heights", NULL, make_terrain}};
+static const Target targets[] = {{"quake1", read_bsp, NULL},      {"quake2", read_bsp, NULL},
+                                 {"quake3", read_bsp, NULL},      {"map", read_map, NULL},
+                                 {"obj", read_obj, NULL},         {"gltf", read_primitive, NULL},
+                                 {"pak", NULL, extract},          {"pk3", NULL, extract},
+                                 {"heights", NULL, make_terrain}, {"blocks", NULL, read_blocks}};
 
 static const Target *chosen_target(void)
 {

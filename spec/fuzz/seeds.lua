@@ -114,6 +114,10 @@ local SEEDS = {
   end,
   gltf = primitives,
   heights = height_maps,
+  -- Without their hashes, which the harness adds.
+  blocks = function()
+    return { read_fixtures("blocks-1.chunk")[1]:sub(1, -9), read_fixtures("blocks-1.changes")[1]:sub(1, -9) }
+  end,
   pak = function()
     return { archives.pak(MEMBERS) }
   end,

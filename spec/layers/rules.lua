@@ -3,7 +3,8 @@ local graph = require("spec.layers.graph")
 local sources = require("spec.layers.sources")
 
 -- Each part of src/ may include only those before it.
-local ORDER = { "carom.h", "base", "collide", "broadphase", "formats", "world", "mover", "nav", "binding" }
+local ORDER =
+  { "carom.h", "base", "collide", "broadphase", "blocks", "formats", "world", "mover", "nav", "binding" }
 
 -- A world is the same whatever format its map came in.
 local FORBIDDEN = { world = "formats" }

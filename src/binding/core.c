@@ -51,6 +51,9 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
 #define LISTS(each) \
     each(archive_functions) \
     each(batch_functions) \
+    each(block_functions) \
+    each(block_mesh_functions) \
+    each(block_version_functions) \
     each(call_functions) \
     each(checkpoint_functions) \
     each(compound_functions) \

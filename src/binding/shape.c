@@ -146,7 +146,7 @@ static int convert(lua_State *L)
 /* (shape, up axis) -> low, high */
 static int bounds(lua_State *L)
 {
-    Bounds box = shape_bounds(handle_check(L, 1, &shape_handle), (int)luaL_checkinteger(L, 2), NULL);
+    Bounds box = shape_present_bounds(handle_check(L, 1, &shape_handle), (int)luaL_checkinteger(L, 2), NULL);
     binding_push_vec(L, box.low);
     return 3 + binding_push_vec(L, box.high);
 }

@@ -108,7 +108,7 @@ static int bounds(lua_State *L)
     Body body = {.shape = handle_optional(L, 2, &shape_handle),
                  .pose = {binding_vec(L, 3), binding_quat(L, 6)},
                  .scale = binding_vec(L, 10)};
-    Bounds box = body_bounds(binding_world(L), &body, &body.pose);
+    Bounds box = body_present_bounds(binding_world(L), &body);
     binding_push_vec(L, box.low);
     return 3 + binding_push_vec(L, box.high);
 }

@@ -14,6 +14,14 @@ uint32_t hit_surface(const Instance *instance, uint32_t piece, const Contact *co
     return shape->ops->surface(shape, piece, normal);
 }
 
+uint32_t hit_reported_piece(const Instance *instance, uint32_t piece, Vec point)
+{
+    point = vec_sub(point, instance->position);
+    if (instance->turned)
+        point = matrix_apply_transposed(&instance->normals, point);
+    return instance->shape->ops->reported_piece(instance->shape, piece, point);
+}
+
 /* A stopped mover. `lowest` is the middle of its corner, edge or face that is nearest the surface. */
 typedef struct {
     Vec center, half, lowest, normal;

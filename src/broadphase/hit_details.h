@@ -31,6 +31,9 @@ INLINE Vec ray_point(const Sweep *sweep, const Contact *contact)
 uint32_t hit_surface(const Instance *instance, uint32_t piece, const Contact *contact);
 Vec hit_point(const Instance *instance, uint32_t piece, const Sweep *sweep, const Contact *contact);
 
+/* For a shape that has the `reported_piece` operation. The point is the world's. */
+uint32_t hit_reported_piece(const Instance *instance, uint32_t piece, Vec point);
+
 /* Sets the hit's surface and point. The sweep is the world's. */
 INLINE void hit_set_details(const Instance *instance, uint32_t piece, const Sweep *sweep,
                             const Contact *contact, carom_hit *hit)

@@ -37,7 +37,8 @@ INLINE void narrowphase_begin(Narrowphase *phase, const Instance *instance, cons
 
 INLINE bool comes_before(const Instance *instance, uint32_t piece, const Hit *other)
 {
-    return instance->id != other->id ? instance->id < other->id : piece < other->piece;
+    return instance->id != other->id ? instance->id < other->id
+                                     : shape_precedes(instance->shape, piece, other->piece);
 }
 
 static NOINLINE void keep_holder(const Narrowphase *phase, uint32_t piece, double enter, double leave)
@@ -195,6 +196,7 @@ static NOINLINE void narrowphase_composite(Narrowphase *phase, BvhTraversal *tra
     PieceQuery query = {.swept = instance_swept_aabb(instance, sweep_aabb(phase->sweep)),
                         .mask = instance_mask(instance, phase->collector->mask),
                         .limit = &phase->collector->limit,
+                        .start = phase->sweep->after,
                         .visitor = narrowphase_any_piece,
                         .context = phase,
                         .traverse = traverse,

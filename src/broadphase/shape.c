@@ -58,13 +58,21 @@ Bounds shape_bounds(const carom_shape *shape, int up, const Matrix *basis)
     return convex_bounds(&convex);
 }
 
+Bounds shape_present_bounds(const carom_shape *shape, int up, const Matrix *basis)
+{
+    if (!shape->ops->present_bounds)
+        return shape_bounds(shape, up, basis);
+    Bounds bounds = shape->ops->present_bounds(shape);
+    return basis ? bounds_transform(bounds, basis, vec_all(0)) : bounds;
+}
+
 void shape_visit_all(const carom_shape *shape, uint32_t mask, BvhVisitor *visitor, void *context)
 {
     const double limit = 1;
     SweptAabb everywhere = {vec_all(0), vec_all(0), vec_all(COORDINATE_LIMIT)};
     if (shape_is_composite(shape))
-        shape->ops->visit_pieces(shape,
-                                 &(PieceQuery){everywhere, mask, &limit, visitor, context, bvh_visit_all, 2});
+        shape->ops->visit_pieces(
+            shape, &(PieceQuery){everywhere, mask, &limit, visitor, context, bvh_visit_all, 2, 0});
     else if (mask)
         visitor(context, 0);
 }

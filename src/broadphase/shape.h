@@ -28,6 +28,7 @@ typedef struct {
     void *context;
     BvhTraversal *traverse; /* the one to use, if the shape keeps its pieces in a BVH */
     int up;
+    double start; /* pieces that it has left before this time may be left out */
 } PieceQuery;
 
 /* What a type of shape can do. All is in the shape's own coordinates: position, rotation and scale are the
@@ -63,6 +64,14 @@ typedef struct {
     /* Optional. The surface number of the piece's side that faces most nearly along a direction, which need
      * not have unit length. Without it, it is 0: no name. */
     uint32_t (*surface)(const carom_shape *shape, uint32_t piece, Vec direction);
+
+    /* Optional, for a shape whose pieces' numbers differ between runs. The first breaks ties in their place.
+     * The second gives the number that a trace reports, from 0, for a piece and the point of the hit. */
+    bool (*precedes)(const carom_shape *shape, uint32_t piece, uint32_t other);
+    uint32_t (*reported_piece)(const carom_shape *shape, uint32_t piece, Vec point);
+
+    /* Optional, for a shape whose bounds take in all that it could ever hold: those of what it holds now. */
+    Bounds (*present_bounds)(const carom_shape *shape);
 } ShapeOps;
 
 struct carom_shape {
@@ -112,10 +121,19 @@ INLINE bool shape_triangle(const carom_shape *shape, uint32_t piece, int up, Vec
     return shape->ops->triangle && shape->ops->triangle(shape, piece, up, corners);
 }
 
+/* Which of two pieces wins a tie. */
+INLINE bool shape_precedes(const carom_shape *shape, uint32_t piece, uint32_t other)
+{
+    return UNLIKELY(shape->ops->precedes) ? shape->ops->precedes(shape, piece, other) : piece < other;
+}
+
 /* A convex shape under a matrix or NULL. The matrix must scale a sphere or capsule evenly. */
 Convex shape_convex(const carom_shape *shape, int up, const Matrix *basis);
 
 Bounds shape_bounds(const carom_shape *shape, int up, const Matrix *basis);
+
+/* The bounds that a script is told. They may take long to find. */
+Bounds shape_present_bounds(const carom_shape *shape, int up, const Matrix *basis);
 
 /* Visits every piece that has contents in the mask. A convex shape is visited for any mask but zero. */
 void shape_visit_all(const carom_shape *shape, uint32_t mask, BvhVisitor *visitor, void *context);

@@ -136,7 +136,7 @@ Bounds stage_bounds(const Stage *stage, uint32_t mask)
     for (size_t slot = 0; slot < stage->solids->bodies.count; slot++) {
         const Body *body = &stage->solids->bodies.items[slot];
         if (body_contents(body) & mask)
-            all = bounds_join(all, body_bounds(stage->solids, body, &body->pose));
+            all = bounds_join(all, body_present_bounds(stage->solids, body));
     }
     return all;
 }

@@ -56,4 +56,15 @@ INLINE Bounds body_bounds(const carom_world *world, const Body *body, const Pose
     return bounds_shift(shape_bounds(body->shape, world->up, turned ? &basis : NULL), pose->position);
 }
 
+/* The same where it stands, but without the room that an editable shape keeps for growing. */
+INLINE Bounds body_present_bounds(const carom_world *world, const Body *body)
+{
+    if (!body->shape)
+        return body_bounds(world, body, &body->pose);
+    Matrix basis;
+    bool turned = shape_basis(body->shape, &body->pose.rotation, &body->scale, &basis);
+    return bounds_shift(shape_present_bounds(body->shape, world->up, turned ? &basis : NULL),
+                        body->pose.position);
+}
+
 #endif

@@ -68,7 +68,8 @@ static bool beats_nearest(const Search *search, double gap, uint32_t piece)
     if (gap != search->gap || !search->found)
         return gap <= search->gap;
     int64_t id = search->instance.id;
-    return id != search->nearest.id ? id < search->nearest.id : piece < search->nearest.piece;
+    return id != search->nearest.id ? id < search->nearest.id
+                                    : shape_precedes(search->instance.shape, piece, search->nearest.piece);
 }
 
 static void search_piece(void *context, uint32_t piece)
@@ -131,6 +132,8 @@ static void report(Search *search, const Query *query, double distance, carom_hi
                        .piece = nearest->piece + 1,
                        .body = nearest->body,
                        .hit = true};
+    if (instance->shape->ops->reported_piece)
+        hit->piece = hit_reported_piece(instance, nearest->piece, hit->point) + 1;
 }
 
 void query_nearest(Query *query, Vec position, double distance, carom_hit *hit)

@@ -39,30 +39,31 @@ void query_part(const Query *query, uint32_t part, Query *alone)
     sweep->tolerance = lesser(sweep->tolerance, query->sweep.tolerance);
 }
 
-static bool has_lower_piece(const Hit *a, const Hit *b)
+static bool has_lower_piece(const carom_world *world, const Hit *a, const Hit *b)
 {
-    return a->id != b->id ? a->id < b->id : a->piece < b->piece;
+    return a->id != b->id ? a->id < b->id
+                          : shape_precedes(world_body(world, a->body)->shape, a->piece, b->piece);
 }
 
 /* By the rules of the narrowphase. */
-static bool hits_first(const HitCollector *a, const HitCollector *b)
+static bool hits_first(const carom_world *world, const HitCollector *a, const HitCollector *b)
 {
     if (a->kind != b->kind || a->kind == CONTACT_NONE)
         return a->kind > b->kind;
     const Contact *ours = &a->first.contact, *theirs = &b->first.contact;
     double lead = a->kind == CONTACT_HIT ? theirs->enter - ours->enter : theirs->stop - ours->stop;
-    return lead > 0 || (lead == 0 && has_lower_piece(&a->first, &b->first));
+    return lead > 0 || (lead == 0 && has_lower_piece(world, &a->first, &b->first));
 }
 
-static void join(HitCollector *all, const HitCollector *own, uint32_t part)
+static void join(const carom_world *world, HitCollector *all, const HitCollector *own, uint32_t part)
 {
-    if (own->held_contents && (!all->held_contents || has_lower_piece(&own->holder, &all->holder))) {
+    if (own->held_contents && (!all->held_contents || has_lower_piece(world, &own->holder, &all->holder))) {
         all->holder = own->holder;
         all->holder.part = part;
     }
     all->held_contents |= own->held_contents;
     all->held_until = greater(all->held_until, own->held_until);
-    if (hits_first(own, all)) {
+    if (hits_first(world, own, all)) {
         all->kind = own->kind;
         all->first = own->first;
         all->first.part = part;
@@ -77,7 +78,7 @@ void query_collect_parts(Query *query)
         Query alone;
         query_part(query, part, &alone);
         query_collect(&alone);
-        join(&query->collector, &alone.collector, part);
+        join(query->world, &query->collector, &alone.collector, part);
     }
 }
 

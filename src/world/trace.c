@@ -35,10 +35,12 @@ INLINE void report(const Query *query, const Hit *found, double earliest, carom_
     hit->body = found->body;
     hit->piece = found->piece + 1;
     hit->contents = instance_contents(instance, found->piece);
-    if (UNLIKELY(inside))
-        return;
-    hit->normal = found->contact.normal;
-    hit_set_details(instance, found->piece, &query->sweep, &found->contact, hit);
+    if (!UNLIKELY(inside)) {
+        hit->normal = found->contact.normal;
+        hit_set_details(instance, found->piece, &query->sweep, &found->contact, hit);
+    }
+    if (UNLIKELY(instance->shape->ops->reported_piece))
+        hit->piece = hit_reported_piece(instance, found->piece, hit->point) + 1;
 }
 
 void query_report(const Query *query, const Hit *found, double earliest, carom_hit *hit)

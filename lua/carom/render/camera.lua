@@ -1,6 +1,7 @@
 -- Perspective and orthographic cameras. A place on the picture is counted in samples from its top left corner.
 -- A depth is the distance from the eye along `forward`.
 local carom = require("carom")
+local extent = require("carom.render.extent")
 
 ---@class carom.Camera
 ---@field eye carom.Vec3
@@ -29,7 +30,7 @@ end
 local function new(world, eye, forward, width, height)
   local right = forward:cross(world.up_vector)
   right = right:length() > 1e-9 and right:normalized() or carom.vec3(1, 0, 0)
-  local mins, maxs = world.map:bounds()
+  local mins, maxs = extent(world)
   return setmetatable({
     eye = eye,
     forward = forward,
@@ -62,7 +63,7 @@ end
 ---@param height integer
 ---@return carom.Camera
 function camera.orthographic(world, forward, width, height)
-  local mins, maxs = world.map:bounds()
+  local mins, maxs = extent(world)
   local span = math.max(mins:distance(maxs), world.skin)
   local self = new(world, (mins + maxs) / 2 - forward * (span + world.meter), forward, width, height)
   self.orthographic, self.sample_size = true, span / math.min(width, height)

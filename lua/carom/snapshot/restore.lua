@@ -9,6 +9,7 @@ local contacts = require("carom.snapshot.contacts")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local format = require("carom.snapshot.format")
+local grids = require("carom.snapshot.grids")
 local lifecycle = require("carom.entity.lifecycle")
 local placements = require("carom.entity.placements")
 local quat = require("carom.quat")
@@ -45,6 +46,7 @@ local waiting_timers = require("carom.snapshot.waiting_timers")
 ---@field header table
 ---@field contacts carom.StoredContacts
 ---@field timers carom.SavedTimers
+---@field grids table<carom.Shape, userdata>
 ---@field copy userdata
 
 local getmetatable, rawget, parts = getmetatable, rawget, vec3.parts
@@ -273,6 +275,7 @@ function restore.stage(world, bytes, buffers, originals)
   job.contacts, at = contacts.read(job, at)
   local past = tape[at + 1]
   job.timers, at = waiting_timers.read(job, at + 1)
+  job.grids, at = grids.read(job, at)
   readers.finish(job, at, read_removed)
   build_copy(job, format.typed(past, "string", "the history"))
   return job
@@ -347,6 +350,7 @@ function restore.commit(job)
   registry.replace(world, job.members, job.order, job.header.last_id)
   world.state, world.worldspawn = job.objects[1], job.members[1] or world.worldspawn
   timers.restore(world, job.timers)
+  grids.commit(world, job.grids)
   shapes.remember_only(job)
   contacts.commit(job.contacts)
 end

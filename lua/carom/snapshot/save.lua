@@ -1,11 +1,12 @@
 -- Writing a whole world: its settings, a roster (each entity's id and archetype), the entities' records, the
--- contacts, the pose history, the timers, and last the tables and removed entities that any of those refer to.
+-- contacts, the pose history, the timers, the blocks, and last the tables and removed entities that those refer to.
 local archetypes = require("carom.snapshot.archetypes")
 local baselines = require("carom.snapshot.baselines")
 local check = require("carom.check")
 local contacts = require("carom.snapshot.contacts")
 local core = require("carom.core")
 local format = require("carom.snapshot.format")
+local grids = require("carom.snapshot.grids")
 local layouts = require("carom.snapshot.layouts")
 local placements = require("carom.entity.placements")
 local random = require("carom.world.random")
@@ -121,7 +122,8 @@ function save.write(writer)
   end
   at = contacts.write(writer, at)
   writer.tape[at + 1] = not writer.canonical and write_past(world, order)
-  return (writers.finish(writer, waiting_timers.write(writer, at + 1), write_removed))
+  at = grids.write(writer, waiting_timers.write(writer, at + 1))
+  return (writers.finish(writer, at, write_removed))
 end
 
 return save

@@ -10,7 +10,9 @@ local stored_keys = require("carom.stored_keys")
 local units = require("carom.units")
 local pairs = require("carom.traverse").pairs
 
-local shapes = {}
+local shapes = {
+  LACKS_BLOCKS = "the snapshot needs blocks that this world lacks: call add_blocks with the same options first",
+}
 
 local DIGEST_SIZE = 16
 local LACKS_BASE =
@@ -61,6 +63,13 @@ end
 ---@param stream carom.Writer|carom.Reader
 function shapes.remember_only(stream)
   stored_shapes(stream.world).met = stream.met
+end
+
+---Lets a restore find a shape that snapshots only name.
+---@param world carom.World
+---@param value carom.Shape
+function shapes.hold(world, value)
+  stored_shapes(world).held[shapes.key(value)] = value
 end
 
 local function meet(stream, key, value)
@@ -116,7 +125,7 @@ function shapes.write(writer, at, value)
   if value._convex or shape.rebuild[value.kind] and not name and not placed_shapes(writer)[key] then
     numbers = value.kind == "heightfield" and heightfield_numbers(writer, value) or shape.numbers(value)
   elseif not name then
-    stored_shapes(world).held[key] = value
+    shapes.hold(world, value)
   end
   if not name then
     meet(writer, key, value)
@@ -178,6 +187,8 @@ function shapes.read(reader, at)
     or build(reader, kind, numbers, key)
   if not value and count > 0 then
     format.damaged("a shape")
+  elseif not value and kind == "blocks" then
+    format.refuse(shapes.LACKS_BLOCKS)
   elseif not value then
     format.refuse(
       "the snapshot needs a model or mesh that this world's map, placed geometry and classes lack"

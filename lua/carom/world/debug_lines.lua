@@ -13,7 +13,7 @@ local FLAT = 1 - 1e-9
 
 local KNOWN = { mask = true, ignore = true, test = true }
 
--- The edges of each shape, by mask and up axis. Shapes never change, so worlds can share them.
+-- The edges of each shape, by mask and up axis. Worlds share them, until the shape is edited.
 local outlines = setmetatable({}, { __mode = "k" })
 
 local function corner(flat, at)
@@ -65,7 +65,8 @@ local function find_outline(flat)
 end
 
 local function outline_of(shape, mask, up)
-  local known, key = outlines[shape] or {}, up .. mask
+  local known, key, edition = outlines[shape], up .. mask, shape._edition and shape:_edition()
+  known = known and known.edition == edition and known or { edition = edition }
   outlines[shape], known[key] = known, known[key] or find_outline(shape:triangles(mask, up))
   return known[key]
 end

@@ -23,9 +23,10 @@ local function kept_set(world, keep)
   return kept
 end
 
--- Only what `world:add` placed from outside the callbacks has a baseline. It is the script's, not the map's.
+-- Only what `world:add` placed from outside the callbacks has a baseline. It is the script's, not the map's, as
+-- blocks are.
 local function is_placed(each)
-  return rawget(getmetatable(each), "_baseline") ~= nil
+  return rawget(getmetatable(each), "_baseline") ~= nil or each.shape and each.shape.kind == "blocks"
 end
 
 -- A snapshot holds the removed entities that fields refer to. With a model of the former map among their fields,

@@ -16,5 +16,6 @@ return {
   { name = "mesh_capsules", module = "casts", luas = LUAJIT, turns = 15 },
   { name = "level_traces", module = "casts", luas = BOTH, turns = 15 },
   { name = "mesh_building", module = "meshes", luas = LUAJIT, turns = 2 },
+  { name = "blocks", module = "blocks", luas = BOTH, turns = 5 },
   { name = "navigation", module = "navigation", luas = LUAJIT, turns = 2 },
 }

@@ -8,6 +8,7 @@ local nav = require("carom.nav")
 local misuse = {}
 
 local LINE = "from:vector to:vector"
+local CELL = "i:number j:number k:number"
 local SWEPT = "shape:convex? filter?"
 
 -- The checks have no signatures: refusing a value is their job, and public_checks_spec.lua tries each.
@@ -181,6 +182,26 @@ misuse.SIGNATURES = {
   ["behaviours.fire_targets"] = "self:any_entity activator:entity?",
   ["behaviours.follow"] = "self:actor path:points",
 
+  ["world:add_blocks"] = "options:block_options",
+  ["blocks:get"] = CELL,
+  ["blocks:set"] = CELL .. " kind:number",
+  ["blocks:fill"] = "i0:number j0:number k0:number i1:number j1:number k1:number kind:number",
+  ["blocks:clear"] = "",
+  ["blocks:stats"] = "",
+  ["blocks:locate"] = "point:vector",
+  ["blocks:center"] = CELL,
+  ["blocks:struck"] = "trace",
+  ["blocks:chunks"] = "mark?",
+  ["blocks:read_chunk"] = CELL,
+  ["blocks:write_chunk"] = CELL .. " bytes:string",
+  ["blocks:clear_chunk"] = CELL,
+  ["blocks:meshes"] = CELL,
+  ["blocks:mark"] = "into:mark?",
+  ["blocks:edits"] = "mark",
+  ["blocks:changes"] = "mark?",
+  ["blocks:apply"] = "bytes:string",
+  ["blocks:revert"] = "mark",
+
   ["nav.player_shape"] = "world",
   ["nav.walkable"] = "world options:nav_options?",
   ["nav.build"] = "world options:nav_options?",
@@ -280,6 +301,7 @@ function misuse.samples()
   world:overlaps_batch(boxes)
   local removed = world:spawn("thing")
   removed:remove()
+  local blocks = carom.world():add_blocks({ kinds = { {} } })
   -- stylua: ignore
   return {
     boolean = true, ["false"] = false, nan = 0 / 0, infinity = math.huge, number = 1, large = 64,
@@ -293,6 +315,7 @@ function misuse.samples()
     entity = world:spawn("thing", { position = { 0, 0, 30 } }), removed = removed, stranger = elsewhere:spawn("thing"),
     method = "wake", timer = world.worldspawn:after(1, "wake"),
     pool = carom.threads(2), rays = rays, boxes = boxes, grid = carom.voxelize(world, 64),
+    blocks = blocks, mark = blocks:mark(), block_options = { kinds = { {} } },
     checkpoint = world:checkpoint(), heights = { 0, 0, 0, 0 }, two = 2, parts = { box },
     path = "/dev/null", recorder = assert(carom.replay.record(elsewhere, "/dev/null")),
     graph = nav.build(world, { spacing = 64, jump_speed = 0 }),

@@ -5,6 +5,15 @@ local function methods_of(object)
   return getmetatable(object).__index
 end
 
+-- Those that blocks have beyond any entity's.
+local function block_methods()
+  local methods = {}
+  for name, method in pairs(require("carom.blocks.class").methods) do
+    methods[name] = not carom.entity[name] and method or nil
+  end
+  return methods
+end
+
 local MODULES = {
   carom = carom,
   behaviours = require("carom.behaviours"),
@@ -17,6 +26,7 @@ local METHODS = {
   rotation = require("carom.quat").methods,
   trace = require("carom.result").methods,
   entity = require("carom.entity.class").methods,
+  blocks = block_methods(),
   timer = require("carom.entity.timers").methods,
   world = methods_of(carom.world()),
   shape = methods_of(carom.sphere(1)),
