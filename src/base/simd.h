@@ -43,6 +43,13 @@ INLINE Vec d4_vec(D4 a)
     return vec(lanes[0], lanes[1], lanes[2]);
 }
 
+INLINE double lane_of(D4 lanes, unsigned lane)
+{
+    double numbers[4];
+    d4_store(numbers, lanes);
+    return numbers[lane];
+}
+
 /* Four vectors, component by component. */
 typedef struct {
     D4 x, y, z;

@@ -10,6 +10,11 @@ enum { BYTE_LANES = 32 };
 INLINE F8 f8_load(const float *from) { return _mm256_loadu_ps(from); }
 INLINE void f8_store(float *to, F8 a) { _mm256_storeu_ps(to, a); }
 INLINE F8 f8_all(float value) { return _mm256_set1_ps(value); }
+INLINE F8 f8_of_bytes(const uint8_t *from) { return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from))); }
+INLINE F8 f8_abs(F8 a) { return _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a); }
+INLINE F8 f8_sqrt(F8 a) { return _mm256_sqrt_ps(a); }
+INLINE F8 f8_add(F8 a, F8 b) { return _mm256_add_ps(a, b); }
+INLINE F8 f8_div(F8 a, F8 b) { return _mm256_div_ps(a, b); }
 INLINE F8 f8_sub(F8 a, F8 b) { return _mm256_sub_ps(a, b); }
 INLINE F8 f8_mul(F8 a, F8 b) { return _mm256_mul_ps(a, b); }
 INLINE F8 f8_min(F8 a, F8 b) { return _mm256_min_ps(a, b); }

@@ -12,6 +12,10 @@ INLINE unsigned lane_bits(uint32x4_t mask) { return vaddvq_u32(vandq_u32(mask, (
 INLINE F4 f4_load(const float *from) { return vld1q_f32(from); }
 INLINE void f4_store(float *to, F4 a) { vst1q_f32(to, a); }
 INLINE F4 f4_all(float value) { return vdupq_n_f32(value); }
+INLINE F4 f4_abs(F4 a) { return vabsq_f32(a); }
+INLINE F4 f4_sqrt(F4 a) { return vsqrtq_f32(a); }
+INLINE F4 f4_add(F4 a, F4 b) { return vaddq_f32(a, b); }
+INLINE F4 f4_div(F4 a, F4 b) { return vdivq_f32(a, b); }
 INLINE F4 f4_sub(F4 a, F4 b) { return vsubq_f32(a, b); }
 INLINE F4 f4_mul(F4 a, F4 b) { return vmulq_f32(a, b); }
 INLINE F4 f4_min(F4 a, F4 b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
@@ -44,6 +48,13 @@ INLINE Bytes bytes_all(int32_t value) { return vdupq_n_u8((uint8_t)value); }
 INLINE Bytes bytes_excess(Bytes a, Bytes b) { return vqsubq_u8(a, b); }
 INLINE Bytes bytes_or(Bytes a, Bytes b) { return vorrq_u8(a, b); }
 /* clang-format on */
+
+INLINE F4 f4_of_bytes(const uint8_t *from)
+{
+    uint32_t bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(bytes)))));
+}
 
 INLINE uint32_t bytes_zero_bits(Bytes a)
 {

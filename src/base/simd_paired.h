@@ -17,10 +17,13 @@ typedef struct {
 #define F8_BINARY(name) PAIRED F8 f8_##name(F8 a, F8 b) { return (F8){f4_##name(a.low, b.low), f4_##name(a.high, b.high)}; }
 #define D4_BINARY(name) PAIRED D4 d4_##name(D4 a, D4 b) { return (D4){d2_##name(a.low, b.low), d2_##name(a.high, b.high)}; }
 
-F8_BINARY(sub) F8_BINARY(mul) F8_BINARY(min) F8_BINARY(max)
+F8_BINARY(add) F8_BINARY(sub) F8_BINARY(mul) F8_BINARY(div) F8_BINARY(min) F8_BINARY(max)
 PAIRED F8 f8_load(const float *from) { return (F8){f4_load(from), f4_load(from + 4)}; }
 PAIRED void f8_store(float *to, F8 a) { f4_store(to, a.low); f4_store(to + 4, a.high); }
 PAIRED F8 f8_all(float value) { return (F8){f4_all(value), f4_all(value)}; }
+PAIRED F8 f8_of_bytes(const uint8_t *from) { return (F8){f4_of_bytes(from), f4_of_bytes(from + 4)}; }
+PAIRED F8 f8_abs(F8 a) { return (F8){f4_abs(a.low), f4_abs(a.high)}; }
+PAIRED F8 f8_sqrt(F8 a) { return (F8){f4_sqrt(a.low), f4_sqrt(a.high)}; }
 PAIRED unsigned f8_le_bits(F8 a, F8 b) { return f4_le_bits(a.low, b.low) | f4_le_bits(a.high, b.high) << 4; }
 
 D4_BINARY(add) D4_BINARY(sub) D4_BINARY(mul) D4_BINARY(div) D4_BINARY(min) D4_BINARY(max)

@@ -25,10 +25,13 @@ enum { BYTE_LANES = 1 };
 
 static inline unsigned lane_bits(bool a, bool b, bool c, bool d) { return (unsigned)(a | b << 1 | c << 2 | d << 3); }
 
-F4_BINARY(sub, SUB) F4_BINARY(mul, MUL) F4_BINARY(min, MIN) F4_BINARY(max, MAX)
+F4_BINARY(add, ADD) F4_BINARY(sub, SUB) F4_BINARY(mul, MUL) F4_BINARY(div, DIV) F4_BINARY(min, MIN) F4_BINARY(max, MAX)
 static inline F4 f4_load(const float *from) { F4 p; memcpy(&p, from, sizeof p); return p; }
 static inline void f4_store(float *to, F4 p) { memcpy(to, &p, sizeof p); }
 static inline F4 f4_all(float value) { return (F4){value, value, value, value}; }
+static inline F4 f4_of_bytes(const uint8_t *from) { return (F4){from[0], from[1], from[2], from[3]}; }
+static inline F4 f4_abs(F4 p) { return (F4){fabsf(p.a), fabsf(p.b), fabsf(p.c), fabsf(p.d)}; }
+static inline F4 f4_sqrt(F4 p) { return (F4){sqrtf(p.a), sqrtf(p.b), sqrtf(p.c), sqrtf(p.d)}; }
 static inline unsigned f4_le_bits(F4 p, F4 q) { return lane_bits(p.a <= q.a, p.b <= q.b, p.c <= q.c, p.d <= q.d); }
 
 D2_BINARY(add, ADD) D2_BINARY(sub, SUB) D2_BINARY(mul, MUL) D2_BINARY(div, DIV) D2_BINARY(min, MIN) D2_BINARY(max, MAX)

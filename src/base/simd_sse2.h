@@ -10,6 +10,10 @@ enum { BYTE_LANES = 16 };
 INLINE F4 f4_load(const float *from) { return _mm_loadu_ps(from); }
 INLINE void f4_store(float *to, F4 a) { _mm_storeu_ps(to, a); }
 INLINE F4 f4_all(float value) { return _mm_set1_ps(value); }
+INLINE F4 f4_abs(F4 a) { return _mm_andnot_ps(_mm_set1_ps(-0.0F), a); }
+INLINE F4 f4_sqrt(F4 a) { return _mm_sqrt_ps(a); }
+INLINE F4 f4_add(F4 a, F4 b) { return _mm_add_ps(a, b); }
+INLINE F4 f4_div(F4 a, F4 b) { return _mm_div_ps(a, b); }
 INLINE F4 f4_sub(F4 a, F4 b) { return _mm_sub_ps(a, b); }
 INLINE F4 f4_mul(F4 a, F4 b) { return _mm_mul_ps(a, b); }
 INLINE F4 f4_min(F4 a, F4 b) { return _mm_min_ps(a, b); }
@@ -40,6 +44,14 @@ INLINE Bytes bytes_excess(Bytes a, Bytes b) { return _mm_subs_epu8(a, b); }
 INLINE Bytes bytes_or(Bytes a, Bytes b) { return _mm_or_si128(a, b); }
 INLINE uint32_t bytes_zero_bits(Bytes a) { return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(a, _mm_setzero_si128())); }
 /* clang-format on */
+
+INLINE F4 f4_of_bytes(const uint8_t *from)
+{
+    int32_t bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    __m128i zero = _mm_setzero_si128();
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(bytes), zero), zero));
+}
 
 INLINE unsigned u4_meet_bits(const uint32_t *words, uint32_t mask)
 {

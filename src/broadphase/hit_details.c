@@ -1,5 +1,6 @@
 #include "broadphase/hit_details.h"
 
+#include "collide/distance.h"
 #include "collide/ray.h"
 #include "collide/sweep_wide.h"
 
@@ -58,6 +59,24 @@ static bool triangle_point(const Stopped *mover, const Vec corners[3], Vec *poin
     *point = vec_along(mover->lowest, mover->normal, vec_dot(mover->normal, sides.corner));
     return vec_largest(vec_abs(tilt)) <= fabs(facing) * SAME_SINE &&
            line_meets_triangle(mover->normal, sides, facing, mover->noise);
+}
+
+/* A capsule that leads with one end has the edge or corner that it struck right beneath that. */
+static bool capsule_point(const Stopped *capsule, const Convex *solid, const Vec corners[3], Vec *point)
+{
+    if (solid->core != &polytope_segment ||
+        vec_equal(axis_toward(solid->basis.x, capsule->normal), vec_all(0)))
+        return false;
+    double heights[3];
+    for (int i = 0; i < 3; i++)
+        heights[i] = vec_dot(capsule->normal, vec_sub(corners[i], capsule->lowest));
+    int lowest = heights[0] < heights[1] ? 0 : 1;
+    lowest = heights[2] < heights[lowest] ? 2 : lowest;
+    int from = (lowest + 1) % 3, to = (lowest + 2) % 3;
+    Vec beneath = vec_along(capsule->lowest, capsule->normal, greater(heights[from], heights[to]));
+    Vec away = away_from_edge(beneath, corners[from], corners[to]);
+    *point = vec_sub(beneath, away);
+    return vec_largest(vec_abs(away)) <= 2 * EDGE_DELAY * capsule->noise;
 }
 
 /* The point of a segment, nearest to a box's middle, that is in the box. The ends are given from the middle.
@@ -124,7 +143,9 @@ static bool model_point(const Instance *instance, uint32_t piece, const Sweep *s
             return false;
         const Polytope rim = {
             .vertex_count = 3, .edge_count = 3, .vertices = corners, .edges = triangle_edges};
-        return triangle_point(&mover, corners, point) || (is_box && rim_point(&mover, &rim, point));
+        return triangle_point(&mover, corners, point) ||
+               (is_box ? rim_point(&mover, &rim, point)
+                       : capsule_point(&mover, sweep->solid, corners, point));
     }
     const BrushSet *brushes = &model->brushes;
     const Brush *brush = &brushes->list.items[piece];

@@ -27,7 +27,7 @@ Convex convex_triangle(TriangleSolid *room, const Vec corners[3])
         room->vertices[i] = corners[i];
         room->faces[2 + i] = (Plane){outward, vec_dot(outward, corners[i])};
     }
-    room->polytope = (Polytope){3, 5, 3, room->vertices, room->faces, triangle_edges, NULL};
+    room->polytope = (Polytope){3, 5, 3, room->vertices, room->faces, triangle_edges, NULL, NULL};
     return convex_of(&room->polytope);
 }
 

@@ -4,6 +4,7 @@
 #define CAROM_COLLIDE_CONVEX_H
 
 #include "collide/brush.h"
+#include "collide/hull_tree.h"
 
 typedef struct {
     const Polytope *core;
@@ -62,6 +63,9 @@ INLINE Interval convex_interval(const Convex *convex, Vec direction)
         reach += local.x + local.y + local.z;
     } else if (core->vertex_count > 1) {
         Vec local = convex->plain ? direction : matrix_apply_transposed(&convex->basis, direction);
+        if (UNLIKELY(core->tree))
+            return (Interval){middle - hull_tree_reach(core, vec_negate(local)),
+                              middle + hull_tree_reach(core, local)};
         Interval interval = {INFINITY, -INFINITY};
         for (uint32_t i = 0; i < core->vertex_count; i++) {
             double along = vec_dot(core->vertices[i], local);
@@ -74,7 +78,10 @@ INLINE Interval convex_interval(const Convex *convex, Vec direction)
 
 INLINE double convex_reach(const Convex *convex, Vec direction)
 {
-    return convex_interval(convex, direction).high;
+    if (!UNLIKELY(convex->core->tree))
+        return convex_interval(convex, direction).high;
+    Vec local = convex->plain ? direction : matrix_apply_transposed(&convex->basis, direction);
+    return vec_dot(convex->origin, direction) + hull_tree_reach(convex->core, local);
 }
 
 /* Of an aligned box. */

@@ -1,25 +1,13 @@
 /* The SIMD convex cast of spheres, capsules, OBBs and hulls against a triangle, three edges at a time. It
- * settles misses, hits well inside the face, and a sphere's plain hits on an edge or corner. The rest go to
- * convex_cast. */
+ * settles misses, hits well inside the face, and the plain hits of a sphere or capsule on an edge or corner.
+ * The rest go to convex_cast. */
 #ifndef CAROM_COLLIDE_CONVEX_CAST_TRIANGLE_H
 #define CAROM_COLLIDE_CONVEX_CAST_TRIANGLE_H
 
+#include "collide/capsule_triangle.h"
 #include "collide/distance.h"
 #include "collide/convex_cast_wide.h"
 #include "collide/round_cast.h"
-
-/* A triangle's three edges, and one of no length. */
-typedef struct {
-    Vec4 start, way;
-} Edges;
-
-INLINE Edges edges_of(const Vec corners[3])
-{
-    Vec a = corners[0], b = corners[1], c = corners[2];
-    Vec4 start = {d4(a.x, b.x, c.x, a.x), d4(a.y, b.y, c.y, a.y), d4(a.z, b.z, c.z, a.z)};
-    Vec4 end = {d4(b.x, c.x, a.x, a.x), d4(b.y, c.y, a.y, a.y), d4(b.z, c.z, a.z, a.z)};
-    return (Edges){start, vec4_sub(end, start)};
-}
 
 /* The planes through the edges that contain a direction, facing away from the third corner if the direction
  * faces as the triangle does. A lane whose edge runs along the direction is unused. */
@@ -47,7 +35,7 @@ INLINE bool convex_cast_passes_by(const Sweep *sweep, const Edges *edges, double
 /* A quotient held from 0 to 1. NaN gives 0. */
 INLINE D4 share_of(D4 part, D4 whole)
 {
-    return d4_min(d4_max(d4_div(part, whole), d4_all(0)), d4_all(1));
+    return clamp_share(d4_div(part, whole));
 }
 
 /* Whether the mover stays more than a skin from the triangle up to `limit`, as seen along the shortest way
@@ -151,6 +139,10 @@ INLINE int convex_cast_triangle(const Sweep *sweep, const Vec corners[3], double
     if (contact->enter >= sweep->after && contact->enter <= sweep->end &&
         !convex_cast_shallow(sweep, block_heights(&sides, mover_tip(sweep, contact))))
         return convex_cast_hit(sweep, contact);
+    if (sweep->solid->core == &polytope_segment) {
+        double start = closes ? greater(sweep_stop(sweep, distance, rate), 0) : 0;
+        return capsule_cast_rim(sweep, &edges, n, start, limit, contact);
+    }
     bool is_sphere = sweep->solid->core == &polytope_point;
     if ((!is_sphere && convex_cast_passes_by(sweep, &edges, -side * rate)) ||
         convex_cast_stays_clear(sweep, &edges, corners, limit))

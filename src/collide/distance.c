@@ -3,6 +3,8 @@
  * steps toward the origin until it gets no nearer. The commonest pairs have closed forms instead. */
 #include "collide/distance.h"
 
+#include "collide/triangle_rim.h"
+
 /* On reaching the cap, the nearest point so far is the answer. Real pairs take under ten steps. */
 enum { STEP_LIMIT = 64 };
 
@@ -153,10 +155,47 @@ static Proximity from_triangle(Vec point, const Polytope *triangle)
     return (Proximity){vec_length(away), vec_unit(away), vec_sub(point, away)};
 }
 
+static bool is_over_face(Vec point, const Polytope *triangle)
+{
+    for (int i = 0; i < 3; i++)
+        if (vec_dot(triangle->faces[2 + i].normal, vec_sub(point, triangle->vertices[i])) > 0)
+            return false;
+    return true;
+}
+
+/* A segment is nearest to the face at one of its ends, or else to the rim. False if it crosses the triangle,
+ * or lies parallel to what is nearest, so that no one point is. */
+static bool segment_from_triangle(Vec middle, Vec reach, const Polytope *triangle, Proximity *near)
+{
+    const Vec *corners = triangle->vertices;
+    Vec face = triangle->faces[0].normal;
+    double height = vec_dot(face, vec_sub(middle, corners[0]));
+    Vec normal = vec_add(vec_scale(face, copysign(1, height)), vec_all(0));
+    Vec to_end = axis_toward(reach, vec_negate(normal)), end = vec_add(middle, to_end);
+    double distance = fabs(height) + vec_dot(normal, to_end);
+    if (distance > 0 && is_over_face(end, triangle)) {
+        *near = (Proximity){distance, normal, vec_along(end, normal, -distance)};
+        return !vec_equal(to_end, vec_all(0));
+    }
+    Edges edges = edges_of(corners);
+    Rim rim = rim_begin(&edges, reach);
+    RimGap gap = rim_gap(&rim, middle);
+    Vec way = vec_sub(corners[(gap.edge + 1) % 3], corners[gap.edge]), across = vec_cross(way, reach);
+    *near = (Proximity){gap.distance, gap.normal, vec_along(corners[gap.edge], way, gap.on_edge)};
+    double lengths = gap.distance + vec_largest(vec_abs(way)) + vec_largest(vec_abs(reach));
+    return gap.distance - gap.clearance <= PROGRESS_SHARE * lengths &&
+           vec_dot(across, across) >
+               SQUARE_COSINE * SQUARE_COSINE * vec_dot(way, way) * vec_dot(reach, reach);
+}
+
 Proximity distance_between(const Convex *mover, Vec shift, const Convex *piece, Vec guess)
 {
     if (mover->core == &polytope_point && piece->core->edges == triangle_edges)
         return from_triangle(vec_add(mover->origin, shift), piece->core);
+    Proximity near;
+    if (mover->core == &polytope_segment && piece->core->edges == triangle_edges &&
+        segment_from_triangle(vec_add(mover->origin, shift), mover->basis.x, piece->core, &near))
+        return near;
     Vec half = mover->core->vertex_count == 1 ? vec_all(0) : vec_abs(mover->basis.x);
     if (piece->aligned && mover->core->vertex_count <= 2 && (half.x > 0) + (half.y > 0) + (half.z > 0) <= 1)
         return between_boxes(vec_add(mover->origin, shift), half, piece);

@@ -3,6 +3,8 @@
  * the edges, and a corner in the middle of a straight edge is dropped. */
 #include "collide/hull.h"
 
+#include "collide/hull_tree.h"
+
 #include <stdlib.h>
 
 /* Merging never flattens more than this share of the thickness, so a thin plate keeps its rim. */
@@ -250,21 +252,31 @@ static Polytope *make_polytope(const Hull *hull, size_t vertex_count)
 {
     size_t face_count = hull->faces.count,
            edge_count = hull->edges.count - (hull->corners.count - vertex_count);
-    Polytope *solid = memory_zeroed(1, sizeof *solid + vertex_count * sizeof(Vec) +
-                                           face_count * sizeof(Plane) + edge_count * sizeof(Edge));
+    Polytope *solid =
+        memory_zeroed(1, sizeof *solid + vertex_count * sizeof(Vec) + face_count * sizeof(Plane) +
+                             edge_count * sizeof(Edge) + hull_tree_bytes(vertex_count, edge_count));
     if (!solid)
         return NULL;
     Vec *vertices = (Vec *)(solid + 1);
     Plane *faces = (Plane *)(vertices + vertex_count);
     Edge *edges = (Edge *)(faces + face_count);
-    *solid = (Polytope){
-        (uint32_t)vertex_count, (uint32_t)face_count, (uint32_t)edge_count, vertices, faces, edges, NULL};
+    *solid = (Polytope){(uint32_t)vertex_count,
+                        (uint32_t)face_count,
+                        (uint32_t)edge_count,
+                        vertices,
+                        faces,
+                        edges,
+                        NULL,
+                        NULL};
     for (size_t i = 0; i < hull->corners.count; i++)
         if (hull->corners.items[i].degree > 0)
             vertices[hull->corners.items[i].number] = hull->points[hull->corners.items[i].point];
     copy_edges(hull, edges);
     fit_faces(hull, solid, faces);
-    return solid;
+    if (hull_tree_build(solid, edges + edge_count))
+        return solid;
+    memory_free(solid);
+    return NULL;
 }
 
 static HullStatus merge(Hull *hull, Polytope **result)

@@ -30,7 +30,7 @@ static const Edge cube_edges[] = {{0, 1, 1, 2}, {2, 3, 2, 4}, {4, 5, 5, 1}, {6, 
                                   {0, 2, 2, 0}, {1, 3, 3, 2}, {4, 6, 0, 5}, {5, 7, 5, 3},
                                   {0, 4, 0, 1}, {1, 5, 1, 3}, {2, 6, 4, 0}, {3, 7, 3, 4}};
 static const uint16_t cube_sources[] = {0, 1, 2, 3, 4, 5};
-const Polytope polytope_cube = {8, 6, 12, cube_vertices, cube_faces, cube_edges, cube_sources};
+const Polytope polytope_cube = {8, 6, 12, cube_vertices, cube_faces, cube_edges, cube_sources, NULL};
 
 typedef struct {
     Plane planes[FACE_ROOM];
@@ -174,8 +174,14 @@ static PolytopeStatus carving_finish(Carving *c, size_t plane_count, Polytope **
     for (size_t i = 0; i < c->edge_count; i++)
         edges[i] =
             (Edge){c->edges[i].from, c->edges[i].to, number[c->edges[i].left], number[c->edges[i].right]};
-    *polytope = (Polytope){
-        (uint32_t)c->vertex_count, face_count, (uint32_t)c->edge_count, vertices, faces, edges, sources};
+    *polytope = (Polytope){(uint32_t)c->vertex_count,
+                           face_count,
+                           (uint32_t)c->edge_count,
+                           vertices,
+                           faces,
+                           edges,
+                           sources,
+                           NULL};
     *result = polytope;
     return POLYTOPE_MADE;
 }

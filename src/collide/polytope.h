@@ -11,12 +11,15 @@ typedef struct {
     uint16_t from, to, left, right;
 } Edge;
 
+typedef struct HullTree HullTree;
+
 typedef struct {
     uint32_t vertex_count, face_count, edge_count;
     const Vec *vertices;
     const Plane *faces;
     const Edge *edges;
     const uint16_t *sources; /* for each face, which of the given planes it is */
+    const HullTree *tree;    /* only a hull of many corners has one */
 } Polytope;
 
 typedef enum { POLYTOPE_MADE, POLYTOPE_EMPTY, POLYTOPE_OPEN, POLYTOPE_NO_MEMORY } PolytopeStatus;

@@ -97,17 +97,6 @@ static ContactKind over_face(PlaneClip *clip, const Convex *mover, const Convex 
     return from > to ? CONTACT_NONE : to < last ? CONTACT_PASSED : CONTACT_GAP;
 }
 
-/* On a curved contact the mover stops where the distance is the skin, with the normal there. Of the pieces
- * that are nearer than that at the start, the nearest has the soonest stop; all come after a face that is. */
-static void stop_curved(const Approach *at_skin, Contact *contact)
-{
-    const Sweep *sweep = at_skin->sweep;
-    double within = (sweep->skin - at_skin->distance) / sweep->skin;
-    contact->stop = at_skin->time > 0 ? at_skin->time + EDGE_DELAY * sweep->instant
-                                      : -greater(within, 0) * sweep->instant;
-    contact->normal = at_skin->normal;
-}
-
 /* On a flat one the skin comes off along the normal. */
 static bool stop_flat(const Approach *a, Contact *contact)
 {
@@ -144,7 +133,8 @@ static ContactKind sweep_cores(Approach *a, double start, double limit, Contact 
     bool within = a->distance - sweep->skin <= sweep->noise;
     if (within ? !sweep_closes(sweep, a->distance + a->tolerance, a->rate) : !advance(a, sweep->skin, limit))
         return CONTACT_NONE;
-    stop_curved(a, contact);
+    contact->stop = round_stop(sweep, a->time, a->distance);
+    contact->normal = a->normal;
     bool strikes = advance(a, -a->tolerance, limit);
     contact->enter = strikes ? a->time : INFINITY;
     if (strikes && !stop_flat(a, contact))

@@ -10,6 +10,15 @@
 /* A distance is found to within this share of the sweep's noise. */
 #define ROUND_PRECISION (1.0 / 64)
 
+/* On a curved contact the mover stops at the time when the distance is the skin, with the normal there. Of
+ * the pieces that are nearer than that at the start, the nearest has the soonest stop; all come after a face
+ * that is. */
+INLINE double round_stop(const Sweep *sweep, double time, double distance)
+{
+    return time > 0 ? time + EDGE_DELAY * sweep->instant
+                    : -greater((sweep->skin - distance) / sweep->skin, 0) * sweep->instant;
+}
+
 /* `mover` is the sweep's mover at time 0. */
 ContactKind round_cast(const Sweep *sweep, const Convex *mover, const Convex *piece, double limit,
                        Contact *contact);

@@ -13,7 +13,9 @@ bool sat_face_axes(const Convex *mover, const Convex *piece, AxisVisitor *visit,
 {
     for (uint32_t i = 0; i < piece->core->face_count; i++) {
         Plane face = convex_face(piece, i);
-        if (!visit(context, face.normal, convex_interval(mover, face.normal).low - face.offset))
+        double low = UNLIKELY(mover->core->tree) ? -convex_reach(mover, vec_negate(face.normal))
+                                                 : convex_interval(mover, face.normal).low;
+        if (!visit(context, face.normal, low - face.offset))
             return false;
     }
     return true;
@@ -58,27 +60,66 @@ INLINE bool on_outline(const Convex *solid, uint32_t index, Vec view)
            0;
 }
 
-/* On a solid's outline, the blend of an edge's two faces that is seen edge-on is the only plane that counts,
- * and its offset needs no search of the corners. */
+typedef struct {
+    const Pair *pair;
+    uint32_t mover_edge;
+    Vec along;
+} Bevels;
+
+/* An EdgeVisitor. On a solid's outline, the blend of an edge's two faces that is seen edge-on is the only
+ * plane that counts, and its offset needs no search of the corners. */
+static inline bool visit_bevel(void *context, uint32_t edge)
+{
+    const Bevels *bevels = context;
+    const Pair *pair = bevels->pair;
+    const Convex *piece = pair->piece;
+    Vec along = bevels->along;
+    if (!on_outline(piece, edge, along) ||
+        !on_outline(pair->mover, bevels->mover_edge, direction_of(piece, edge)))
+        return true;
+    Plane a = convex_face(piece, piece->core->edges[edge].left),
+          b = convex_face(piece, piece->core->edges[edge].right);
+    double of_a = fabs(vec_dot(b.normal, along)), of_b = fabs(vec_dot(a.normal, along));
+    Vec blend = vec_along(vec_scale(a.normal, of_a), b.normal, of_b);
+    double length = vec_length(blend);
+    if (lesser(lesser(of_a, of_b), length) <= PARALLEL_SINE * vec_largest(vec_abs(along)))
+        return true;
+    Vec normal = vec(blend.x / length, blend.y / length, blend.z / length);
+    double offset = (a.offset * of_a + b.offset * of_b) / length;
+    return pair->visit(pair->context, normal, -convex_reach(pair->mover, vec_negate(normal)) - offset);
+}
+
+INLINE Vec among_normals(const Convex *solid, Vec direction)
+{
+    return vec_unit(solid->plain ? direction : matrix_apply_transposed(&solid->normals, direction));
+}
+
+/* The normals of the piece that the mover's edge can lie against: those opposite to the arc between its
+ * faces.
+ */
+static Arc facing_arc(const Bevels *bevels)
+{
+    const Convex *mover = bevels->pair->mover, *piece = bevels->pair->piece;
+    Edge edge = mover->core->edges[bevels->mover_edge];
+    Vec a = convex_face(mover, edge.left).normal, b = convex_face(mover, edge.right).normal;
+    Vec sum = vec_add(a, b), chord = vec_sub(b, a);
+    Vec inward = vec_scale(sum, -vec_dot(chord, chord)), sideways = vec_scale(chord, vec_dot(sum, sum));
+    return (Arc){
+        among_normals(piece, bevels->along),
+        {among_normals(piece, vec_add(inward, sideways)), among_normals(piece, vec_sub(inward, sideways))}};
+}
+
 static bool visit_bevels(const Pair *pair, uint32_t mover_edge)
 {
-    const Convex *piece = pair->piece;
-    Vec along = direction_of(pair->mover, mover_edge);
-    for (uint32_t i = 0; i < piece->core->edge_count; i++) {
-        if (!on_outline(piece, i, along) || !on_outline(pair->mover, mover_edge, direction_of(piece, i)))
-            continue;
-        Plane a = convex_face(piece, piece->core->edges[i].left),
-              b = convex_face(piece, piece->core->edges[i].right);
-        double of_a = fabs(vec_dot(b.normal, along)), of_b = fabs(vec_dot(a.normal, along));
-        Vec blend = vec_along(vec_scale(a.normal, of_a), b.normal, of_b);
-        double length = vec_length(blend);
-        if (lesser(lesser(of_a, of_b), length) <= PARALLEL_SINE * vec_largest(vec_abs(along)))
-            continue;
-        Vec normal = vec(blend.x / length, blend.y / length, blend.z / length);
-        double offset = (a.offset * of_a + b.offset * of_b) / length;
-        if (!pair->visit(pair->context, normal, -convex_reach(pair->mover, vec_negate(normal)) - offset))
-            return false;
+    Bevels bevels = {pair, mover_edge, direction_of(pair->mover, mover_edge)};
+    const Polytope *piece = pair->piece->core, *mover = pair->mover->core;
+    if (piece->tree && mover != &polytope_cube) {
+        Arc arc = facing_arc(&bevels);
+        return hull_tree_crossings(piece, &arc, visit_bevel, &bevels);
     }
+    for (uint32_t i = 0; i < piece->edge_count; i++)
+        if (!visit_bevel(&bevels, i))
+            return false;
     return true;
 }
 

@@ -111,13 +111,6 @@ INLINE bool wide_box(const Sweep *sweep, const WideSweep *wide, bool is_point, c
     return true;
 }
 
-INLINE double lane_of(D4 lanes, unsigned lane)
-{
-    double numbers[4];
-    d4_store(numbers, lanes);
-    return numbers[lane];
-}
-
 INLINE double slanted_stop(const Sweep *sweep, Plane plane)
 {
     double distance = plane_distance(plane, sweep->from) - vec_dot(vec_abs(plane.normal), sweep->half);
