@@ -2,11 +2,8 @@
 
 #include "base/memory.h"
 
-bool bvh_reserve(Bvh *bvh, size_t capacity)
+static bool set_capacity(Bvh *bvh, size_t capacity)
 {
-    if (capacity <= bvh->capacity)
-        return true;
-    capacity += bvh->capacity / 2;
     BvhNode *nodes = memory_aligned(capacity, sizeof *nodes);
     if (!nodes)
         return false;
@@ -16,6 +13,16 @@ bool bvh_reserve(Bvh *bvh, size_t capacity)
     bvh->nodes = nodes;
     bvh->capacity = (uint32_t)capacity;
     return true;
+}
+
+bool bvh_reserve(Bvh *bvh, size_t capacity)
+{
+    return capacity <= bvh->capacity || set_capacity(bvh, capacity + bvh->capacity / 2);
+}
+
+bool bvh_trim(Bvh *bvh)
+{
+    return bvh->count == bvh->capacity || set_capacity(bvh, bvh->count);
 }
 
 void bvh_free(Bvh *bvh)

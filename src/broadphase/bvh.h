@@ -1,6 +1,6 @@
 /* A bounding volume hierarchy (BVH) with eight boxes to a node, one in each SIMD lane, in 32-bit floats
  * rounded outward. It only culls: the narrowphase settles in doubles whatever it lets through, so no answer
- * depends on how it is built. An item is what a leaf stands for: a model's piece or a world's body. */
+ * depends on how it is built. An item is what a leaf stands for: a brush, a packet or a body. */
 #ifndef CAROM_BROADPHASE_BVH_H
 #define CAROM_BROADPHASE_BVH_H
 
@@ -43,10 +43,19 @@ typedef struct {
     uint32_t contents;
 } BvhLeaf;
 
-/* Builds a BVH that never changes. Reorders the leaves. False when memory runs out. */
-bool bvh_build(Bvh *bvh, BvhLeaf *leaves, size_t count);
+/* Marks the item of a leaf that is to be grouped with its neighbours. */
+#define BVH_GROUPED 0x40000000U
+
+/* Makes one item of up to BVH_WIDTH marked leaves, which lie in the box. False when memory runs out. */
+typedef bool BvhGrouper(void *context, const BvhLeaf *leaves, size_t count, FloatBox box, uint32_t *item);
+
+/* Builds a BVH that never changes. Reorders the leaves. If none is marked, it needs no grouper. False when
+ * memory runs out. */
+bool bvh_build(Bvh *bvh, BvhLeaf *leaves, size_t count, BvhGrouper *grouper, void *context);
 
 bool bvh_reserve(Bvh *bvh, size_t capacity);
+/* Gives back the room that no node uses. */
+bool bvh_trim(Bvh *bvh);
 void bvh_free(Bvh *bvh);
 
 /* Rounding to a float moves a number by at most 2^-24 of itself, so twice that ahead of it suffices. */

@@ -169,7 +169,7 @@ static bool fill_columns(Grid *grid, const Bvh *bvh, int up)
     return true;
 }
 
-bool grid_build(Grid *grid, const Bvh *bvh, int up)
+bool grid_build(Grid *grid, const Bvh *bvh, Vec origin, int up)
 {
     if (bvh->count < LEAST_NODES)
         return true;
@@ -180,7 +180,11 @@ bool grid_build(Grid *grid, const Bvh *bvh, int up)
     if (plan.count > MOST_ITEMS || !lay_out(grid, plan, up))
         return true;
     grid->columns = memory_aligned(grid->count, sizeof *grid->columns);
-    return grid->columns && fill_columns(grid, bvh, up);
+    if (!grid->columns || !fill_columns(grid, bvh, up))
+        return false;
+    for (int axis = 0; axis < 3; axis++)
+        grid->origin[axis] += vec_at(origin, axis);
+    return true;
 }
 
 void grid_free(Grid *grid)

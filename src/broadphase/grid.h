@@ -30,8 +30,8 @@ typedef struct {
 enum { UP_UNKNOWN = -1 };
 
 /* If `up` is unknown, it is y or z, whichever the items spread less along. A BVH of very few or very many
- * items gets no grid. False when memory runs out. */
-bool grid_build(Grid *grid, const Bvh *bvh, int up);
+ * items gets no grid. The BVH counts from `origin`, and the grid from zero. False when memory runs out. */
+bool grid_build(Grid *grid, const Bvh *bvh, Vec origin, int up);
 void grid_free(Grid *grid);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "broadphase/grid_lookup.h"
 #include "broadphase/narrowphase.h"
-#include "broadphase/traversal.h"
+#include "broadphase/packet_cull.h"
 
 static void kernel_visit(const Bvh *bvh, const SweptAabb *swept, uint32_t mask, const double *limit,
                          BvhVisitor *visitor, void *context)
@@ -13,29 +13,97 @@ static void kernel_visit(const Bvh *bvh, const SweptAabb *swept, uint32_t mask, 
         bvh_traverse(bvh, bvh->root, wide_swept_aabb_of(swept), mask, limit, visitor, context);
 }
 
-/* A box needs its skin only on the sides that lead: a piece that lies off any other side is never met. That
- * spares a walker the floor beneath it. */
-INLINE WideSweptAabb sweep_wide_aabb(const Sweep *sweep, const WideSweep *wide)
+/* A sweep on its way through one model. What only packets need is made ready when the first is met. */
+typedef struct {
+    Narrowphase phase;
+    const Model *model;
+    uint32_t mask;
+    bool ready, is_long;
+    LineView line;
+    RoundedSweep rounded;
+} ModelSweep;
+
+/* The sweep in the coordinates of the model's BVH, with its skin on the sides that `trailing_skin` allows. */
+INLINE WideSweptAabb model_sweep_aabb(const ModelSweep *search, double trailing_skin)
 {
-    D4 half = d4_of(sweep->half, 0), skin = d4_all(sweep->skin), zero = d4_all(0);
-    D4 least = d4_all(sweep->kind == MOVER_BOX ? 0 : sweep->skin);
-    return wide_swept_aabb(d4_of(sweep->from, 0), wide->delta,
-                           d4_add(half, d4_select(wide->backward, skin, least)),
-                           d4_add(half, d4_select(d4_gt(wide->delta, zero), skin, least)));
+    const Narrowphase *phase = &search->phase;
+    const Sweep *sweep = phase->sweep;
+    const Model *model = search->model;
+    if (UNLIKELY(phase->instance->turned)) {
+        SweptAabb turned = model_swept_aabb(model, instance_swept_aabb(phase->instance, sweep_aabb(sweep)));
+        return wide_swept_aabb_of(&turned);
+    }
+    D4 half = d4_add(d4_of(sweep->half, 0), d4_all(model->slack)), delta = phase->wide.delta;
+    D4 skin = d4_all(sweep->skin), least = d4_all(trailing_skin);
+    return wide_swept_aabb(d4_sub(d4_of(sweep->from, 0), d4_of(model->origin, 0)), delta,
+                           d4_add(half, d4_select(phase->wide.backward, skin, least)),
+                           d4_add(half, d4_select(d4_gt(delta, d4_all(0)), skin, least)));
 }
 
-/* Tests the pieces under a node of the model's BVH. */
-static NOINLINE void collect_subtree(Narrowphase *phase, uint32_t node, uint32_t mask)
+static NOINLINE void ray_packet(ModelSweep *search, uint32_t item)
 {
+    if (!search->ready) {
+        WideSweptAabb swept = model_sweep_aabb(search, search->phase.sweep->skin);
+        line_view_begin(&search->line, &swept);
+        search->ready = true;
+    }
+    const Packet *packet = model_packet(search->model, item);
+    for (unsigned near = packet_cull_line(&search->line, packet); near; near &= near - 1) {
+        uint32_t piece = packet_piece(packet, (unsigned)__builtin_ctz(near));
+        if (model_admits(search->model, piece, search->mask))
+            narrowphase_point_triangle(&search->phase, piece);
+    }
+}
+
+/* A move of more than this many of its box's widths is also culled as a line. */
+enum { LINE_WIDTHS = 2 };
+
+static NOINLINE void solid_packet(ModelSweep *search, uint32_t item)
+{
+    Narrowphase *phase = &search->phase;
     const Sweep *sweep = phase->sweep;
-    SweptAabb turned = instance_swept_aabb(phase->instance, sweep_aabb(sweep));
-    WideSweptAabb swept = UNLIKELY(phase->instance->turned) ? wide_swept_aabb_of(&turned)
-                                                            : sweep_wide_aabb(sweep, &phase->wide);
-    bvh_traverse(&phase->instance->shape->model->bvh, node, swept, mask, &phase->collector->limit,
+    if (!search->ready) {
+        WideSweptAabb swept = model_sweep_aabb(search, sweep->skin);
+        bool may_be_round = sweep->kind == MOVER_CONVEX && !phase->instance->turned;
+        search->rounded = rounded_sweep(&swept, may_be_round ? sweep->solid->radius : 0);
+        search->is_long = !swept_within(&swept, LINE_WIDTHS);
+        if (search->is_long)
+            line_view_begin(&search->line, &swept);
+        search->ready = true;
+    }
+    packet_visit(search->model, model_packet(search->model, item), &search->rounded,
+                 search->is_long ? &search->line : NULL, search->mask, &phase->collector->limit,
                  piece_visitors[sweep->kind], phase);
 }
 
-INLINE void collect_lanes(Narrowphase *phase, const Column *column, uint64_t lanes, uint32_t mask,
+/* Defines a BvhVisitor for a ModelSweep. */
+#define ITEM_VISITOR(name, brush, packet)                 \
+    static inline void name(void *context, uint32_t item) \
+    {                                                     \
+        ModelSweep *search = context;                     \
+        if (item & MODEL_PACKET)                          \
+            packet(search, item);                         \
+        else                                              \
+            brush(&search->phase, item);                  \
+    }
+
+ITEM_VISITOR(point_item, narrowphase_point, ray_packet)
+ITEM_VISITOR(box_item, narrowphase_box, solid_packet)
+ITEM_VISITOR(convex_item, narrowphase_convex, solid_packet)
+
+static BvhVisitor *const item_visitors[] = {point_item, box_item, convex_item};
+
+/* Tests the pieces under a node of the model's BVH. A box needs its skin only on the sides that lead: a piece
+ * that lies off any other side is never met. That spares a walker the floor beneath it. */
+static NOINLINE void collect_subtree(ModelSweep *search, uint32_t node)
+{
+    const Sweep *sweep = search->phase.sweep;
+    bvh_traverse(&search->model->bvh, node,
+                 model_sweep_aabb(search, sweep->kind == MOVER_BOX ? 0 : sweep->skin), search->mask,
+                 &search->phase.collector->limit, item_visitors[sweep->kind], search);
+}
+
+INLINE void collect_lanes(ModelSweep *search, const Column *column, uint64_t lanes, uint32_t mask,
                           BvhVisitor *visitor)
 {
     for (; lanes; lanes &= lanes - 1) {
@@ -44,9 +112,9 @@ INLINE void collect_lanes(Narrowphase *phase, const Column *column, uint64_t lan
         if (!(column->contents[lane] & mask))
             continue;
         if (UNLIKELY(!(child & BVH_ITEM)))
-            collect_subtree(phase, child, mask);
+            collect_subtree(search, child);
         else
-            visitor(phase, child & ~BVH_ITEM);
+            visitor(search, child & ~BVH_ITEM);
     }
 }
 
@@ -64,25 +132,43 @@ static void kernel_sweep(const Instance *instance, const Sweep *sweep, HitCollec
 {
     const Model *model = instance->shape->model;
     uint32_t mask = instance_mask(instance, collector->mask);
-    Narrowphase phase;
-    narrowphase_begin(&phase, instance, sweep, collector);
+    ModelSweep search;
+    Narrowphase *phase = &search.phase;
+    narrowphase_begin(phase, instance, sweep, collector);
     if (!model || !(model->contents & mask)) {
         if (!model && mask)
-            narrowphase_shape(&phase, kernel_visit);
+            narrowphase_shape(phase, kernel_visit);
         return;
     }
+    search.model = model;
+    search.mask = mask;
+    search.ready = false;
     const Column *column = NULL;
     uint64_t lanes;
-    if (!instance->turned && grid_may_fit(&model->grid, phase.wide.speed)) {
+    if (!instance->turned && grid_may_fit(&model->grid, phase->wide.speed)) {
         D4 half = d4_add(d4_of(sweep->half, 0), d4_all(sweep->skin));
-        column = grid_column(&model->grid, d4_of(phase.sweep->from, 0), phase.wide.delta, half, &lanes);
+        column = grid_column(&model->grid, d4_of(phase->sweep->from, 0), phase->wide.delta, half, &lanes);
     }
-    if (!column || (UNLIKELY(__builtin_popcountll(lanes) > FEW_LANES) && is_diagonal(&phase.wide)))
-        collect_subtree(&phase, model->bvh.root, mask);
+    if (!column || (UNLIKELY(__builtin_popcountll(lanes) > FEW_LANES) && is_diagonal(&phase->wide)))
+        collect_subtree(&search, model->bvh.root);
     else if (sweep->kind == MOVER_BOX)
-        collect_lanes(&phase, column, lanes, mask, narrowphase_box);
+        collect_lanes(&search, column, lanes, mask, box_item);
     else
-        collect_lanes(&phase, column, lanes, mask, piece_visitors[sweep->kind]);
+        collect_lanes(&search, column, lanes, mask, item_visitors[sweep->kind]);
+}
+
+/* Lists the pieces of a column's lane that is a packet or a node. */
+static NOINLINE void gather_child(const Model *model, uint32_t child, const SweptAabb *box, uint32_t mask,
+                                  PieceList *list)
+{
+    const double limit = 1;
+    SweptAabb local = model_swept_aabb(model, *box);
+    WideSweptAabb swept = wide_swept_aabb_of(&local);
+    Unpacker unpacker = {model, mask, &limit, piece_list_add, list, rounded_sweep(&swept, 0)};
+    if (child & BVH_ITEM)
+        unpack_item(&unpacker, child & ~BVH_ITEM);
+    else
+        bvh_traverse(&model->bvh, child, swept, mask, &limit, unpack_item, &unpacker);
 }
 
 static void kernel_gather(const Instance *instance, const Bounds *region, uint32_t mask, PieceList *list)
@@ -98,15 +184,14 @@ static void kernel_gather(const Instance *instance, const Bounds *region, uint32
         kernels_visit_pieces(&own, instance, *region, mask, piece_list_add, list);
         return;
     }
-    const double limit = 1;
     mask = instance_mask(instance, mask);
     for (; lanes; lanes &= lanes - 1) {
         size_t lane = (size_t)__builtin_ctzll(lanes);
         uint32_t child = column->children[lane];
         if (!(column->contents[lane] & mask))
             continue;
-        if (UNLIKELY(!(child & BVH_ITEM)))
-            bvh_traverse(&model->bvh, child, wide_swept_aabb_of(&box), mask, &limit, piece_list_add, list);
+        if ((child & (BVH_ITEM | MODEL_PACKET)) != BVH_ITEM)
+            gather_child(model, child, &box, mask, list);
         else
             piece_list_add(list, child & ~BVH_ITEM);
     }

@@ -26,9 +26,8 @@ static void brute_sweep(const Instance *instance, const Sweep *sweep, HitCollect
         return;
     }
     /* Not by way of the model's BVH, which is among the things being checked. */
-    Bounds bounds;
     for (uint32_t piece = 0; piece < model->brushes.list.count + model->triangles.count; piece++)
-        if (model_piece(model, piece, &bounds) & mask)
+        if (model_hit_contents(model, piece) & mask)
             test_piece(&phase, piece);
 }
 

@@ -7,14 +7,13 @@
 #include "collide/brush.h"
 #include "collide/polytope.h"
 #include "broadphase/grid.h"
+#include "broadphase/mesh.h"
+#include "broadphase/packet.h"
 
 enum { MODEL_PIECE_LIMIT = 1 << 26 };
 
-/* Seen from the front, the corners run anticlockwise. */
-typedef struct {
-    uint32_t corners[3];
-    uint32_t material;
-} Triangle;
+/* An item of a model's BVH is a brush's number, or a packet's with this mark. */
+#define MODEL_PACKET 0x40000000U
 
 /* Surface numbers belong to whoever fills the model; 0 means no name. */
 typedef struct {
@@ -22,16 +21,22 @@ typedef struct {
 } Material;
 
 /* The pieces are numbered brushes first. To add triangles, fill the first three arrays directly: every
- * index must be in range. A triangle without area is kept, and never hit. All zero is an empty model. */
+ * index must be in range. A triangle without area is kept, and never hit. Finishing moves the vertices and
+ * triangles into `mesh`, and leaves only the counts of those two arrays. All zero is an empty model. */
 typedef struct Model {
     ARRAY(Vec) vertices;
     ARRAY(Triangle) triangles;
     ARRAY(Material) materials;
     BrushSet brushes;
+    Mesh mesh;
+    ARRAY(Packet) packets;
+    Vec origin;   /* the BVH and the packets count from here, so that floats serve however far out it lies */
+    double slack; /* what the narrowphase can lose to rounding at that distance */
     Bvh bvh;
     Grid grid;
     Bounds bounds; /* around every piece, those without contents too; zero if there is none */
     uint32_t contents;
+    uint32_t common_contents; /* those that every material has */
 } Model;
 
 /* Adds the brush inside the planes. `surfaces` has a number for each plane. */
@@ -46,23 +51,27 @@ bool model_finish(Model *model, int up);
  * exchanges axes. False when memory runs out. */
 bool model_convert(Model *copy, const Model *model, const Matrix *basis);
 
-/* The bounds of a piece, and the contents with which it can be hit. */
-uint32_t model_piece(const Model *model, size_t piece, Bounds *bounds);
+/* The contents with which a piece can be hit. */
+uint32_t model_hit_contents(const Model *model, size_t piece);
+
+/* Gives its bounds too. */
+bool triangle_has_area(const Vec corners[3], Bounds *bounds);
 
 void model_free(Model *model);
 size_t model_bytes(const Model *model);
 
 INLINE void model_corners(const Model *model, size_t triangle, Vec corners[3])
 {
-    const uint32_t *indices = model->triangles.items[triangle].corners;
-    corners[0] = model->vertices.items[indices[0]];
-    corners[1] = model->vertices.items[indices[1]];
-    corners[2] = model->vertices.items[indices[2]];
+    uint32_t indices[3];
+    mesh_indices(&model->mesh.corners, triangle, 3, indices);
+    corners[0] = mesh_vertex(&model->mesh, indices[0]);
+    corners[1] = mesh_vertex(&model->mesh, indices[1]);
+    corners[2] = mesh_vertex(&model->mesh, indices[2]);
 }
 
 INLINE Material model_material(const Model *model, size_t triangle)
 {
-    return model->materials.items[model->triangles.items[triangle].material];
+    return model->materials.items[model->materials.count == 1 ? 0 : mesh_material(&model->mesh, triangle)];
 }
 
 INLINE uint32_t model_contents(const Model *model, size_t piece)
@@ -70,6 +79,25 @@ INLINE uint32_t model_contents(const Model *model, size_t piece)
     size_t brush_count = model->brushes.list.count;
     return piece < brush_count ? model->brushes.list.items[piece].contents
                                : model_material(model, piece - brush_count).contents;
+}
+
+/* Whether a piece that is a triangle has contents in the mask. */
+INLINE bool model_admits(const Model *model, uint32_t piece, uint32_t mask)
+{
+    return model->common_contents & mask ||
+           model_material(model, piece - model->brushes.list.count).contents & mask;
+}
+
+INLINE const Packet *model_packet(const Model *model, uint32_t item)
+{
+    return &model->packets.items[item & ~MODEL_PACKET];
+}
+
+/* Takes a swept AABB from the model's coordinates into those of its BVH and packets. */
+INLINE SweptAabb model_swept_aabb(const Model *model, SweptAabb swept)
+{
+    return (SweptAabb){vec_sub(swept.from, model->origin), swept.delta,
+                       vec_add(swept.half, vec_all(model->slack))};
 }
 
 #endif

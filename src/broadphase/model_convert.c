@@ -25,9 +25,9 @@ bool model_convert(Model *copy, const Model *model, const Matrix *basis)
     for (size_t i = 0; done && i < model->brushes.list.count; i++)
         done = convert_brush(copy, &model->brushes, i, basis);
     for (size_t i = 0; done && i < model->vertices.count; i++)
-        done = ARRAY_PUSH(copy->vertices, matrix_apply(basis, model->vertices.items[i]));
+        done = ARRAY_PUSH(copy->vertices, matrix_apply(basis, mesh_vertex(&model->mesh, i)));
     for (size_t i = 0; done && i < model->triangles.count; i++)
-        done = ARRAY_PUSH(copy->triangles, model->triangles.items[i]);
+        done = ARRAY_PUSH(copy->triangles, mesh_triangle(&model->mesh, i));
     for (size_t i = 0; done && i < model->materials.count; i++)
         done = ARRAY_PUSH(copy->materials, model->materials.items[i]);
     return done && model_finish(copy, UP_UNKNOWN);

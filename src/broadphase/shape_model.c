@@ -1,4 +1,5 @@
 /* Meshes and the models of maps: a composite whose data is a Model. */
+#include "broadphase/packet_cull.h"
 #include "broadphase/triangulate.h"
 
 static Convex piece_convex(const carom_shape *shape, uint32_t piece, int up)
@@ -35,7 +36,17 @@ static void free_model(void *model)
 static void visit_pieces(const carom_shape *shape, const PieceQuery *query)
 {
     const Model *model = shape->data;
-    query->traverse(&model->bvh, &query->swept, query->mask, query->limit, query->visitor, query->context);
+    if (query->traverse == bvh_visit_all) {
+        for (uint32_t piece = 0; piece < model->brushes.list.count + model->triangles.count; piece++)
+            if (model_hit_contents(model, piece) & query->mask)
+                query->visitor(query->context, piece);
+        return;
+    }
+    SweptAabb swept = model_swept_aabb(model, query->swept);
+    WideSweptAabb wide = wide_swept_aabb_of(&swept);
+    Unpacker unpacker = {model,          query->mask,    query->limit,
+                         query->visitor, query->context, rounded_sweep(&wide, 0)};
+    query->traverse(&model->bvh, &swept, query->mask, query->limit, unpack_item, &unpacker);
 }
 
 static bool piece_triangle(const carom_shape *shape, uint32_t piece, int up, Vec corners[3])

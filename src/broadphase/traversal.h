@@ -102,10 +102,16 @@ typedef struct {
 
 enum { HIGH_SIDES = 3 * BVH_WIDTH };
 
+/* The move, but never zero. */
+INLINE D4 swept_speed(const WideSweptAabb *swept)
+{
+    return d4_select(d4_gt(d4_all(0), swept->delta), d4_min(swept->delta, d4_all(-LEAST_SPEED)),
+                     d4_max(swept->delta, d4_all(LEAST_SPEED)));
+}
+
 INLINE void slabs_begin(SlabTest *slabs, const WideSweptAabb *swept)
 {
-    D4 backward = d4_gt(d4_all(0), swept->delta), least = d4_all(LEAST_SPEED);
-    D4 speed = d4_select(backward, d4_min(swept->delta, d4_all(-LEAST_SPEED)), d4_max(swept->delta, least));
+    D4 backward = d4_gt(d4_all(0), swept->delta), speed = swept_speed(swept);
     float leading[4], trailing[4], inverse[4];
     d4_store_floats(leading, d4_select(backward, swept->low, swept->high));
     d4_store_floats(trailing, d4_select(backward, swept->high, swept->low));

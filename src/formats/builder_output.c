@@ -26,7 +26,7 @@ static bool copy_triangle(Model *part, const Model *whole, Triangle triangle, ui
     for (int i = 0; i < 3; i++) {
         uint32_t *copy = &copies[triangle.corners[i]];
         if (*copy == 0) {
-            if (!ARRAY_PUSH(part->vertices, whole->vertices.items[triangle.corners[i]]))
+            if (!ARRAY_PUSH(part->vertices, mesh_vertex(&whole->mesh, triangle.corners[i])))
                 return false;
             *copy = (uint32_t)part->vertices.count;
         }
@@ -56,7 +56,7 @@ carom_shape *builder_part_shape(const MapBuilder *builder, uint32_t part)
     for (size_t run = 0; run < builder->runs.count; run++) {
         size_t end = builder->runs.items[run].part == part ? builder_run_end(builder, run) : 0;
         for (size_t i = builder->runs.items[run].first_triangle; copied && i < end; i++)
-            copied = copy_triangle(&model, whole, whole->triangles.items[i], copies);
+            copied = copy_triangle(&model, whole, mesh_triangle(&whole->mesh, i), copies);
     }
     memory_free(copies);
     if (copied)

@@ -33,7 +33,7 @@ bool carver_prepare(Carver *carver)
             leaves[count++] = bvh_leaf(bounds_grow(polytope_bounds(brush->solid), vec_all(TOUCHING)), i, 1);
     }
     carver->work_left = BASE_WORK + WORK_PER_FACE * (int64_t)carver->shown.count;
-    bool built = count == 0 || bvh_build(&carver->bvh, leaves, count);
+    bool built = count == 0 || bvh_build(&carver->bvh, leaves, count, NULL, NULL);
     memory_free(leaves);
     return built;
 }
