@@ -3,10 +3,15 @@
 #include "collide/hull_tree.h"
 
 #include "base/memory.h"
+#include "base/simd.h"
+#include "collide/quickhull.h"
 
 #include <stdlib.h>
 
-enum { LEAST_CORNERS = 65, LEAF_SIZE = 8 };
+enum { LEAST_CORNERS = 65, LEAF_SIZE = 16 };
+
+/* A hull has under three edges a corner, and a leaf is at least half full. */
+enum { MOST_NODES = 2 * 3 * HULL_CORNER_LIMIT / (LEAF_SIZE / 2) };
 
 /* Discs are grown by this share of their coordinates, which covers the rounding of their test. */
 static const double DISC_SLACK = 0x1p-40;
@@ -26,18 +31,19 @@ typedef struct {
 
 struct HullTree {
     Disc *discs;
-    ArcBox *boxes;
+    ArcBox *boxes, *chords; /* of the nodes, and of each edge in the order of `edges` */
     uint16_t *corners, *edges;
 };
 
 typedef struct {
-    size_t node, first, count;
+    uint16_t node, first, count;
 } Run;
 
 INLINE Run half_of(Run run, size_t which)
 {
     size_t lower = run.count / 2;
-    return (Run){2 * run.node + which, run.first + which * lower, which ? run.count - lower : lower};
+    return (Run){(uint16_t)(2 * (size_t)run.node + which), (uint16_t)(run.first + which * lower),
+                 (uint16_t)(lower + (which & run.count))};
 }
 
 static size_t node_count(size_t items)
@@ -53,7 +59,8 @@ size_t hull_tree_bytes(size_t vertex_count, size_t edge_count)
     if (vertex_count < LEAST_CORNERS)
         return 0;
     return sizeof(HullTree) + node_count(vertex_count) * sizeof(Disc) +
-           node_count(edge_count) * sizeof(ArcBox) + (vertex_count + edge_count) * sizeof(uint16_t);
+           (node_count(edge_count) + edge_count) * sizeof(ArcBox) +
+           (vertex_count + edge_count) * sizeof(uint16_t);
 }
 
 /* A corner and the sum of the normals around it, or the middle of an edge's chord and half of that chord. */
@@ -130,7 +137,7 @@ static void build_corners(HullTree *tree, const Polytope *hull, Item *items)
         items[edge->from].direction = vec_add(items[edge->from].direction, normals);
         items[edge->to].direction = vec_add(items[edge->to].direction, normals);
     }
-    build(tree, items, (Run){1, 0, hull->vertex_count}, fit_disc);
+    build(tree, items, (Run){1, 0, (uint16_t)hull->vertex_count}, fit_disc);
     for (uint32_t i = 0; i < hull->vertex_count; i++)
         tree->corners[i] = items[i].number;
 }
@@ -141,9 +148,11 @@ static void build_edges(HullTree *tree, const Polytope *hull, Item *items)
         Bounds chord = {hull->faces[hull->edges[i].left].normal, hull->faces[hull->edges[i].right].normal};
         items[i] = (Item){bounds_center(chord), bounds_half(chord), 0, (uint16_t)i};
     }
-    build(tree, items, (Run){1, 0, hull->edge_count}, fit_box);
-    for (uint32_t i = 0; i < hull->edge_count; i++)
+    build(tree, items, (Run){1, 0, (uint16_t)hull->edge_count}, fit_box);
+    for (uint32_t i = 0; i < hull->edge_count; i++) {
         tree->edges[i] = items[i].number;
+        tree->chords[i] = (ArcBox){items[i].point, vec_add(vec_abs(items[i].direction), vec_all(ARC_SLACK))};
+    }
 }
 
 bool hull_tree_build(Polytope *hull, void *room)
@@ -157,7 +166,8 @@ bool hull_tree_build(Polytope *hull, void *room)
     HullTree *tree = room;
     tree->discs = (Disc *)(tree + 1);
     tree->boxes = (ArcBox *)(tree->discs + node_count(hull->vertex_count));
-    tree->corners = (uint16_t *)(tree->boxes + node_count(hull->edge_count));
+    tree->chords = tree->boxes + node_count(hull->edge_count);
+    tree->corners = (uint16_t *)(tree->chords + hull->edge_count);
     tree->edges = tree->corners + hull->vertex_count;
     build_corners(tree, hull, items);
     build_edges(tree, hull, items);
@@ -166,59 +176,82 @@ bool hull_tree_build(Polytope *hull, void *room)
     return true;
 }
 
-INLINE double disc_reach(const Disc *disc, Vec direction)
+/* `square` is the direction's squared length, a little enlarged so that rounding cannot shrink the result. */
+INLINE double disc_reach(const Disc *disc, Vec direction, double square)
 {
-    return vec_dot(disc->center, direction) + fabs(vec_dot(disc->axis, direction)) * disc->half_thickness +
-           vec_length(vec_cross(disc->axis, direction)) * disc->radius;
+    double along = vec_dot(disc->axis, direction);
+    return vec_dot(disc->center, direction) + fabs(along) * disc->half_thickness +
+           sqrt(square - along * along) * disc->radius;
 }
+
+typedef struct {
+    const Polytope *hull;
+    Vec direction;
+    double square;
+} Support;
 
 /* Branch and bound: the more promising half goes first, and may show that the other need not be opened. */
 /* NOLINTNEXTLINE(misc-no-recursion): each call has half of the items */
-static double reach_of_run(const Polytope *hull, Run run, const Vec *direction, double most)
+static double reach_of_run(const Support *support, Run run, double most)
 {
-    const HullTree *tree = hull->tree;
+    const HullTree *tree = support->hull->tree;
+    Vec direction = support->direction;
     if (run.count <= LEAF_SIZE) {
-        for (size_t i = run.first; i < run.first + run.count; i++)
-            most = greater(most, vec_dot(hull->vertices[tree->corners[i]], *direction));
+        for (size_t i = run.first; i < (size_t)run.first + run.count; i++)
+            most = greater(most, vec_dot(support->hull->vertices[tree->corners[i]], direction));
         return most;
     }
-    const Disc *halves = &tree->discs[2 * run.node];
-    const double bounds[] = {disc_reach(&halves[0], *direction), disc_reach(&halves[1], *direction)};
+    const double bounds[] = {disc_reach(&tree->discs[2 * (size_t)run.node], direction, support->square),
+                             disc_reach(&tree->discs[2 * (size_t)run.node + 1], direction, support->square)};
     size_t better = bounds[1] > bounds[0];
+    Run sooner = half_of(run, better), later = half_of(run, 1 - better);
     if (bounds[better] > most)
-        most = reach_of_run(hull, half_of(run, better), direction, most);
-    if (bounds[1 - better] > most)
-        most = reach_of_run(hull, half_of(run, 1 - better), direction, most);
-    return most;
+        most = reach_of_run(support, sooner, most);
+    return bounds[1 - better] > most ? reach_of_run(support, later, most) : most;
 }
 
 double hull_tree_reach(const Polytope *hull, Vec direction)
 {
-    return reach_of_run(hull, (Run){1, 0, hull->vertex_count}, &direction, -INFINITY);
+    Support support = {hull, direction, vec_dot(direction, direction) * (1 + DISC_SLACK)};
+    return reach_of_run(&support, (Run){1, 0, (uint16_t)hull->vertex_count}, -INFINITY);
 }
 
-INLINE bool box_reaches(const ArcBox *box, Vec normal)
+/* An arc as four planes through zero, none of which may have a box wholly behind it. */
+typedef struct {
+    Vec4 normals, spreads;
+} Wedge;
+
+INLINE bool box_meets(const ArcBox *box, const Wedge *wedge)
 {
-    return vec_dot(box->center, normal) + vec_dot(box->half, vec_abs(normal)) >= 0;
+    D4 reach = d4_add(vec4_dot(wedge->normals, vec4_all(box->center)),
+                      vec4_dot(wedge->spreads, vec4_all(box->half)));
+    return !d4_bits(d4_gt(d4_all(0), reach));
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): each call has half of the items */
-static bool cross_run(const HullTree *tree, Run run, const Arc *arc, EdgeVisitor *visit, void *context)
+/* Breadth first, without a branch that depends on the boxes. No tree has more nodes than the queue has room.
+ */
+bool hull_tree_crossings(const Polytope *hull, const GaussArc *arc, EdgeVisitor *visit, void *context)
 {
-    const ArcBox *box = &tree->boxes[run.node];
-    if (!box_reaches(box, arc->sides[0]) || !box_reaches(box, arc->sides[1]) ||
-        fabs(vec_dot(box->center, arc->axis)) > vec_dot(box->half, vec_abs(arc->axis)))
-        return true;
-    if (run.count > LEAF_SIZE)
-        return cross_run(tree, half_of(run, 0), arc, visit, context) &&
-               cross_run(tree, half_of(run, 1), arc, visit, context);
-    for (size_t i = run.first; i < run.first + run.count; i++)
-        if (!visit(context, tree->edges[i]))
-            return false;
+    const HullTree *tree = hull->tree;
+    Vec axis = arc->axis, a = arc->sides[0], b = arc->sides[1];
+    Vec4 normals = {d4(axis.x, -axis.x, a.x, b.x), d4(axis.y, -axis.y, a.y, b.y),
+                    d4(axis.z, -axis.z, a.z, b.z)};
+    Wedge wedge = {normals, {d4_abs(normals.x), d4_abs(normals.y), d4_abs(normals.z)}};
+    Run queue[MOST_NODES];
+    size_t queued = 1;
+    queue[0] = (Run){1, 0, (uint16_t)hull->edge_count};
+    for (size_t next = 0; next < queued; next++) {
+        Run run = queue[next];
+        if (run.count > LEAF_SIZE) {
+            for (size_t which = 0; which < 2; which++) {
+                queue[queued] = half_of(run, which);
+                queued += box_meets(&tree->boxes[queue[queued].node], &wedge);
+            }
+            continue;
+        }
+        for (size_t i = run.first; i < (size_t)run.first + run.count; i++)
+            if (box_meets(&tree->chords[i], &wedge) && !visit(context, tree->edges[i]))
+                return false;
+    }
     return true;
-}
-
-bool hull_tree_crossings(const Polytope *hull, const Arc *arc, EdgeVisitor *visit, void *context)
-{
-    return cross_run(hull->tree, (Run){1, 0, hull->edge_count}, arc, visit, context);
 }

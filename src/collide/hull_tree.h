@@ -21,12 +21,12 @@ double hull_tree_reach(const Polytope *hull, Vec direction);
  * unit length or none. */
 typedef struct {
     Vec axis, sides[2];
-} Arc;
+} GaussArc;
 
 /* False stops. */
 typedef bool EdgeVisitor(void *context, uint32_t edge);
 
 /* Visits at least the edges whose arcs cross this one. False if the visitor stopped it. */
-bool hull_tree_crossings(const Polytope *hull, const Arc *arc, EdgeVisitor *visit, void *context);
+bool hull_tree_crossings(const Polytope *hull, const GaussArc *arc, EdgeVisitor *visit, void *context);
 
 #endif

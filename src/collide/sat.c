@@ -97,14 +97,14 @@ INLINE Vec among_normals(const Convex *solid, Vec direction)
 /* The normals of the piece that the mover's edge can lie against: those opposite to the arc between its
  * faces.
  */
-static Arc facing_arc(const Bevels *bevels)
+static GaussArc facing_arc(const Bevels *bevels)
 {
     const Convex *mover = bevels->pair->mover, *piece = bevels->pair->piece;
     Edge edge = mover->core->edges[bevels->mover_edge];
     Vec a = convex_face(mover, edge.left).normal, b = convex_face(mover, edge.right).normal;
     Vec sum = vec_add(a, b), chord = vec_sub(b, a);
     Vec inward = vec_scale(sum, -vec_dot(chord, chord)), sideways = vec_scale(chord, vec_dot(sum, sum));
-    return (Arc){
+    return (GaussArc){
         among_normals(piece, bevels->along),
         {among_normals(piece, vec_add(inward, sideways)), among_normals(piece, vec_sub(inward, sideways))}};
 }
@@ -114,7 +114,7 @@ static bool visit_bevels(const Pair *pair, uint32_t mover_edge)
     Bevels bevels = {pair, mover_edge, direction_of(pair->mover, mover_edge)};
     const Polytope *piece = pair->piece->core, *mover = pair->mover->core;
     if (piece->tree && mover != &polytope_cube) {
-        Arc arc = facing_arc(&bevels);
+        GaussArc arc = facing_arc(&bevels);
         return hull_tree_crossings(piece, &arc, visit_bevel, &bevels);
     }
     for (uint32_t i = 0; i < piece->edge_count; i++)
