@@ -13,14 +13,14 @@ typedef struct {
     int first_list, counts[LIST_COUNT];
     double cell;
     int up;
-} Mesh;
+} BlockMesh;
 
-static void append_top(Mesh *mesh, int list)
+static void append_top(BlockMesh *mesh, int list)
 {
     lua_rawseti(mesh->L, mesh->first_list + list, ++mesh->counts[list]);
 }
 
-static void append_numbers(Mesh *mesh, int list, Vec numbers, int count)
+static void append_numbers(BlockMesh *mesh, int list, Vec numbers, int count)
 {
     for (int i = 0; i < count; i++) {
         lua_pushnumber(mesh->L, vec_at(numbers, i) + 0.0);
@@ -28,7 +28,7 @@ static void append_numbers(Mesh *mesh, int list, Vec numbers, int count)
     }
 }
 
-static void append_index(Mesh *mesh, int index)
+static void append_index(BlockMesh *mesh, int index)
 {
     lua_pushinteger(mesh->L, index);
     append_top(mesh, INDICES);
@@ -46,7 +46,7 @@ static Vec texture_place(Vec point, Vec normal, int up_axis)
     return vec(right, -vec_dot(point, up), 0);
 }
 
-static void append_face(Mesh *mesh, const BlockFace *face)
+static void append_face(BlockMesh *mesh, const BlockFace *face)
 {
     const Vec *corners = face->corners;
     Vec normal = vec_unit(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])));
@@ -63,7 +63,7 @@ static void append_face(Mesh *mesh, const BlockFace *face)
     }
 }
 
-static void push_mesh(Mesh mesh, const BlockFaces *faces, int kind)
+static void push_mesh(BlockMesh mesh, const BlockFaces *faces, int kind)
 {
     lua_State *L = mesh.L;
     lua_newtable(L);
@@ -84,7 +84,7 @@ static int meshes(lua_State *L)
 {
     const Blocks *blocks = binding_blocks(L);
     const Chunk *chunk = tree_find(blocks->store.root, binding_cell(L, 2, CHUNK_SIDE));
-    Mesh empty = {.L = L, .cell = blocks->cell, .up = (int)luaL_checkinteger(L, 5)};
+    BlockMesh empty = {.L = L, .cell = blocks->cell, .up = (int)luaL_checkinteger(L, 5)};
     BlockFaces *faces = binding_push_array(L);
     binding_need(L, !chunk || blocks_faces(blocks, chunk, CAROM_ALL, faces));
     bool shown[KIND_LIMIT + 1] = {false};
