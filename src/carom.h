@@ -182,6 +182,22 @@ void carom_body_set_one_way(carom_world *world, carom_body slot, double x, doubl
 int carom_body_set_position(carom_world *world, carom_body slot, double x, double y, double z);
 int carom_body_set_rotation(carom_world *world, carom_body slot, double x, double y, double z, double w);
 
+/* Fixes a body to a parent, in its present pose, or with -1 frees it. It must not hold the parent. */
+int carom_body_attach(carom_world *world, carom_body slot, carom_body parent);
+
+/* Whether the other is the body itself, or hangs from it. */
+int carom_body_holds(const carom_world *world, carom_body slot, carom_body other);
+
+/* Puts an attached body at a pose in its parent's axes. */
+int carom_body_set_local_pose(carom_world *world, carom_body slot, double x, double y, double z,
+                              double turn_x, double turn_y, double turn_z, double turn_w);
+
+/* Gives the seven numbers of the body's position and rotation: with `local`, in the axes of any parent. */
+void carom_body_pose(const carom_world *world, carom_body slot, int32_t local, double *numbers);
+
+/* Walks all that hangs from `top`, parents first: start with `top` as the slot. Gives -1 after the last. */
+carom_body carom_body_next_attached(const carom_world *world, carom_body top, carom_body slot);
+
 enum {
     CAROM_ASLEEP = 1,
     CAROM_UPDATES = 2, /* it has an update to run */

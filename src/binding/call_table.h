@@ -77,6 +77,11 @@
     CALL(body_position, carom_body_position, VECTOR, CONST_WORLD, BODY) \
     CALL(body_velocity, carom_body_velocity, VECTOR, CONST_WORLD, BODY) \
     CALL(body_previous, carom_body_previous, NOTHING, CONST_WORLD, BODY, NUMBERS(7)) \
+    CALL(body_pose, carom_body_pose, NOTHING, CONST_WORLD, BODY, INTEGER, NUMBERS(7)) \
+    CALL(attach, carom_body_attach, ALLOCATED, WORLD, BODY, BODY_OR_NONE) \
+    CALL(body_holds, carom_body_holds, INTEGER, CONST_WORLD, BODY, BODY) \
+    CALL(next_attached, carom_body_next_attached, INTEGER, CONST_WORLD, BODY, BODY) \
+    CALL(set_local_pose, carom_body_set_local_pose, ALLOCATED, WORLD, BODY, VEC, QUAT) \
     CALL(set_velocity, carom_body_set_velocity, NOTHING, WORLD, BODY, VEC) \
     CALL(set_carry, carom_body_set_carry, NOTHING, WORLD, BODY, NUMBER, VEC, VEC) \
     CALL(set_one_way, carom_body_set_one_way, NOTHING, WORLD, BODY, VEC) \

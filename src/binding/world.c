@@ -2,6 +2,7 @@
 #include "binding/world.h"
 
 #include "binding/filter.h"
+#include "world/family.h"
 
 static void destroy(void *world)
 {
@@ -102,6 +103,25 @@ static int set_owner(lua_State *L)
     return 0;
 }
 
+/* For a restore. (world, body, parent, local position, local rotation) -> false if the body has a parent */
+static int link_family(lua_State *L)
+{
+    Subject s = binding_subject(L);
+    carom_body parent = binding_body(L, 3, s.world);
+    bool fits = parent != NO_BODY && family_parent(s.world, world_body(s.world, s.body)) == NO_BODY;
+    binding_need(L, !fits ||
+                        family_link(s.world, s.body, parent, (Pose){binding_vec(L, 4), binding_quat(L, 7)}));
+    lua_pushboolean(L, fits);
+    return 1;
+}
+
+/* After the last of those. (world) -> false if there is a circle */
+static int label_families(lua_State *L)
+{
+    lua_pushboolean(L, family_label_all(binding_world(L)));
+    return 1;
+}
+
 /* (world, shape or nil, position, rotation, scale) -> low, high */
 static int bounds(lua_State *L)
 {
@@ -120,4 +140,6 @@ const luaL_Reg world_functions[] = {{"simd", simd},
                                     {"body_remove", body_remove},
                                     {"body_bounds", bounds},
                                     {"set_owner", set_owner},
+                                    {"link_family", link_family},
+                                    {"label_families", label_families},
                                     {NULL, NULL}};

@@ -1,5 +1,6 @@
 #include "mover/mover.h"
 
+#include "world/attachment.h"
 #include "world/query_parts.h"
 #include "world/schedule.h"
 
@@ -100,6 +101,8 @@ int mover_commit(Mover *mover, carom_world *world, carom_body slot)
     const Body *body = world_body(world, slot);
     const MoverMark *at = &mover->at;
     bool done = !at->leg_count || body_relocate(world, slot, (Pose){at->position, body->pose.rotation});
+    if (UNLIKELY(body->family) && done && at->leg_count)
+        done = attachments_follow_legs(world, slot, mover->legs, at->leg_count);
     for (int i = 0; done && i < at->leg_count; i++)
         done = triggers_follow(world, slot, mover->legs[i]);
     for (int i = 0; done && i < at->hit_count; i++) {

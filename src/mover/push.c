@@ -2,9 +2,12 @@
  *
  * In each step the pusher moves and its riders follow, stopped by walls alone. Then each body that has moved
  * shoves what it clashes with, until there is no clash left. A clash is found by sweeping the other body
- * through their relative motion, so speed and thinness hide nothing. */
+ * through their relative motion, so speed and thinness hide nothing.
+ *
+ * A body's children are held as riders that nothing stops. They shove as it does, and give way to nothing. */
 #include "mover/push.h"
 
+#include "world/attachment.h"
 #include "world/query.h"
 #include "mover/depenetrate.h"
 #include "mover/mover.h"
@@ -82,7 +85,8 @@ static bool hold(Job *job, carom_body slot)
     const Body *body = world_body(job->world, slot);
     size_t place = job->pushed->count, rank = rank_of(job, body->id);
     Entry entry = {{body->id, slot}, place};
-    Pushed pushed = {.body = slot, .origin = body->pose, .start = body->pose, .links = UNSHOVED};
+    Pushed pushed = {
+        .body = slot, .origin = body->pose, .start = body->pose, .anchor = place, .links = UNSHOVED};
     if (!ARRAY_RESERVE(*job->pushed, place + 1) || !ARRAY_PUSH(job->by_id, entry) ||
         !ARRAY_PUSH(*job->pushed, pushed))
         return job->complete = false;
@@ -112,19 +116,34 @@ static void list_near(Job *job, Bounds region, EntryList *list)
         qsort(list->items, list->count, sizeof *list->items, compare_entries);
 }
 
-/* Takes hold of a body, of its riders, and of theirs. */
+static void hold_children(Job *job, size_t place)
+{
+    carom_body child = family_joint(job->world, job->pushed->items[place].body)->first_child;
+    for (; child != NO_BODY && hold(job, child); child = family_joint(job->world, child)->next)
+        job->pushed->items[job->pushed->count - 1].anchor = job->pushed->items[place].anchor;
+}
+
+/* Only its parent moves an attached body, and a pusher never moves what it hangs from. */
+static bool is_fixed(const Job *job, const Body *body)
+{
+    return body->family && (body_is_attached(body) || family_shared(body, body_at(job, 0)));
+}
+
+/* Takes hold of a body, of its children and riders, and of theirs. */
 static bool hold_stack(Job *job, carom_body slot)
 {
     size_t place = job->pushed->count;
     for (hold(job, slot); job->complete && place < job->pushed->count; place++) {
         const Body *carrier = body_at(job, place);
         job->pushed->items[place].first_rider = job->pushed->count;
+        if (carrier->family)
+            hold_children(job, place);
         if (body_contents(carrier)) {
             Bounds bounds = body_bounds(job->world, carrier, &carrier->pose);
             list_near(job, bounds_grow(bounds, vec_all(job->reach)), &job->near);
             for (size_t i = 0; i < job->near.count; i++) {
                 const Body *rider = world_body(job->world, job->near.items[i].of.body);
-                if (rider->ground == carrier->id && !entry_of(job, rider))
+                if (rider->ground == carrier->id && !entry_of(job, rider) && !is_fixed(job, rider))
                     hold(job, job->near.items[i].of.body);
             }
         }
@@ -138,10 +157,12 @@ static bool is_model(const Body *body)
     return body->shape && !shape_can_be_traced(body->shape);
 }
 
-/* The pusher, and a model that rides it, go through walls and give way to nothing. */
+/* The pusher, a model that rides it, and what is attached to those, go through walls and give way to nothing.
+ */
 static bool is_firm(const Job *job, size_t place)
 {
-    return place == 0 || is_model(body_at(job, place));
+    size_t anchor = job->pushed->items[place].anchor;
+    return anchor == 0 || is_model(body_at(job, anchor));
 }
 
 /* A point or a trigger that neither updates nor stands on anything only marks a place. */
@@ -155,7 +176,7 @@ static bool yields(const Job *job, const Body *body, size_t to)
 {
     const Body *shover = body_at(job, to);
     const Entry *entry = entry_of(job, body);
-    if (!(body->mask & body_contents(shover)) || bodies_related(body, shover))
+    if (!(body->mask & body_contents(shover)) || bodies_related(body, shover) || is_fixed(job, body))
         return false;
     if (entry)
         return !is_firm(job, entry->place) && !job->pushed->items[entry->place].buried;
@@ -244,6 +265,13 @@ static Vec foot_of(const carom_world *world, const Body *body)
 static void carry(Job *job, size_t rider, const Pose *from, const Pose *to)
 {
     Pose before = job->pushed->items[rider].before = body_at(job, rider)->pose;
+    const Pushed *pushed = &job->pushed->items[rider];
+    if (pushed->anchor != rider) {
+        bool stays =
+            pose_equal(&job->pushed->items[pushed->anchor].origin, &body_at(job, pushed->anchor)->pose);
+        relocate(job, rider, stays ? pushed->origin : attachment_pose(job->world, pushed->body));
+        return;
+    }
     Quat turn = pose_turn(from, to);
     if (is_firm(job, rider)) {
         Quat rotation =
@@ -452,8 +480,12 @@ static void tell_triggers(Job *job)
     for (size_t place = 0; place < job->pushed->count; place++) {
         const Pushed *pushed = &job->pushed->items[place];
         const Pose *pose = &body_at(job, place)->pose;
-        if (!pose_equal(&pushed->origin, pose))
-            job->complete &= triggers_follow_from(job->world, pushed->body, &pushed->origin);
+        if (pose_equal(&pushed->origin, pose))
+            continue;
+        const Pose *from = &job->pushed->items[pushed->anchor].origin,
+                   *to = &body_at(job, pushed->anchor)->pose;
+        job->complete &= pushed->anchor == place ? triggers_follow_from(job->world, pushed->body, from)
+                                                 : triggers_follow_swing(job->world, pushed->body, from, to);
     }
 }
 
@@ -462,6 +494,7 @@ bool body_push(carom_world *world, carom_body pusher, Push push, PushedList *pus
     Job job = {.world = world, .pushed = pushed, .reach = push.reach, .blocker = NO_BODY, .complete = true};
     if (hold_stack(&job, pusher) && take_steps(&job, &push)) {
         job.blocker = NO_BODY;
+        attachment_note_move(world, pusher, &pushed->items[0].origin);
         tell_triggers(&job);
     } else {
         for (size_t place = 0; place < pushed->count; place++)

@@ -11,6 +11,7 @@ typedef struct {
     Pose start;                     /* before the present step */
     Pose before;                    /* before its latest move, which its riders follow */
     size_t first_rider, last_rider; /* its riders follow each other in the list; the last is one past them */
+    size_t anchor;                  /* the body that it is fixed to, through any others; or its own place */
     size_t links;                   /* in the chain of shoves from the pusher to it, in this step */
     bool pinned;                    /* a wall has stopped it in this step */
     bool buried;                    /* it was inside a wall already, and is left there */

@@ -1,5 +1,7 @@
 #include "mover/ride.h"
 
+#include "world/family.h"
+
 /* Grounds may form a circle. No stack that is carried is followed deeper than this. */
 enum { STACK_LIMIT = 64 };
 
@@ -26,11 +28,22 @@ Vec ride_velocity(const carom_world *world, carom_body ground, Vec point)
     Vec sum = vec_all(0);
     for (int depth = 0; ground != NO_BODY && depth < STACK_LIMIT; depth++) {
         const Body *body = world_body(world, ground);
+        for (; UNLIKELY(body_is_attached(body)); body = world_body(world, family_parent(world, body)))
+            if (is_pushing(world, body))
+                sum = vec_add(sum, own_velocity(world, body, point));
         if (carries(world, body))
             sum = vec_add(sum, own_velocity(world, body, point));
         ground = body_ground(world, body);
     }
     return sum;
+}
+
+/* Whether the body, or one that it hangs from, is pushing. */
+static bool is_driven(const carom_world *world, const Body *body)
+{
+    while (!is_pushing(world, body) && body_is_attached(body))
+        body = world_body(world, family_parent(world, body));
+    return is_pushing(world, body);
 }
 
 typedef struct {
@@ -45,7 +58,7 @@ static void look_behind(void *context, uint32_t slot)
     Chase *chase = context;
     const carom_world *world = chase->mover->query.world;
     const Body *pusher = world_body(world, (carom_body)slot);
-    if (!is_pushing(world, pusher) || (chase->id && chase->id < pusher->id))
+    if (!is_driven(world, pusher) || (chase->id && chase->id < pusher->id))
         return;
     Vec position = chase->mover->at.position, carried = ride_velocity(world, (carom_body)slot, position);
     Vec heading = vec_unit(vec_sub(chase->velocity, carried));

@@ -4,9 +4,13 @@
 
 #include "world/body_shape.h"
 
-/* Owner and owned never meet, and no body meets itself. */
+/* Owner and owned never meet, and no body meets itself. Nor do the bodies of a family meet each other, or
+ * what its root owns. */
 INLINE bool bodies_related(const Body *a, const Body *b)
 {
+    if (UNLIKELY(a->family | b->family) && (a->family == b->family || (a->owner && a->owner == b->family) ||
+                                            (b->owner && b->owner == a->family)))
+        return true;
     return a == b || a->owner == b->id || b->owner == a->id;
 }
 

@@ -3,7 +3,7 @@
 #include "world/body.h"
 #include "world/pose_history.h"
 
-#define QUEUES(each) each(timers) each(runners) each(woken) each(overlaps) each(waiting)
+#define QUEUES(each) each(joints) each(timers) each(runners) each(woken) each(overlaps) each(waiting)
 
 /* The id of a free slot that a saved body is about to take. */
 enum { CLAIMED = -1 };

@@ -1,6 +1,7 @@
 /* The calls of carom.h that create, change and destroy worlds and bodies. They keep the broadphase, the
  * triggers and the scheduler in step. */
 #include "broadphase/kernel_sets.h"
+#include "world/attachment.h"
 #include "world/body.h"
 #include "world/schedule.h"
 #include "world/triggers.h"
@@ -35,6 +36,7 @@ void carom_world_destroy(carom_world *world)
         dynamic_tree_free(&world->layers[layer]);
     ARRAY_FREE(world->bodies);
     ARRAY_FREE(world->stale_ghosts);
+    ARRAY_FREE(world->joints);
     ARRAY_FREE(world->timers);
     ARRAY_FREE(world->calls);
     ARRAY_FREE(world->runners);
@@ -71,6 +73,7 @@ bool carom_body_remove(carom_world *world, carom_body slot)
 {
     bool announced = triggers_forget(world, slot);
     schedule_cancel(world, slot);
+    family_leave(world, slot);
     body_unlink(world, slot);
     Body *body = world_body(world, slot);
     carom_shape_release(body->shape);
@@ -144,14 +147,28 @@ const carom_vec3 *carom_body_velocity(const carom_world *world, carom_body slot)
     return &world_body(world, slot)->velocity;
 }
 
+static NOINLINE bool put_family(carom_world *world, carom_body slot, const Pose *pose)
+{
+    Pose origin = world_body(world, slot)->pose;
+    return body_relocate(world, slot, *pose) && attachments_follow_put(world, slot, &origin) &&
+           triggers_recheck(world, slot);
+}
+
+INLINE bool put(carom_world *world, carom_body slot, Pose pose)
+{
+    if (UNLIKELY(world_body(world, slot)->family))
+        return put_family(world, slot, &pose);
+    return body_relocate(world, slot, pose) && triggers_recheck(world, slot);
+}
+
 int carom_body_set_position(carom_world *world, carom_body slot, double x, double y, double z)
 {
     Pose pose = {{x, y, z}, world_body(world, slot)->pose.rotation};
-    return body_relocate(world, slot, pose) && triggers_recheck(world, slot);
+    return put(world, slot, pose);
 }
 
 int carom_body_set_rotation(carom_world *world, carom_body slot, double x, double y, double z, double w)
 {
     Pose pose = {world_body(world, slot)->pose.position, {x, y, z, w}};
-    return body_relocate(world, slot, pose) && triggers_recheck(world, slot);
+    return put(world, slot, pose);
 }

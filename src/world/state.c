@@ -40,7 +40,8 @@ static bool copy_bodies(carom_world *copy, const carom_world *world)
             body->poses = NULL;
             body->timer = body->visits = body->visitors = 0;
             body->listed = false;
-            body->moved = 0;
+            body->moved = body->family = 0;
+            body->joint = 0;
         }
     }
     copy->first_free = world->first_free;

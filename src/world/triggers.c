@@ -210,6 +210,35 @@ bool triggers_follow_from(carom_world *world, carom_body slot, const Pose *origi
     return followed;
 }
 
+/* Where a pose that is fixed to a body ends up. */
+static Pose carried_pose(const Pose *pose, const Pose *from, const Pose *to)
+{
+    Quat turn = pose_turn(from, to);
+    return (Pose){pose_carry(pose->position, from, to),
+                  quat_is_identity(turn) ? pose->rotation : quat_unit(quat_multiply(turn, pose->rotation))};
+}
+
+bool triggers_follow_swing(carom_world *world, carom_body slot, const Pose *from, const Pose *to)
+{
+    const Body *body = world_body(world, slot);
+    if (!body->visits && !body->visitors && !world->layers[LAYER_TRIGGERS].bvh.contents)
+        return true;
+    bool turns = body->layer == LAYER_TRIGGERS && shape_can_turn(body->shape), followed = true;
+    Vec displacement = vec_sub(to->position, from->position);
+    Quat turn = pose_turn(from, to);
+    Stage stage = {.to = carried_pose(&body->pose, to, from)};
+    for (int step = 1, steps = pose_steps(turn); followed && step <= steps; step++) {
+        double share = (double)step / steps;
+        Pose pivot = pose_along(from, displacement, turn, share);
+        stage = (Stage){stage.to, step == steps ? body->pose : carried_pose(&body->pose, to, &pivot),
+                        stage.last, share};
+        if (!turns)
+            stage.from.rotation = stage.to.rotation = body->pose.rotation;
+        followed = follow(world, slot, &stage, true);
+    }
+    return followed;
+}
+
 bool triggers_recheck(carom_world *world, carom_body slot)
 {
     const Pose *pose = &world_body(world, slot)->pose;

@@ -18,6 +18,10 @@ bool triggers_follow(carom_world *world, carom_body slot, Leg leg);
 /* The same for a body that has come to its pose from another. A trigger is swept through its turn as well. */
 bool triggers_follow_from(carom_world *world, carom_body slot, const Pose *origin);
 
+/* The same for a body that is fixed to another, which has gone from one pose to another. It is swept along
+ * its arc. */
+bool triggers_follow_swing(carom_world *world, carom_body slot, const Pose *from, const Pose *to);
+
 /* The same for a body that was put where it is, or changed there. */
 bool triggers_recheck(carom_world *world, carom_body slot);
 

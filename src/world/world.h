@@ -33,7 +33,8 @@ typedef struct {
     carom_shape *shape;
     Pose pose;
     Vec scale;
-    int64_t owner; /* an id, or zero */
+    int64_t owner;  /* an id, or zero */
+    int64_t family; /* the id of its family's root; zero if it has neither parent nor child */
     uint32_t contents;
     uint8_t flags, layer;
     bool is_one_way;
@@ -51,10 +52,17 @@ typedef struct {
     int64_t moved;             /* the last tick in which the pose changed */
     Pose previous;             /* the pose before that tick, for drawing between ticks */
     Carry carry;
-    Vec one_way; /* the side from which a one-way platform stops movers */
+    uint32_t joint; /* its place in `joints`, plus 1; zero if it is in no family */
+    Vec one_way;    /* the side from which a one-way platform stops movers */
 } Body;
 
 enum { BODY_SHAPE_BYTES = offsetof(Body, listed) };
+
+/* A body's place in its family. Siblings are in order of id, and NO_BODY stands for none. */
+typedef struct {
+    carom_body body, parent, first_child, last_child, previous, next;
+    Pose local; /* in the parent's axes */
+} Joint;
 
 typedef struct {
     double tick, time;
@@ -91,6 +99,8 @@ struct carom_world {
     Instance terrain; /* the map's world model, outside the trees; its `body` is NO_BODY if there is none */
     DynamicTree layers[LAYER_NONE];
     BodyList stale_ghosts; /* moved since their tree was last needed */
+
+    ARRAY(Joint) joints;
 
     ARRAY(Timer) timers;             /* a heap, by tick, time and id */
     ARRAY(TimedCall) calls;          /* a heap, by the same and then by key */

@@ -53,7 +53,8 @@ local function cast_wheels(self, tune, up)
   local world, wheels = self.world, {}
   local mins, maxs = self.shape:bounds(world.up)
   local half, left = (maxs - mins) / 2, world.up_vector:cross(FORWARD)
-  local floor, filter = half:dot(world.up_vector), { mask = self.mask, ignore = { self, self.owner } }
+  local floor, filter = half:dot(world.up_vector), { mask = self.mask, ignore = entity.family(self) }
+  filter.ignore[#filter.ignore + 1] = self.owner
   for _, mount in ipairs(MOUNTS) do
     local from = self.position + self.rotation * (mins + half + half * (FORWARD * mount[1] + left * mount[2]))
     local ray = world:trace(from, from - up * (floor + 2 * tune.ride_height), nil, filter)

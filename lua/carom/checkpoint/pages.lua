@@ -41,7 +41,7 @@ local function can_rest(world, state)
   return rawget(state, "_placed")
     and not rawget(state, "_was_disturbed")
     and next(state._self) == nil
-    and not (state.owner or state.ground)
+    and not (state.owner or state.ground or state._joined)
     and core.body_is_idle(world[1], state._slot)
 end
 

@@ -4,6 +4,7 @@ local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local backend = require("carom.backend")
+local quat = require("carom.quat")
 local registry = require("carom.entity.registry")
 local vec3 = require("carom.vec3")
 local pairs = require("carom.traverse").pairs
@@ -60,10 +61,63 @@ end
 function body.wake_riders(state)
   local riders = state._riders
   if riders then
-    state._riders = nil
+    state._riders = state._joined and riders
     for rider in pairs(riders) do
+      riders[rider] = nil
       body.set_sleeping(getmetatable(rider), false)
     end
+  end
+end
+
+---Call it for both sides of an attachment. The list of riders then stays even while it is empty, so that a move
+---needs only one test to know that nothing depends on it.
+---@param state carom.EntityState
+function body.mark_joined(state)
+  state._joined, state._riders = true, state._riders or {}
+end
+
+local body_pose, next_attached = backend.body_pose, backend.next_attached
+local IN_WORLD, IN_PARENT = 0, 1
+
+-- Gives the body's position and rotation, as the very objects that it is given where those are still right.
+local function read_pose(state, frame, position, rotation)
+  local x, y, z, qx, qy, qz, qw = body_pose(state.world._link, state._slot, frame)
+  local px, py, pz = vec3.parts(position)
+  local rx, ry, rz, rw = rotation:unpack()
+  return x == px and y == py and z == pz and position or vec3.new(x, y, z),
+    qx == rx and qy == ry and qz == rz and qw == rw and rotation or quat.new(qx, qy, qz, qw)
+end
+
+---Call it after an entity has moved by itself, which changes its pose relative to any parent.
+---@param state carom.EntityState
+function body.read_local_pose(state)
+  if state._parent then
+    state._local_position, state._local_rotation =
+      read_pose(state, IN_PARENT, state._local_position, state._local_rotation)
+    body.revise(state)
+  end
+end
+
+---Brings an entity that C has moved, and all that hangs from it, into step with their bodies.
+---@param top carom.EntityState
+function body.follow_family(top)
+  local world, slot = top.world, top._slot
+  body.read_local_pose(top)
+  while slot >= 0 do
+    local state = getmetatable(world._slots[slot + 1])
+    state.position, state.rotation = read_pose(state, IN_WORLD, state.position, state.rotation)
+    body.wake_riders(state)
+    slot = next_attached(world._link, top._slot, slot)
+  end
+end
+
+---Call it after an entity that has `_riders` has moved.
+---@param state carom.EntityState
+function body.tell_dependants(state)
+  if state._joined then
+    body.follow_family(state)
+  else
+    body.wake_riders(state)
   end
 end
 
@@ -99,7 +153,7 @@ if backend.name == "ffi" then
   function body.moved(state, outcome)
     state.position = nil
     if state._riders and outcome == MOVED then
-      body.wake_riders(state)
+      body.tell_dependants(state)
     end
   end
 
@@ -123,7 +177,7 @@ else
     if outcome == MOVED then
       state.position = position_of(state.world._link, state._slot)
       if state._riders then
-        body.wake_riders(state)
+        body.tell_dependants(state)
       end
     end
   end

@@ -27,6 +27,10 @@ local Entity = {}
 ---@field _kept? table Once it is removed: the script's fields.
 ---@field _aside? table|false The fields that entity/names.lua has moved out of the entity.
 ---@field _riders? table<carom.Entity, true> The sleepers that stand on it.
+---@field _joined? true It has, or has had, a parent or a child.
+---@field _parent? carom.Entity
+---@field _local_position carom.Vec3
+---@field _local_rotation carom.Quat
 ---@field _saved_revision? integer Set by a checkpoint, and cleared when a `rare` field changes.
 ---@field _on_disturb? fun(state: carom.EntityState) While checkpoints skip it: what to call before it changes.
 ---@field _was_disturbed? true It has rested, and was disturbed.

@@ -1,5 +1,6 @@
 -- Making and removing entities, and putting them to sleep.
 local activity = require("carom.entity.activity")
+local attachments = require("carom.entity.attachments")
 local body = require("carom.entity.body")
 local check = require("carom.check")
 local core = require("carom.core")
@@ -117,18 +118,15 @@ end
 ---@param state carom.EntityState
 function lifecycle.retire(state)
   body.ride(state, nil)
+  attachments.forget(state)
   timers.release(state)
   names.touch(state)
   lifecycle.freeze(state)
   registry.vacate(state)
 end
 
----Takes the entity out of its world. It may be called from any callback, and twice. The entity stays readable.
-function Entity:remove()
-  local state = entity.own(self)
-  if not state.valid then
-    return
-  end
+---@return boolean announced False if memory ran out.
+local function remove(state)
   local world = state.world
   activity.leave(state)
   body.wake_riders(state)
@@ -137,7 +135,23 @@ function Entity:remove()
   placements.release(state)
   lifecycle.retire(state)
   registry.remove(state)
-  if not announced then
+  return announced
+end
+
+-- Children go before their parents.
+local function remove_tree(state)
+  local tree, announced = attachments.tree(state), true
+  for index = #tree, 1, -1 do
+    announced = remove(getmetatable(tree[index])) and announced
+  end
+  return announced
+end
+
+---Takes the entity out of its world, with all that is attached to it. It may be called from any callback, and twice.
+---The entity stays readable.
+function Entity:remove()
+  local state = entity.own(self)
+  if state.valid and not (state._joined and remove_tree or remove)(state) then
     check.fail("out of memory")
   end
 end

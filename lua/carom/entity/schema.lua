@@ -68,6 +68,10 @@ local schema = {
     rare = true,
     needs_body = true,
   },
+  -- These three change together, and entity/attachments.lua tells C.
+  { name = "_parent", type = "entity", rare = true },
+  { name = "_local_position", type = "vector", default = vec3.zero, rare = true },
+  { name = "_local_rotation", type = "rotation", default = quat.identity, rare = true },
   { name = "_carry_tick", type = "number", set = setters.carry, rare = true, derived = true },
   {
     name = "_carry_velocity",

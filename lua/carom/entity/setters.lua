@@ -15,17 +15,21 @@ local setters = { sleeping = body.set_sleeping }
 
 function setters.position(state, position)
   if position ~= state.position then
-    body.wake_riders(state)
     state.position = position
     set_position(state.world._link, state._slot, parts(position))
+    if state._riders then
+      body.tell_dependants(state)
+    end
   end
 end
 
 function setters.rotation(state, rotation)
   if rotation ~= state.rotation then
-    body.wake_riders(state)
     state.rotation = rotation
     set_rotation(state.world._link, state._slot, rotation:unpack())
+    if state._riders then
+      body.tell_dependants(state)
+    end
   end
 end
 

@@ -60,7 +60,9 @@ local function push(state, displacement, turn, belt)
   for at = 1, #poses, NUMBERS_A_BODY do
     local moved = getmetatable(world._slots[poses[at] + 1])
     follow(moved, poses, at)
-    if moved ~= state then
+    if moved == state then
+      body.read_local_pose(state)
+    elseif not moved._parent then
       body.set_sleeping(moved, false)
     end
   end

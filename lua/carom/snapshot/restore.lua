@@ -176,7 +176,8 @@ local function read_removed(job, at, state)
     damaged("a removed entity")
   end
   job.removed[#job.removed + 1] = entry
-  return records.read(job, at, state._self, entry._archetype, entry)
+  at = records.read(job, at, state._self, entry._archetype, entry)
+  return entry._parent and damaged("an attachment") or at
 end
 
 local function remove_doomed(job)
@@ -246,12 +247,30 @@ local function locator(job)
   end
 end
 
+local function put_attachments(job)
+  local locate = locator(job)
+  for place = 1, job.size do
+    local entry = job.entries[place]
+    if entry._parent and entry._archetype then
+      local slot, parent, x, y, z = job.slots[place], locate(entry._parent), parts(entry._local_position)
+      local linked = core.link_family(job.copy, slot, parent, x, y, z, entry._local_rotation:unpack())
+      if not linked or entry._state.id == 1 then
+        damaged("an attachment")
+      end
+    end
+  end
+  if not core.label_families(job.copy) then
+    damaged("a circle of attachments")
+  end
+end
+
 local function build_copy(job, past)
   local world = job.world
   job.copy = core.state_copy(world[1], job.header.tick)
   core.reserve_calls(job.copy, #job.timers)
   remove_doomed(job)
   put_bodies(job)
+  put_attachments(job)
   contacts.put(job.contacts, job.copy, nil, locator(job))
   if not core.state_read_past(job.copy, job.slots, job.size, world.history, past) then
     damaged("the history")
@@ -303,6 +322,10 @@ local function commit_member(entry, slot)
       registry.tag(state)
     end
     records.assign(state, entry, arrives)
+    if entry._parent then
+      body.mark_joined(state)
+      body.mark_joined(getmetatable(entry._parent))
+    end
     if entry.sleeping then
       body.ride(state, true)
     end

@@ -1,8 +1,10 @@
 -- The snapshot of one entity. Other entities are only named in it, and found again by id and class.
 local archetypes = require("carom.snapshot.archetypes")
+local attachments = require("carom.entity.attachments")
 local body = require("carom.entity.body")
 local contacts = require("carom.snapshot.contacts")
 local core = require("carom.core")
+local entity = require("carom.entity.class")
 local format = require("carom.snapshot.format")
 local names = require("carom.entity.names")
 local readers = require("carom.snapshot.reader")
@@ -45,6 +47,10 @@ function single.stage(state, bytes)
     )
   end
   at = records.read(reader, at, state._self, job.archetype, job.record)
+  local parent = job.record._parent
+  if parent and parent.valid and (id == 1 or attachments.would_circle(state, getmetatable(parent))) then
+    format.refuse("the snapshot's attachment to %s would make a circle", tostring(parent))
+  end
   job.contacts, at = contacts.read(reader, at, state._self)
   job.timers, at = waiting_timers.read(reader, at, id)
   readers.finish(reader, at)
@@ -70,7 +76,15 @@ function single.commit(state, job)
     body.send_flags(state)
     body.wake_riders(state)
   end
-  records.apply(state, job.record)
+  local record, parent = job.record, job.record._parent
+  attachments.set(state, nil)
+  record._parent = nil
+  records.apply(state, record)
+  if parent and parent.valid then
+    attachments.set(state, entity.living(parent), record._local_position, record._local_rotation)
+  else
+    state._local_position, state._local_rotation = nil, nil
+  end
   readers.commit(job.reader)
   contacts.put(job.contacts, state.world[1], state._slot, locate)
   contacts.commit(job.contacts)

@@ -1,4 +1,5 @@
 -- Putting another map under a running world.
+local attachments = require("carom.entity.attachments")
 local check = require("carom.check")
 local checks = require("carom.public_checks")
 local contents = require("carom.contents")
@@ -18,7 +19,10 @@ local Entity = entity.methods
 local function kept_set(world, keep)
   local kept = { [world.worldspawn] = true }
   for index, each in ipairs(keep == nil and {} or check.table(keep, "keep")) do
-    kept[checks.entity(each, "keep[" .. index .. "]", world)] = true
+    local state = getmetatable(checks.entity(each, "keep[" .. index .. "]", world))
+    for _, member in ipairs(state.valid and each ~= world.worldspawn and attachments.tree(state) or {}) do
+      kept[member] = true
+    end
   end
   return kept
 end
@@ -44,8 +48,14 @@ end
 
 -- Gives the kept entities, by id.
 local function remove_others(world, kept)
-  local stayers = {}
-  for _, each in ipairs(World.entities(world)) do
+  local stayers, all = {}, World.entities(world)
+  for _, each in ipairs(all) do
+    local parent = Entity.attached_to(each)
+    if parent and (kept[each] or is_placed(each)) and not (kept[parent] or is_placed(parent)) then
+      Entity.detach(each)
+    end
+  end
+  for _, each in ipairs(all) do
     if kept[each] and each ~= world.worldspawn then
       each.ground, each.sleeping = nil, false
       stayers[#stayers + 1] = each
@@ -62,7 +72,8 @@ local function free(each)
   if not (shape and shape._convex) or contents.has(each.contents, "trigger") or not Entity.overlaps(each) then
     return true
   end
-  local filter = { mask = each.mask, ignore = { each, each.owner }, rotation = each.rotation }
+  local filter = { mask = each.mask, ignore = Entity.family(each), rotation = each.rotation }
+  filter.ignore[#filter.ignore + 1] = each.owner
   local position = World.depenetrate(each.world, each.position, shape, filter)
   each.position = position or each.position
   return position ~= nil
@@ -88,7 +99,7 @@ function World:reload(map, keep)
   self._settings.map, self._reloads = map, (self._reloads or 0) + 1
   local spawned, stuck = World.spawn_map(self), {}
   for _, each in ipairs(stayers) do
-    if each.valid and not free(each) then
+    if each.valid and not Entity.attached_to(each) and not free(each) then
       stuck[#stuck + 1] = each
     end
   end
