@@ -88,6 +88,19 @@ describe("on blocks,", function()
     end
   end)
 
+  it("a walker rides a raft of them that moves and turns, across a restore", function()
+    local world, raft = scene.world()
+    raft:fill(-4, -4, -1, 3, 3, -1, scene.STONE)
+    world:define("raft", { update = behaviours.push })
+    raft.update, raft.velocity, raft.angular_velocity = behaviours.push, { 50, 0, 0 }, { 0, 0, 1 }
+    local player = walker(world, CAPSULE, { 80, 16, 28.125 }, { 0, 0, 0 })
+    world:step(60)
+    assert(world:restore(world:snapshot()))
+    world:step(60)
+    assert.near(100, raft.position.x, 1e-6)
+    assert.same({ 2, 0, 0 }, { raft:locate(player.position) })
+  end)
+
   local EDITS = {
     set = function(blocks)
       blocks:set(0, 0, -1, 0)

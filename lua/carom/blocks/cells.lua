@@ -79,7 +79,7 @@ end
 
 -- A point of the world, measured in cells along the grid's own axes.
 local function in_cells(state, point)
-  return ((state.rotation:inverse() * (point - state.position)) / state.shape._cell):unpack()
+  return ((state.rotation:inverse() * (point - state.position)) / state.shape.cell):unpack()
 end
 
 ---The cell that holds a point.
@@ -99,7 +99,7 @@ end
 function Blocks:center(i, j, k)
   local _, state = own(self)
   blocks.check_cell(i, j, k)
-  return state.position + state.rotation * (vec3.new(i + 0.5, j + 0.5, k + 0.5) * state.shape._cell)
+  return state.position + state.rotation * (vec3.new(i + 0.5, j + 0.5, k + 0.5) * state.shape.cell)
 end
 
 -- The index nearest to a coordinate that has the low bits of `bits`.

@@ -82,11 +82,14 @@ function Blocks:changes(mark)
 end
 
 ---Makes the changes in a string, all or nothing.
----@param bytes string
+---@param bytes string? Nil is no changes, as it is from `changes`.
 ---@return true? applied
 ---@return string? message Why not.
 function Blocks:apply(bytes)
   local _, state = own(self)
+  if bytes == nil then
+    return true
+  end
   return outcome(blocks.edit(state, core.blocks_decode_changes, check.string(bytes, "bytes")))
 end
 

@@ -20,7 +20,7 @@ local vec3 = require("carom.vec3")
 ---@field kinds carom.BlockKind[]
 
 ---@class carom.Shape
----@field _cell? number Of blocks.
+---@field cell? number Of blocks.
 ---@field _kinds? { surface?: string, contents: integer }[] Of blocks.
 
 local kinds = {}
@@ -119,8 +119,8 @@ function kinds.make_shape(world, read, key)
       check.fail("%s.shape %s", kind.name, message)
     end
   end
-  local fields = { _key = key, _cell = read.cell, _kinds = read, _edition = edition }
-  return shape.wrap(core.blocks_finish(draft), "blocks", names, fields)
+  local fields = { _key = key, _kinds = read, _edition = edition }
+  return shape.wrap(core.blocks_finish(draft), "blocks", names, fields, { cell = read.cell })
 end
 
 return kinds

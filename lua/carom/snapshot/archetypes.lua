@@ -7,6 +7,7 @@ local encodings = require("carom.snapshot.encodings")
 local entity = require("carom.entity.class")
 local field_types = require("carom.entity.field_types")
 local format = require("carom.snapshot.format")
+local shapes = require("carom.snapshot.shapes")
 local stored_fields = require("carom.snapshot.stored_fields")
 local unroll = require("carom.snapshot.unroll")
 local pairs = require("carom.traverse").pairs
@@ -79,7 +80,11 @@ local function read_new(reader, at)
   if
     format.typed(tape[at + 2], "boolean", "a class") and not classes.is_defined(reader.world, classname or "")
   then
-    format.refuse("the snapshot needs the class %s, which this world lacks", check.describe(classname))
+    local message = classname == "carom.blocks" and shapes.LACKS_BLOCKS
+    format.refuse(
+      message or "the snapshot needs the class %s, which this world lacks",
+      check.describe(classname)
+    )
   end
   local archetype = { classname = classname, _role = ROLES[tape[at + 3]] or damaged("an entity's role") }
   at = read_fields(reader, at + 3, archetype)

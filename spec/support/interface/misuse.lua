@@ -204,7 +204,7 @@ misuse.SIGNATURES = {
   ["blocks:mark"] = "into:mark?",
   ["blocks:edits"] = "mark",
   ["blocks:changes"] = "mark?",
-  ["blocks:apply"] = "bytes:string",
+  ["blocks:apply"] = "bytes:string?",
   ["blocks:revert"] = "mark",
 
   ["nav.player_shape"] = "world",
