@@ -28,7 +28,7 @@ static bool find_slot(BlockStore *store, uint32_t *slot, carom_error *error)
     if (store->chunk_count == store->chunk_limit)
         return error_set(error, "the grid would have more than its limit of %zu chunks", store->chunk_limit);
     while (store->slots.count <= 2 * store->chunk_count && store->slots.count < store->chunk_limit)
-        if (!ARRAY_PUSH(store->slots, NULL))
+        if (!ARRAY_PUSH(store->slots, NULL)) /* NOLINT(bugprone-sizeof-expression): the items are pointers */
             return error_no_memory(error);
     while (store->slots.items[store->next_slot])
         store->next_slot = (store->next_slot + 1) % store->slots.count;
