@@ -5,6 +5,7 @@ local BENCHMARKS = {
   { "traces", "luajit" },
   { "peers", "luajit" },
   { "terrain", "luajit" },
+  { "recast", "luajit" },
   { "loading", "luajit" },
   { "shapes", "luajit" },
   { "projectiles", "luajit", "lua5.4" },

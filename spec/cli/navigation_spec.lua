@@ -40,6 +40,13 @@ describe("the navigation commands", function()
     assert.matches("\rfloors 100%%.*\r$", progress)
   end)
 
+  it("bake a graph that opens for the same level", function()
+    local report, code = command.json({ "nav", "maps/foundry.map", "-o", written })
+    local world = require("spec.support.scenes.bots").start(assert(require("carom").load("maps/foundry.map")))
+    local graph = assert(require("carom.nav").load(world, scratch.read(written)))
+    assert.same({ 0, #graph.points, #graph:save() }, { code, report.points, report.bytes })
+  end)
+
   it("refuse a wrong shape or spacing", function()
     local _, complaint, code = command.run({ "walkable", with_map(YARD), "--capsule", 16, 8 })
     assert.same({ 2, true }, { code, complaint:find("--capsule: height", 1, true) ~= nil })

@@ -1,19 +1,80 @@
--- A bot that uses `walk` and `follow`, with one path and no second try, on real maps.
+-- A bot that uses `walk` and `follow`, with one path and no second try, on every real level.
 local bots = require("spec.support.scenes.bots")
 local carom = require("carom")
 local nav = require("carom.nav")
 local new_random = require("spec.support.random")
 local shared = require("spec.support.corpus.shared")
 
-local PATHS = 60
+local PATHS = 20
+
+local CORPUS = {
+  "quake1/lq_e0m7.bsp",
+  "quake1/lq_e0m8.bsp",
+  "quake1/lqdm12.bsp",
+  "quake1/id_start.bsp",
+  "quake1/lq_e0m1.bsp",
+  "quake1-variants/lqdm11.bsp",
+  "quake1-variants/lq_e0m9.bsp",
+  "quake1-variants/lqdm13.bsp",
+  "halflife/lqdm2.bsp",
+  "quake2/lq_e0m1-quake2.bsp",
+  "maps/id_dm2.map",
+  "maps/lq_e1m1.map",
+  "quake3/RailDuelDM.map",
+  "quake3/ThreeTubes.map",
+}
+
+-- Paths that are known to fail, by what stops the bot.
+local KNOWN = {
+  am_mckinleyish2 = "worldspawn", -- a bank that the swimmer does not vault
+  pxlfan = "func_rotating", -- a pad lands it on a fan
+  ["quake1/lq_e0m7.bsp"] = "func_train", -- a train that is sent off stops further along the way
+  ["quake1/id_start.bsp"] = "func_door", -- its trigger only works in the registered game
+  ["quake1/lq_e0m1.bsp"] = "func_plat", -- the path starts beside a lift that is up
+}
+
+-- A graph leaves characters out, and these monsters would never step aside.
+local function start(path)
+  local world = bots.start(assert(carom.load(path)))
+  for _, entity in ipairs(world:entities()) do
+    if carom.has(entity.contents, "body") then
+      entity:remove()
+    end
+  end
+  return world
+end
+
+local function culprit(bot, path)
+  local index = math.min(bot.route.index, #path)
+  local other = bot:trace(bot.position, path[index]).entity or bot.ground
+  local name = other and other.classname or "nothing"
+  return name,
+    ("%s stopped it at %s, before the %s to %s"):format(
+      name,
+      tostring(bot.position),
+      path.kinds[index],
+      tostring(path[index])
+    )
+end
+
+local function try(name, file)
+  it("reaches the end of every path, but for known faults, on " .. name, function()
+    local world, faults = start(file), {}
+    local graph = nav.build(world)
+    local _, tried = bots.trial(world, graph, PATHS, new_random(7), nil, function(bot, path)
+      local other, story = culprit(bot, path)
+      faults[#faults + 1] = other ~= KNOWN[name] and story or nil
+    end)
+    assert.same({ PATHS, {} }, { tried, faults })
+    assert.is_true(#graph:save() < 200 * #graph.points)
+  end)
+end
 
 describe("a bot between random places", function()
-  for _, name in ipairs({ "aggressor", "oa_dm1", "oa_dm4", "oa_dm7", "kaos2", "wrackdm17" }) do
-    it("reaches the end of 95% of its paths on " .. name, function()
-      local world = bots.start(assert(carom.load(shared.openarena(name))))
-      local arrived, tried = bots.trial(world, nav.build(world), PATHS, new_random(7))
-      assert.equal(PATHS, tried)
-      assert.is_true(arrived >= 0.95 * PATHS, ("only %d of %d"):format(arrived, PATHS))
-    end)
+  for _, name in ipairs(shared.openarena_names()) do
+    try(name, shared.openarena(name))
+  end
+  for _, name in ipairs(CORPUS) do
+    try(name, shared.path("corpus/" .. name))
   end
 end)

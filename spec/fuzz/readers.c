@@ -8,6 +8,7 @@
 #include "formats/io/archive.h"
 #include "formats/load.h"
 #include "formats/mesh/primitive.h"
+#include "nav/store.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -201,6 +202,26 @@ static void read_blocks(Span file)
     block_store_free(&store);
 }
 
+/* The points and links of a navigation graph, for a level with four doors. */
+static void read_graph(Span file)
+{
+    Part doors[4];
+    for (int i = 0; i < 4; i++)
+        doors[i] = (Part){.id = i + 1, .owner = i + 1, .roles = PART_DOOR};
+    Stage stage = {.parts = {doors, COUNT_OF(doors), COUNT_OF(doors)}};
+    const Scout scout = {.stage = &stage, .grain = 0x1p-9};
+    Graph graph = {.spacing = 32};
+    Wire again = {0};
+    if (store_read(&graph, &scout, wire_reader(file.bytes, file.length)) == STORE_READ) {
+        for (size_t i = 0; i < graph.links.count; i++)
+            require(graph.links.items[i].to < graph.count, "a link leads to a node");
+        if (store_write(&graph, &scout, &again))
+            require(again.count <= file.length, "what was read is written no longer");
+    }
+    ARRAY_FREE(again);
+    graph_free(&graph);
+}
+
 /* Targets that share an entry differ in their seeds. */
 typedef struct {
     const char *name;
@@ -208,11 +229,11 @@ typedef struct {
     void (*run)(Span file); /* for anything else */
 } Target;
 
-static const Target targets[] = {{"quake1", read_bsp, NULL},      {"quake2", read_bsp, NULL},
-                                 {"quake3", read_bsp, NULL},      {"map", read_map, NULL},
-                                 {"obj", read_obj, NULL},         {"gltf", read_primitive, NULL},
-                                 {"pak", NULL, extract},          {"pk3", NULL, extract},
-                                 {"heights", NULL, make_terrain}, {"blocks", NULL, read_blocks}};
+static const Target targets[] = {
+    {"quake1", read_bsp, NULL},    {"quake2", read_bsp, NULL}, {"quake3", read_bsp, NULL},
+    {"map", read_map, NULL},       {"obj", read_obj, NULL},    {"gltf", read_primitive, NULL},
+    {"pak", NULL, extract},        {"pk3", NULL, extract},     {"heights", NULL, make_terrain},
+    {"blocks", NULL, read_blocks}, {"nav", NULL, read_graph}};
 
 static const Target *chosen_target(void)
 {

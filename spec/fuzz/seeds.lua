@@ -118,6 +118,13 @@ local SEEDS = {
   blocks = function()
     return { read_fixtures("blocks-1.chunk")[1]:sub(1, -9), read_fixtures("blocks-1.changes")[1]:sub(1, -9) }
   end,
+  -- In the form of src/nav/store.h: two nodes, with a plain walk each way and a link through a gate.
+  nav = function()
+    local head, link = "\0\0\0\2\2\0", "\2\29\1\2" .. "\15\1" .. ("\0"):rep(26)
+    local first = ("\0"):rep(7) .. "\2" .. ("\0"):rep(6) .. "\1"
+    local second = "\1" .. ("\0"):rep(8) .. "\1" .. ("\0"):rep(5)
+    return { head .. first .. link .. second }
+  end,
   pak = function()
     return { archives.pak(MEMBERS) }
   end,

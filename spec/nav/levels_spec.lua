@@ -95,6 +95,26 @@ describe("navigation among Quake's entities", function()
     )
   end)
 
+  it("keeps clear of the lip that an open door leaves", function()
+    local world, graph = start(
+      map_text.world(CORRIDOR, box({ 200, -200, 0 }, { 300, 0, 200 })),
+      entity("func_door", { angle = 270, lip = 40 }, LEAF)
+    )
+    assert.equal("", trip(world, graph, { 496, 16, 24 }))
+  end)
+
+  it("sends off a train that stands in the way", function()
+    local world, graph = start(
+      map_text.world(CORRIDOR),
+      entity("func_train", { targetname = "train", target = "here", speed = 400 }, LEAF),
+      entity("path_corner", { targetname = "here", target = "there", origin = "248 0 0" }),
+      entity("path_corner", { targetname = "there", wait = -1, origin = "248 0 200" }),
+      entity("func_button", { angle = 90, target = "train" }, box({ 96, 120, 16 }, { 128, 128, 48 }))
+    )
+    assert.equal("touch", trip(world, graph, { 496, 48, 24 }))
+    assert.equal("", trip(world, graph, { 496, 48, 24 }))
+  end)
+
   it("drops through a trapdoor", function()
     local world, graph = start(
       map_text.world(

@@ -114,6 +114,9 @@ describe("a class that declares no role", function()
     assert.is_true(is_passable("trapdoor", { contents = "solid", use = nothing }))
     assert.is_true(is_passable("door_2", { contents = "solid", update = nothing }))
     assert.is_false(is_passable("doorstep", { contents = "solid" }))
+    for _, name in ipairs({ "outdoor_statue", "IndoorPlant", "doorbell" }) do
+      assert.is_false(is_passable(name, { contents = "solid", update = nothing }))
+    end
     assert.is_true(is_passable("barrier", { contents = "solid", is_door = true }))
   end)
 

@@ -112,7 +112,7 @@ static int search(lua_State *L)
 }
 
 /* (navigator, a node of the latest search, coordinates, notes) -> how many numbers it has put in each list. A
- * note is the number, kind and entity of a waypoint that is more than a plain walk. */
+ * note is the number, kind and entity of a waypoint that is more than a plain walk, and 1 if it is exact. */
 static int route(lua_State *L)
 {
     Navigator *nav = binding_navigator(L);
@@ -126,10 +126,12 @@ static int route(lua_State *L)
     lua_settop(L, 4);
     for (size_t i = 0; i < nav->route.count; i++) {
         number += waypoints[i].kind != KIND_GATE;
-        if (waypoints[i].kind != KIND_GATE && (waypoints[i].kind != KIND_WALK || waypoints[i].entity)) {
+        if (waypoints[i].kind != KIND_GATE &&
+            (waypoints[i].kind != KIND_WALK || waypoints[i].entity || waypoints[i].exact)) {
             binding_append_whole(L, &notes, number);
             binding_append_whole(L, &notes, waypoints[i].kind);
             binding_append_whole(L, &notes, waypoints[i].entity);
+            binding_append_whole(L, &notes, waypoints[i].exact);
         }
     }
     lua_pushvalue(L, 3);

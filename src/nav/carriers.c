@@ -118,6 +118,20 @@ static void link_ledges(const Entry *entry, Vec peak, double lowest)
     }
 }
 
+/* A walk that only clips the corner of a trigger is missed by a follower that is a little to the side. */
+static bool is_sure_entry(const Entry *entry)
+{
+    Scout *scout = entry->rim->scout;
+    Vec aside = vec(-entry->further.y, entry->further.x, 0),
+        from = at_height(entry->rim->stance.at, entry->touch.z);
+    for (int side = -1; side <= 1; side += 2) {
+        Vec start = raised(vec_along(from, aside, side), -2 * scout->skin);
+        if (!scout_meet_zone(scout, start, vec_add(start, across(from, entry->waypoint))))
+            return false;
+    }
+    return true;
+}
+
 /* Most rims are nowhere near a carrier, which two sweeps among the zones alone show. */
 static bool may_meet_zone(Rim *rim, Vec toward)
 {
@@ -140,6 +154,8 @@ void carriers_link(Rim *rim)
         return;
     entry.further = vec_scale(vec(WAY_I[rim->way], WAY_J[rim->way], 0), scout->reach / 8);
     entry.waypoint = at_height(vec_add(toward, entry.further), entry.touch.z);
+    if (!is_sure_entry(&entry))
+        return;
     Flight flight = launch(&entry, NULL);
     bool landed = flight_land(scout, &flight, rim->bottom);
     entry.chained = flight.chained;

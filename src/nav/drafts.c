@@ -11,7 +11,8 @@ void drafts_free(Drafts *drafts)
 
 void drafts_via(Drafts *drafts, Vec at, Kind kind, int64_t entity)
 {
-    if (drafts->vias.count + 1 < VIA_LIMIT && ARRAY_PUSH(drafts->vias, (Waypoint){at, entity, kind, false}))
+    if (drafts->vias.count + 1 < VIA_LIMIT &&
+        ARRAY_PUSH(drafts->vias, (Waypoint){at, entity, kind, false, false}))
         drafts->loose++;
     else
         drafts->failed = true;

@@ -82,18 +82,18 @@ uint32_t field_floor(Field *field, Square column, uint32_t span)
     return site;
 }
 
-uint32_t field_aside(Field *field, Square column, double z, bool steep)
+uint32_t field_aside(Field *field, Square column, double z)
 {
     double unit = field->scout->settings->unit;
     uint32_t *first = &field->first_trials[patch_index(field->survey->patch, column)];
     z = ceil(z / unit) * unit;
     for (uint32_t at = *first; at != NO_NODE; at = field->trials.items[at].next)
-        if (field->trials.items[at].z == z && field->trials.items[at].steep == steep)
+        if (field->trials.items[at].z == z)
             return field->trials.items[at].site;
     Node node = {0};
-    bool found = passage_find_aside(field->scout, column, z, steep, &node);
+    bool found = passage_find_aside(field->scout, column, z, &node);
     uint32_t site = found ? site_at(field, column, node, NO_NODE) : NO_NODE;
-    if (ARRAY_PUSH(field->trials, (Trial){z, site, *first, steep}))
+    if (ARRAY_PUSH(field->trials, (Trial){z, site, *first}))
         *first = (uint32_t)field->trials.count - 1;
     else
         field->failed = true;
@@ -108,6 +108,18 @@ uint32_t field_heir(Field *field, uint32_t former)
     return site_at(field, graph_column(graph, former), graph->nodes[former], former);
 }
 
+/* A follower that cuts a corner strays by up to this share of its reach. */
+static const double STRAY = 0.8;
+
+static bool is_near_zone(Scout *scout, Vec at)
+{
+    Query query = scout->ray;
+    double wide = (1 + STRAY) * scout->reach;
+    query.mask = CAROM_TRIGGER;
+    query_set_box(&query, scout_turn(scout, vec(wide, wide, scout->height / 2)));
+    return query_contents(&query, scout_turn(scout, scout_waist(scout, at))) != 0;
+}
+
 static uint8_t flags_at(Scout *scout, Vec at)
 {
     const uint32_t harmful = CAROM_LAVA | CAROM_SLIME, liquid = harmful | CAROM_WATER;
@@ -116,24 +128,30 @@ static uint8_t flags_at(Scout *scout, Vec at)
         const Part *ground = stage_part_of(scout->stage, scout_stance(scout, at).ground);
         roles = ground ? ground->roles : 0;
     }
-    return (uint8_t)((scout_overhangs(scout, at) ? NODE_BRINK : 0) |
-                     (held & liquid && scout_swims(scout, at) ? NODE_WET : 0) |
+    bool on_brink = scout_overhangs(scout, at) || (scout->roles & PART_ZONE && is_near_zone(scout, at));
+    return (uint8_t)((on_brink ? NODE_BRINK : 0) | (held & liquid && scout_swims(scout, at) ? NODE_WET : 0) |
                      (held & harmful ? NODE_HARMFUL : 0) | (held & CAROM_TRIGGER ? NODE_IN_ZONE : 0) |
                      (roles & PART_RESTLESS ? NODE_RESTLESS : 0) | (roles & PART_LIFT ? NODE_ON_LIFT : 0));
 }
 
+uint8_t field_flags(Field *field, uint32_t number)
+{
+    Site *site = field_site(field, number);
+    if (site->flagged)
+        return site->node.flags;
+    site->flagged = true;
+    if (site->former != NO_NODE && !patch_has(field->changed, field_column(field, number)))
+        return site->node.flags = field->survey->former->nodes[site->former].flags;
+    site->node.flags &= NODE_ASIDE | NODE_ASIDE_Y;
+    return site->node.flags |= flags_at(field->scout, field_place(field, number));
+}
+
 void field_admit(Field *field, uint32_t number)
 {
-    Site *site = number == NO_NODE ? NULL : field_site(field, number);
-    if (!site || site->admitted)
+    if (number == NO_NODE || field_site(field, number)->admitted)
         return;
-    site->admitted = true;
-    if (site->former != NO_NODE && !patch_has(field->changed, field_column(field, number))) {
-        site->node.flags = field->survey->former->nodes[site->former].flags;
-    } else {
-        site->node.flags &= NODE_ASIDE | NODE_ASIDE_Y;
-        site->node.flags |= flags_at(field->scout, field_place(field, number));
-    }
+    field_site(field, number)->admitted = true;
+    field_flags(field, number);
     field->failed |= !ARRAY_PUSH(field->queue, number);
 }
 

@@ -18,14 +18,13 @@ typedef struct {
     uint32_t number;      /* its node in the new one */
     uint8_t walks;        /* a bit for each way in which it has a walk, plain or not */
     uint8_t level;        /* a bit for each whose plain walk is known to hold both ways */
-    bool admitted;
+    bool flagged, admitted;
 } Site;
 
 /* A look for a site aside, from one height, and what it found. */
 typedef struct {
     double z;
     uint32_t site, next;
-    bool steep;
 } Trial;
 
 typedef struct {
@@ -64,8 +63,11 @@ INLINE Vec field_place(const Field *field, uint32_t site)
 /* These give a site, or NO_NODE: on the floor of a span that has been measured, aside in a column at about a
  * height, and where a former node was. */
 uint32_t field_floor(Field *field, Square column, uint32_t span);
-uint32_t field_aside(Field *field, Square column, double z, bool steep);
+uint32_t field_aside(Field *field, Square column, double z);
 uint32_t field_heir(Field *field, uint32_t former);
+
+/* The flags of a site's node, which are found when they are first asked for. */
+uint8_t field_flags(Field *field, uint32_t number);
 
 void field_admit(Field *field, uint32_t site);
 

@@ -32,7 +32,7 @@ typedef struct {
 } Square;
 
 enum {
-    NODE_BRINK = 1, /* there is no floor under its middle */
+    NODE_BRINK = 1, /* there is no floor under its middle, or a zone is very near */
     NODE_ASIDE = 2, /* it is not in the middle of its column */
     NODE_WET = 4,
     NODE_RESTLESS = 8,
@@ -86,7 +86,8 @@ typedef struct {
     Vec at;
     int64_t entity; /* an id, or zero */
     uint32_t kind;
-    bool last; /* of its link */
+    bool last;  /* of its link */
+    bool exact; /* in a route: a follower must not cut the corner */
 } Waypoint;
 
 typedef ARRAY(Waypoint) Waypoints;
@@ -178,7 +179,7 @@ INLINE uint32_t node_toll(const Node *node)
     /* In spacings: the detour that is worth making to keep off each kind of place. */
     uint32_t spacings = (flags & NODE_BRINK ? 3 : 0) + (flags & NODE_WET ? 1 : 0) +
                         (flags & NODE_RESTLESS ? 12 : 0) + (flags & NODE_HARMFUL ? 100 : 0);
-    return spacings * COST_STRAIGHT + (flags & NODE_ASIDE ? COST_STRAIGHT / 2 : 0);
+    return spacings * COST_STRAIGHT + (flags & NODE_ASIDE ? (COST_STRAIGHT + 1) / 2 : 0);
 }
 
 INLINE uint32_t graph_cost_of(const Graph *graph, double length)

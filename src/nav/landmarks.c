@@ -1,6 +1,6 @@
 #include "nav/landmarks.h"
 
-#include "nav/heap.h"
+#include "nav/queue.h"
 
 #define NEVER UINT32_MAX
 
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     uint32_t count;
     Adjacency ahead, behind;
-    NodeHeap heap;
+    NodeQueue queue;
     uint32_t *costs[MARKS]; /* from and to each landmark in turn */
     uint32_t *trips;        /* the least cost of a round trip from each node to a landmark */
     bool failed;
@@ -65,24 +65,24 @@ static void fill_adjacency(Surveyor *surveyor, const Graph *graph)
 /* Dijkstra's algorithm. */
 static void spread(Surveyor *surveyor, const Adjacency *adjacency, uint32_t start, uint32_t *costs)
 {
-    NodeHeap *heap = &surveyor->heap;
+    NodeQueue *queue = &surveyor->queue;
     memset(costs, 0xff, surveyor->count * sizeof *costs);
     costs[start] = 0;
-    surveyor->failed |= !heap_push(heap, 0, start);
-    while (heap->count) {
-        uint64_t item = heap_pop(heap);
-        uint32_t node = heap_node(item), cost = heap_cost(item);
-        if (cost != costs[node])
+    queue_clear(queue);
+    queue_push(queue, 0, start, 0);
+    for (QueueItem item; queue_pop(queue, &item);) {
+        uint32_t cost = queue->rank;
+        if (cost != costs[item.node])
             continue;
-        for (size_t at = adjacency->firsts[node], end = adjacency->firsts[node + 1]; at < end; at++) {
-            Arc edge = adjacency->edges[at];
-            uint32_t total = cost + edge.cost < FARTHEST ? cost + edge.cost : FARTHEST;
-            if (total < costs[edge.to]) {
-                costs[edge.to] = total;
-                surveyor->failed |= !heap_push(heap, total, edge.to);
-            }
+        for (size_t at = adjacency->firsts[item.node], end = adjacency->firsts[item.node + 1]; at < end;
+             at++) {
+            Arc arc = adjacency->edges[at];
+            uint32_t total = cost + arc.cost < FARTHEST ? cost + arc.cost : FARTHEST;
+            if (total < costs[arc.to])
+                queue_push(queue, total, arc.to, costs[arc.to] = total);
         }
     }
+    surveyor->failed |= queue->failed;
 }
 
 /* Gives how many nodes have a way both to and from the landmark. */
@@ -142,13 +142,13 @@ static void pack(const Surveyor *surveyor, Landmarks *landmarks)
     for (int mark = 0; mark < MARKS; mark++)
         for (uint32_t i = 0; i < surveyor->count; i++)
             while (surveyor->costs[mark][i] != NEVER &&
-                   surveyor->costs[mark][i] >> landmarks->shift >= MARK_LIMIT)
+                   surveyor->costs[mark][i] >> landmarks->shift >= MARK_NEVER)
                 landmarks->shift++;
     for (int mark = 0; mark < MARKS; mark++) {
         for (uint32_t i = 0; i < surveyor->count; i++) {
             uint32_t cost = surveyor->costs[mark][i],
                      value = cost == NEVER ? MARK_NEVER : cost >> landmarks->shift;
-            landmarks->marks[i].values[mark] = (uint16_t)(mark % 2 ? MARK_NEVER - value : value);
+            landmarks->marks[i].values[mark] = (int16_t)(mark % 2 ? MARK_NEVER - value : value);
         }
     }
 }
@@ -169,7 +169,7 @@ bool landmarks_make(Landmarks *landmarks, const Graph *graph)
         fill_adjacency(&surveyor, graph);
         choose(&surveyor);
         pack(&surveyor, landmarks);
-        ARRAY_FREE(surveyor.heap);
+        queue_free(&surveyor.queue);
         done = !surveyor.failed;
     }
     memory_free(firsts);
@@ -184,4 +184,13 @@ void landmarks_free(Landmarks *landmarks)
 {
     memory_free(landmarks->marks);
     landmarks->marks = NULL;
+}
+
+bool landmarks_rule_out(const Landmarks *landmarks, uint32_t start, uint32_t goal)
+{
+    const int16_t *from = landmarks->marks[start].values, *to = landmarks->marks[goal].values;
+    for (int i = 0; i < MARKS; i += 2)
+        if ((from[i] != MARK_NEVER && to[i] == MARK_NEVER) || (from[i + 1] == 0 && to[i + 1] != 0))
+            return true;
+    return false;
 }

@@ -6,15 +6,15 @@
 
 #include "nav/graph.h"
 
-enum { LANDMARKS = 4, MARKS = 2 * LANDMARKS };
+enum { LANDMARKS = 8, MARKS = 2 * LANDMARKS };
 
-/* A cost fits below MARK_LIMIT, so that the difference from MARK_NEVER, where there is no way, lies above. */
-enum { MARK_LIMIT = 1 << 15, MARK_NEVER = UINT16_MAX };
+/* A mark where there is no way. Every cost is below it. */
+enum { MARK_NEVER = INT16_MAX };
 
 /* For each landmark: the cost from it to a node, and MARK_NEVER less the cost from the node to it. Each can
  * only grow along a path by as much as the path costs. */
 typedef struct {
-    uint16_t values[MARKS];
+    int16_t values[MARKS];
 } Marks;
 
 typedef struct {
@@ -26,19 +26,19 @@ typedef struct {
 bool landmarks_make(Landmarks *landmarks, const Graph *graph);
 void landmarks_free(Landmarks *landmarks);
 
-/* No path from a node to the goal costs less. It is COST_CLOSED if there is surely none. */
+/* Whether the marks show that there is no path. */
+bool landmarks_rule_out(const Landmarks *landmarks, uint32_t start, uint32_t goal);
+
+/* No path from a node to the goal costs less. Compilers make a few SIMD instructions of the loop. */
 INLINE uint32_t landmarks_bound(const Landmarks *landmarks, uint32_t node, const Marks *goal)
 {
     const Marks *marks = &landmarks->marks[node];
-    uint16_t most = 0;
+    int16_t most = 0;
     for (int i = 0; i < MARKS; i++) {
-        uint16_t from = marks->values[i], to = goal->values[i];
-        uint16_t gain = (uint16_t)((to > from ? to : from) - from);
-        most = gain > most ? gain : most;
+        int16_t gain = (int16_t)(goal->values[i] - marks->values[i]);
+        most = (int16_t)(gain > most ? gain : most);
     }
-    if (UNLIKELY(most >= MARK_LIMIT))
-        return COST_CLOSED;
-    return landmarks->shift && most ? (uint32_t)(most - 1) << landmarks->shift : most;
+    return UNLIKELY(landmarks->shift) && most ? (uint32_t)(most - 1) << landmarks->shift : (uint32_t)most;
 }
 
 #endif

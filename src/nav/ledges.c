@@ -15,6 +15,9 @@ static const double RUN_UP_SHARE = 1.2;
 /* In shape widths: how far across a drop or a hop may go. In shape heights: how far down a leap may go. */
 static const double SHORT_WIDTHS = 2, LEAP_HEIGHTS = 8;
 
+/* A cosine: a steep slope under a drop must send a walker this nearly toward the landing. */
+static const double ONWARD = 0.7;
+
 /* No link from a ledge goes over more columns. */
 static const double MOST_COLUMNS_OVER = 4096;
 
@@ -31,14 +34,36 @@ static bool goes_over(Scout *scout, Vec from, Vec to, double level)
            is_clear(scout_sweep_wary(scout, at_height(to, level), raised(to, scout->skin)));
 }
 
+/* A walker falls as soon as it has left the edge, so a gap before the landing would swallow it, and a slope
+ * that falls away to the side would carry it off. */
+static bool has_gap(Scout *scout, Vec from, Vec to, double level)
+{
+    Vec line = across(from, to);
+    double paces = ceil(2 * vec_length(line) / scout->reach),
+           lowest = to.z - scout->settings->step_height - 2 * scout->skin;
+    for (int64_t pace = 1; (double)pace < paces; pace++) {
+        Vec at = vec_along(from, line, (double)pace / paces);
+        const carom_hit *below = scout_sweep_wary(scout, at_height(at, level), at_height(at, lowest));
+        bool leads_on = below->normal.z >= scout->settings->floor_cosine ||
+                        vec_dot(vec_unit(at_height(below->normal, 0)), vec_unit(line)) > ONWARD;
+        if (!leads_on || scout_zone(scout))
+            return true;
+    }
+    return false;
+}
+
 /* A kerb at the edge is stepped over. */
 static bool can_drop(Rim *rim, uint32_t to)
 {
     Scout *scout = rim->scout;
     Vec from = rim->stance.at, end = graph_place(rim->graph, to);
-    return (from.z - end.z <= scout->settings->max_drop || rim_has(rim, to, NODE_WET)) &&
-           (goes_over(scout, from, end, from.z) ||
-            goes_over(scout, from, end, from.z + scout->settings->step_height));
+    bool wet = rim_has(rim, to, NODE_WET);
+    for (int kerbs = 0; kerbs < 2 && (wet || from.z - end.z <= scout->settings->max_drop); kerbs++) {
+        double level = from.z + kerbs * scout->settings->step_height;
+        if (goes_over(scout, from, end, level))
+            return wet || !has_gap(scout, from, end, level);
+    }
+    return false;
 }
 
 static bool can_climb(Scout *scout, Vec from, Vec to, double level)

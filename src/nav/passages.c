@@ -5,7 +5,11 @@
 /* In spacings: how far from a wall a place is put, where there is room. */
 static const double CLEARANCE = 1.0 / 8;
 
-enum { MOST_SOLIDS = 4, MOST_SPOTS = 32 };
+/* A cosine: a way along one wall leads back if it is this near to the normal of the wall before. */
+static const double BACKWARD = 0.01;
+
+/* On one line, in one column, and in the search for one detour. */
+enum { MOST_SOLIDS = 4, MOST_SPOTS = 32, MOST_WALLS = 8 };
 
 /* The stretches of a line in which the shape is inside something, as lengths from the line's start. Those
  * that go past an end of the line are infinite there. */
@@ -122,7 +126,7 @@ static bool stands_at(Spots *spots, Square column, Spot spot, double lowest, Nod
     return true;
 }
 
-bool passage_find_aside(Scout *scout, Square column, double z, bool steep, Node *node)
+bool passage_find_aside(Scout *scout, Square column, double z, Node *node)
 {
     const NavSettings *settings = scout->settings;
     double step = settings->step_height + 2 * scout->skin, lowest = z - 2 * step - settings->unit;
@@ -133,7 +137,8 @@ bool passage_find_aside(Scout *scout, Square column, double z, bool steep, Node 
     bool walled = offer_gaps(&spots, z);
     if (walled)
         offer_gaps(&spots, z + step);
-    if (walled && steep)
+    /* Steep stairs hide a passage at the lower heights. */
+    if (walled && (spots.count == 0 || spots.spots[0].rank < RANK_BEAM))
         offer_gaps(&spots, z + 2 * step);
     if (!walled || !scout_is_inside(scout, spots.middle))
         offer_beams(&spots, z + step, z - step - settings->unit);
@@ -144,54 +149,100 @@ bool passage_find_aside(Scout *scout, Square column, double z, bool steep, Node 
 }
 
 /* How far to go along a wall to be past its end, or in the middle of a gap in it. Zero if it goes on. */
-static double to_wall_end(Scout *scout, Vec inside, Vec along)
+static double to_wall_end(Scout *scout, Vec stop, Vec out, Vec along)
 {
     double spacing = scout->settings->spacing;
+    Vec inside = vec_along(stop, out, -2 * scout->skin - scout->settings->unit / 4);
     Profile profile = profile_of(scout, inside, along, 1.5 * spacing);
     if (profile.count == 0 || profile.solids[0].low > 0 || profile.solids[0].high > spacing)
         return 0;
     double end = profile.solids[0].high, next = profile.count > 1 ? profile.solids[1].low : INFINITY;
-    return end + lesser((next - end) / 2, CLEARANCE * spacing);
+    /* The far side of a gap may stand out from the wall. */
+    Vec outside = vec_along(vec_along(stop, out, scout->skin), along, end);
+    const carom_hit *hit = scout_sweep(scout, outside, vec_along(outside, along, 2 * CLEARANCE * spacing));
+    double room = (hit->start_solid ? 1 : hit->fraction) * 2 * CLEARANCE * spacing;
+    return end + lesser(next - end, room) / 2;
 }
 
-/* From where a walk has met a wall, goes to the end of that wall which makes for the shorter way. */
-static bool round_wall(Scout *scout, Stance *stance, Vec to)
+/* The ends of the wall that a walk has just met: first the one that makes for the shorter way. An end that
+ * lies back along `behind`, the normal of the wall before, is left out. */
+static int wall_ends(Scout *scout, Vec to, Vec behind, Vec ends[2])
 {
     const NavSettings *settings = scout->settings;
     Vec stop = scout->stop, out = vec_unit(at_height(scout->wall, 0)), along = vec(-out.y, out.x, 0);
-    Vec inside = vec_along(stop, out, -2 * scout->skin - settings->unit / 4), ends[2];
+    double ways[2];
     int count = 0;
     for (int side = -1; side <= 1; side += 2) {
-        double run = to_wall_end(scout, inside, vec_scale(along, side));
+        Vec heading = vec_scale(along, side);
+        if (vec_dot(heading, behind) > BACKWARD)
+            continue;
+        double run = to_wall_end(scout, stop, out, heading);
         /* On stairs the treads hide a gap. */
         if (run == 0 && fabs(to.z - stop.z) > scout->skin)
-            run = to_wall_end(scout, raised(inside, settings->step_height), vec_scale(along, side));
-        if (run > 0)
-            ends[count++] = vec_along(vec_along(stop, out, scout->skin), along, side * run);
+            run = to_wall_end(scout, raised(stop, settings->step_height), out, heading);
+        ends[count] = vec_along(vec_along(stop, out, scout->skin), heading, run);
+        ways[count] = run + vec_length(across(ends[count], to));
+        count += run > 0;
     }
-    double ways[2] = {0, 0};
-    for (int i = 0; i < count; i++)
-        ways[i] = vec_length(across(stop, ends[i])) + vec_length(across(ends[i], to));
-    for (int i = 0; i < count; i++) {
-        Stance tried = *stance;
-        if (stride_toward(scout, &tried, ends[count == 2 && ways[1] < ways[0] ? 1 - i : i])) {
-            *stance = tried;
+    if (count == 2 && ways[1] < ways[0]) {
+        Vec longer = ends[0];
+        ends[0] = ends[1];
+        ends[1] = longer;
+    }
+    return count;
+}
+
+typedef struct {
+    Scout *scout;
+    Vec from, to;
+    Detour *detour;
+    int walls_left;
+} Thread;
+
+/* A depth-first search, which goes no deeper than MOST_CORNERS. */
+static bool thread_on(Thread *thread, Stance stance, int corners, Vec behind) /* NOLINT(misc-no-recursion) */
+{
+    Scout *scout = thread->scout;
+    Vec ends[2];
+    thread->detour->count = corners;
+    if (stride_reaches(scout, stance, thread->to))
+        return true;
+    if (!scout->walled || scout->zone || corners == MOST_CORNERS || thread->walls_left-- <= 0)
+        return false;
+    Vec wall = vec_unit(at_height(scout->wall, 0));
+    for (int i = 0, count = wall_ends(scout, thread->to, behind, ends); i < count; i++) {
+        Stance corner = stance;
+        if (vec_length(across(thread->from, ends[i])) > CORNER_RANGE * scout->settings->spacing ||
+            !stride_toward(scout, &corner, ends[i]))
+            continue;
+        thread->detour->at[corners] = corner.at;
+        if (thread_on(thread, corner, corners + 1, wall))
             return true;
-        }
     }
     return false;
 }
 
 bool passage_thread(Scout *scout, Stance from, Vec to, Detour *detour)
 {
-    Stance stance = from;
-    for (detour->count = 0; !stride_reaches(scout, stance, to); detour->at[detour->count++] = stance.at) {
-        if (!scout->walled || scout->zone || detour->count == MOST_CORNERS ||
-            !round_wall(scout, &stance, to) ||
-            vec_length(across(from.at, stance.at)) > CORNER_RANGE * scout->settings->spacing)
-            return false;
+    Thread thread = {scout, from.at, to, detour, MOST_WALLS};
+    return thread_on(&thread, from, 0, vec_all(0));
+}
+
+bool passage_bend(Scout *scout, Stance from, Vec to, Detour *detour)
+{
+    double range = scout->settings->spacing / 2;
+    Vec line = across(from.at, to), side = vec_unit(vec(-line.y, line.x, 0));
+    Vec edge = vec_along(at_height(vec_along(from.at, line, 0.5), greater(from.at.z, to.z)), side, -range);
+    Profile profile = profile_of(scout, edge, side, 2 * range);
+    for (int i = 1; i < profile.count; i++) {
+        Stance corner = from;
+        Vec middle = vec_along(edge, side, (profile.solids[i - 1].high + profile.solids[i].low) / 2);
+        if (stride_toward(scout, &corner, middle) && stride_reaches(scout, corner, to)) {
+            *detour = (Detour){1, {corner.at}};
+            return true;
+        }
     }
-    return true;
+    return false;
 }
 
 bool passage_reverse(Scout *scout, Stance from, Vec to, Detour *detour)

@@ -6,9 +6,9 @@
 #include "nav/graph.h"
 
 /* Looks for a place to stand at about the height `z`, on the two lines that cross at the middle of a column.
- * The middle of a narrow passage or a beam is preferred. With `steep` it looks two steps up as well. It sets
+ * The middle of a narrow passage or a beam is preferred. It sets
  * the node's `z`, `aside` and flags for those. */
-bool passage_find_aside(Scout *scout, Square column, double z, bool steep, Node *node);
+bool passage_find_aside(Scout *scout, Square column, double z, Node *node);
 
 enum { MOST_CORNERS = 6 };
 
@@ -22,6 +22,9 @@ typedef struct {
 
 /* Looks for a walk that follows the walls in its way and turns round their ends, as a bug algorithm does. */
 bool passage_thread(Scout *scout, Stance from, Vec to, Detour *detour);
+
+/* Looks for a walk with one corner, halfway and in the middle of a narrow passage that curves. */
+bool passage_bend(Scout *scout, Stance from, Vec to, Detour *detour);
 
 /* Proves a detour the other way: from where it ended, to where it began. */
 bool passage_reverse(Scout *scout, Stance from, Vec to, Detour *detour);

@@ -47,13 +47,19 @@ static int64_t lift_under(Scout *scout, const Graph *graph, uint32_t node)
     return lift ? lift->owner : 0;
 }
 
+static Waypoint waypoint_at(Scout *scout, const Graph *graph, uint32_t node, Kind kind)
+{
+    return (Waypoint){graph_place(graph, node), lift_under(scout, graph, node), kind,
+                      .exact = graph->nodes[node].flags & NODE_BRINK};
+}
+
 /* A leap's run-up is not stored, since it follows from its ends. */
 static bool add_run_up(Scout *scout, Vec from, Vec to, Waypoints *route)
 {
     Stance back = scout_stance(scout, from);
     stride_toward(scout, &back, ledges_run_up(scout, from, to));
-    return ARRAY_PUSH(*route, (Waypoint){back.at, 0, KIND_WALK, false}) &&
-           ARRAY_PUSH(*route, (Waypoint){from, 0, KIND_RUN, false});
+    return ARRAY_PUSH(*route, (Waypoint){back.at, 0, KIND_WALK, false, false}) &&
+           ARRAY_PUSH(*route, (Waypoint){from, 0, KIND_RUN, false, false});
 }
 
 static bool add_gates(const Graph *graph, const Link *link, Waypoints *route)
@@ -67,8 +73,7 @@ static bool add_gates(const Graph *graph, const Link *link, Waypoints *route)
 /* The end of a link names its carrier, or else the lift that it is on, or else its gate. */
 static bool add_link(Scout *scout, const Graph *graph, uint32_t from, const Link *link, Waypoints *route)
 {
-    Waypoint end = {graph_place(graph, link->to), lift_under(scout, graph, link->to), route_kind(link->kind),
-                    false};
+    Waypoint end = waypoint_at(scout, graph, link->to, route_kind(link->kind));
     if (!add_gates(graph, link, route) ||
         (link->kind == KIND_LEAP && !add_run_up(scout, graph_place(graph, from), end.at, route)))
         return false;
@@ -92,8 +97,7 @@ bool route_to(const Search *search, Scout *scout, uint32_t end, Waypoints *route
         const Link *link = link_between(search, from, to);
         size_t first = route->count;
         if (link ? !add_link(scout, graph, from, link, route)
-                 : !ARRAY_PUSH(*route, (Waypoint){graph_place(graph, to), lift_under(scout, graph, to),
-                                                  KIND_WALK, false}))
+                 : !ARRAY_PUSH(*route, waypoint_at(scout, graph, to, KIND_WALK)))
             return false;
         reverse(route, first);
     }

@@ -16,6 +16,7 @@ void scout_begin(Scout *scout, const NavSettings *settings, Stage *stage)
     scout->walk = (carom_walk){.up = mover->up, .mode = CAROM_WALK};
     scout->walker.options = &scout->walk;
     scout->settings = settings;
+    scout->on_brink = false;
     scout->stage = stage;
     scout->y_up = world->up == 1;
     scout->round = settings->shape->kind != SHAPE_BOX;

@@ -43,6 +43,8 @@ typedef struct {
     double height, reach; /* `reach` is half its width */
     double steepest;      /* the greatest rise of a floor over a unit of length */
 
+    bool on_brink; /* walks are to take paces short enough to miss no gap at all that matters */
+
     /* Why the latest walk failed: it met a zone or a wall at `stop`, or else it lost the ground. */
     const Part *zone;
     bool walled;

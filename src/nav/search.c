@@ -15,8 +15,7 @@ void search_free(Search *search)
 {
     search_forget(search);
     ARRAY_FREE(search->tolls);
-    ARRAY_FREE(search->ready);
-    ARRAY_FREE(search->heap);
+    queue_free(&search->queue);
 }
 
 static size_t place_of(const Search *search, int64_t id)
@@ -90,49 +89,39 @@ static bool begin(Search *search)
     search->failed = !search->visits;
     for (size_t i = 0; search->visits && i < search->visited.count; i++)
         search->visits[search->visited.items[i]].cost = UNREACHED;
-    search->visited.count = search->ready.count = search->heap.count = 0;
+    search->visited.count = 0;
+    queue_clear(&search->queue);
     return !search->failed;
 }
 
 /* What one search is after. A flood has no marks. */
 typedef struct {
     const Marks *marks;
-    uint32_t most;    /* no node that costs more is visited */
-    uint32_t promise; /* the least that a path can still cost */
+    uint32_t most; /* a flood visits no node that costs more */
 } Quest;
 
-INLINE uint32_t bound_of(const Search *search, const Quest *quest, uint32_t node)
-{
-    return quest->marks ? landmarks_bound(&search->landmarks, node, quest->marks) : 0;
-}
-
-/* A grid has many paths of equal cost. Going on at once with a node that is as promising as the best, depth
- * first, explores only one of them, and spares the heap. */
-INLINE void reach(Search *search, const Quest *quest, uint32_t from, uint32_t node, uint32_t cost)
+INLINE void reach(Search *search, Quest quest, uint32_t from, uint32_t node, uint32_t cost)
 {
     Visit *visit = &search->visits[node];
     cost = cost < DEAREST ? cost : DEAREST;
-    if (cost >= visit->cost || cost > quest->most)
-        return;
-    uint32_t bound = bound_of(search, quest, node);
-    if (bound == COST_CLOSED)
+    if (cost >= visit->cost || (!quest.marks && cost > quest.most))
         return;
     if (visit->cost == UNREACHED)
         search->visited.items[search->visited.count++] = node;
     *visit = (Visit){cost, from};
-    if (cost + bound <= quest->promise ? !ARRAY_PUSH(search->ready, node)
-                                       : !heap_push(&search->heap, cost + bound, node))
-        search->failed = true;
+    uint32_t bound = quest.marks ? landmarks_bound(&search->landmarks, node, quest.marks) : 0;
+    queue_push(&search->queue, cost + bound, node, cost);
 }
 
-INLINE void expand(Search *search, const Quest *quest, uint32_t from)
+INLINE void expand(Search *search, Quest quest, uint32_t from)
 {
     const Graph *graph = search->graph;
-    const Node *node = &graph->nodes[from];
-    uint32_t so_far = search->visits[from].cost;
+    const Node *nodes = graph->nodes, *node = &nodes[from];
+    const Visit *visits = search->visits;
+    uint32_t so_far = visits[from].cost;
     for (uint32_t at = node->first_link; at < node[1].first_link; at++) {
         const Link *link = &graph->links.items[at];
-        if (so_far + link->cost >= search->visits[link->to].cost)
+        if (so_far + link->cost >= visits[link->to].cost)
             continue;
         uint32_t cost = link_cost(search, node, link);
         if (cost < COST_CLOSED)
@@ -140,55 +129,49 @@ INLINE void expand(Search *search, const Quest *quest, uint32_t from)
     }
 #pragma GCC unroll 8
     for (int way = 0; way < WAYS; way++) {
+        /* No walk from the middle of a column costs less, not even one to a node that is aside. */
+        uint32_t least = node->aside ? 1 : way < AXIAL_WAYS ? COST_STRAIGHT : COST_DIAGONAL;
         uint32_t to = from + (uint32_t)node->steps[way];
-        if (search->visits[to].cost <= so_far)
+        if (visits[to].cost <= so_far + least)
             continue;
-        const Node *other = &graph->nodes[to];
-        uint32_t cost = graph_weigh(node, other, graph_step_cost(graph, node, other, way));
+        uint32_t cost = graph_weigh(node, &nodes[to], graph_step_cost(graph, node, &nodes[to], way));
         if (cost < COST_CLOSED)
             reach(search, quest, from, to, so_far + cost);
     }
 }
 
-/* The most promising node that has not been reached more cheaply since it was queued, or NO_NODE. */
-INLINE uint32_t next_node(Search *search, Quest *quest)
+/* Expands nodes until the goal is the most promising. One that was reached more cheaply after it had been
+ * queued is passed over. */
+INLINE bool run(Search *search, Quest quest, uint32_t goal)
 {
-    if (search->ready.count)
-        return search->ready.items[--search->ready.count];
-    while (search->heap.count) {
-        uint64_t item = heap_pop(&search->heap);
-        uint32_t node = heap_node(item);
-        quest->promise = heap_cost(item);
-        if (search->visits[node].cost + bound_of(search, quest, node) == quest->promise)
-            return node;
-    }
-    return NO_NODE;
+    QueueItem item;
+    bool more;
+    while ((more = queue_pop(&search->queue, &item)) && item.node != goal)
+        if (item.cost == search->visits[item.node].cost || item.cost == ANY_COST)
+            expand(search, quest, item.node);
+    search->failed = search->queue.failed;
+    return more;
 }
 
 bool search_path(Search *search, uint32_t start, uint32_t goal)
 {
     if (!begin(search))
         return false;
-    if (!search->landmarks.marks && !landmarks_make(&search->landmarks, search->graph)) {
-        search->failed = true;
+    search->failed = !search->landmarks.marks && !landmarks_make(&search->landmarks, search->graph);
+    if (search->failed || landmarks_rule_out(&search->landmarks, start, goal))
         return false;
-    }
     const Marks marks = search->landmarks.marks[goal];
-    Quest quest = {&marks, UNREACHED, 0};
-    reach(search, &quest, NO_NODE, start, 0);
-    for (uint32_t node; (node = next_node(search, &quest)) != NO_NODE; expand(search, &quest, node))
-        if (node == goal)
-            return true;
-    return false;
+    const Quest quest = {&marks, 0};
+    reach(search, quest, NO_NODE, start, 0);
+    return run(search, quest, goal);
 }
 
 void search_flood(Search *search, const uint32_t *starts, size_t count, uint32_t most)
 {
-    Quest quest = {NULL, most, 0};
+    const Quest quest = {NULL, most};
     if (!begin(search))
         return;
     for (size_t i = 0; i < count; i++)
-        reach(search, &quest, NO_NODE, starts[i], 0);
-    for (uint32_t node; (node = next_node(search, &quest)) != NO_NODE;)
-        expand(search, &quest, node);
+        reach(search, quest, NO_NODE, starts[i], 0);
+    run(search, quest, NO_NODE);
 }

@@ -2,8 +2,8 @@
 #ifndef CAROM_NAV_SEARCH_H
 #define CAROM_NAV_SEARCH_H
 
-#include "nav/heap.h"
 #include "nav/landmarks.h"
+#include "nav/queue.h"
 
 #define UNREACHED UINT32_MAX
 
@@ -27,8 +27,7 @@ typedef struct {
     uint32_t closed_kinds; /* a bit for each */
     Visit *visits;         /* of each node, in the latest search; NULL before the first */
     NodeList visited;
-    NodeList ready; /* nodes to expand that are as promising as any in the heap */
-    NodeHeap heap;
+    NodeQueue queue;
     bool failed; /* memory has run out in the latest search */
 } Search;
 

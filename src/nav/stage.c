@@ -65,9 +65,10 @@ static bool copy_part(Stage *stage, const Body *body, Part *part)
     if (roles & PART_DOOR &&
         copy_body(stage->doors, body, part->home, roles & PART_GATE ? DOOR_GATE : DOOR_PLAIN) == NO_BODY)
         return false;
-    if (roles & PART_DOOR && !(roles & PART_HATCH))
+    if (roles & PART_DOOR && !(roles & (PART_HATCH | PART_LIP)))
         return true;
-    part->solid = copy_body(stage->solids, body, roles ? part->home : body->pose.position, body->contents);
+    Vec position = roles & PART_LIP ? part->top : roles ? part->home : body->pose.position;
+    part->solid = copy_body(stage->solids, body, position, body->contents);
     return part->solid != NO_BODY;
 }
 

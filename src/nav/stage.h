@@ -16,6 +16,7 @@ enum {
     PART_HATCH = 64, /* a gate that is a floor until it opens */
     PART_DOOR = 128,
     PART_GATE = 256, /* a door that does not open when a walker comes near */
+    PART_LIP = 512,  /* a door that opens into a wall, where what still sticks out is a solid */
     PART_CARRIER = PART_PAD | PART_TELEPORTER,
     PART_NAMED = PART_CARRIER | PART_LIFT | PART_DOOR /* links name these */
 };
@@ -30,9 +31,9 @@ typedef struct {
     int64_t id;
     int64_t owner; /* what a path names: the carrier that a zone fires, or the first leaf of a door */
     uint32_t roles;
-    carom_body solid;        /* NO_BODY for a door that is no floor */
+    carom_body solid;        /* NO_BODY for most doors */
     Vec launch, destination; /* of a carrier */
-    Vec home, top;           /* where the copy is put, and where a lift goes from there */
+    Vec home, top;           /* where the copy is put, and where a lift or a door goes */
     BoundsList sensors;      /* where a walker sets a lift off */
 } Part;
 

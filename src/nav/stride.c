@@ -2,14 +2,14 @@
 
 /* Shares of the shape's reach. A long pace misses no hole that the shape would fall into. A short one is
  * about what a walker covers in a tick, which is what decides on steps and ledges. */
-static const double BOX_PACE = 1.6, ROUND_PACE = 0.8, SHORT_PACE = 1.0 / 3;
+static const double BOX_PACE = 1.6, ROUND_PACE = 0.8, SHORT_PACE = 1.0 / 3, BRINK_PACE = 1.0 / 8;
 
 /* In skins: a walk that grazes a wall has arrived if it ends this near. */
 static const double GRAZE_SKINS = 3;
 
 static double long_pace(const Scout *scout)
 {
-    return scout->reach * (scout->round ? ROUND_PACE : BOX_PACE);
+    return scout->reach * (scout->on_brink ? BRINK_PACE : scout->round ? ROUND_PACE : BOX_PACE);
 }
 
 /* How far the latest move had come when it met something other than a floor, or infinity. */
@@ -93,12 +93,24 @@ bool stride_reaches(Scout *scout, Stance from, Vec place)
     return stride_toward(scout, &from, place) && fabs(from.at.z - place.z) <= scout->height / 8;
 }
 
+/* Sunk a little, a box is inside the floor for as long as the floor bears it. */
+static bool is_borne_throughout(Scout *scout, Vec from, Vec line)
+{
+    Query *query = &scout->walker.mover.query;
+    SolidSpan span;
+    Vec sunk = raised(from, -2 * scout->skin);
+    query_aim(query, scout_turn(scout, sunk), scout_turn(scout, vec_add(sunk, line)));
+    return query_next_span(query, false, &span) && span.enter <= 0 && span.leave >= 1;
+}
+
 bool stride_is_level(Scout *scout, Vec a, Vec b)
 {
     bool in_order = a.x < b.x || (a.x == b.x && a.y < b.y);
     Vec from = in_order ? a : b, line = in_order ? across(a, b) : across(b, a);
     if (!is_clear(scout_sweep_wary(scout, from, vec_add(from, line))))
         return false;
+    if (scout->on_brink && !scout->round)
+        return is_borne_throughout(scout, from, line);
     double paces = ceil(vec_length(line) / long_pace(scout));
     for (int64_t pace = 1; (double)pace < paces; pace++) {
         Vec at = vec_along(from, line, (double)pace / paces);

@@ -55,21 +55,31 @@ static void add_walk(Start *start, int way, uint32_t to, const Detour *detour)
     drafts_add(field->drafts, start->site, to, KIND_WALK, cost + node_toll(&field_site(field, to)->node));
 }
 
-static bool try_straight(Start *start, int way, uint32_t to)
+/* Between two brinks, or to one, a straight line can cut across a corner of the void. */
+static bool prove_straight(Start *start, int way, uint32_t to)
 {
     Field *field = start->field;
-    const Site *other = field_site(field, to);
+    Scout *scout = start->scout;
     Vec end = field_place(field, to);
+    scout->on_brink = (field_flags(field, start->site) | field_flags(field, to)) & NODE_BRINK;
+    bool level = end.z == start->stance.at.z && stride_is_level(scout, start->stance.at, end);
+    bool proved = level || stride_reaches(scout, stance_of(start), end);
+    scout->on_brink = false;
+    field_site(field, start->site)->level |= (uint8_t)(level << way);
+    return proved;
+}
+
+static bool try_straight(Start *start, int way, uint32_t to)
+{
+    const Site *other = field_site(start->field, to);
     bool known = other->level >> (way ^ 2) & 1 && other->steps[way ^ 2] == start->site;
-    if (known || (end.z == start->stance.at.z && stride_is_level(start->scout, start->stance.at, end))) {
-        field_site(field, start->site)->level |= (uint8_t)(1 << way);
-    } else if (!stride_reaches(start->scout, stance_of(start), end)) {
-        start->walled |= (uint8_t)(start->scout->walled << way);
-        start->ends[way].sites[start->ends[way].count++] = to;
-        return false;
+    if (known || prove_straight(start, way, to)) {
+        add_walk(start, way, to, NULL);
+        return true;
     }
-    add_walk(start, way, to, NULL);
-    return true;
+    start->walled |= (uint8_t)(start->scout->walled << way);
+    start->ends[way].sites[start->ends[way].count++] = to;
+    return false;
 }
 
 static void walk_straight(Start *start, int way)
@@ -93,8 +103,7 @@ static void walk_straight(Start *start, int way)
     }
     if (nearest <= settings->step_height + start->scout->skin)
         return;
-    const Node *node = &field_site(field, start->site)->node;
-    uint32_t to = field_aside(field, column, z, node->aside != 0);
+    uint32_t to = field_aside(field, column, z);
     if (to != NO_NODE)
         try_straight(start, way, to);
 }
@@ -122,9 +131,20 @@ static bool find_detour(Start *start, uint32_t to, Detour *detour)
 {
     Scout *scout = start->scout;
     Vec end = field_place(start->field, to);
-    return passage_thread(scout, stance_of(start), end, detour) ||
+    return passage_bend(scout, stance_of(start), end, detour) ||
+           passage_thread(scout, stance_of(start), end, detour) ||
            (passage_thread(scout, scout_stance(scout, end), start->stance.at, detour) &&
             passage_reverse(scout, stance_of(start), end, detour));
+}
+
+/* Whether a way is a diagonal, and one beside it has a site. A passage is then sought from there. */
+static bool is_flanked(const Start *start, int way)
+{
+    const int sides[] = {way - AXIAL_WAYS, (way + 1) % AXIAL_WAYS};
+    for (size_t i = 0; way >= AXIAL_WAYS && i < COUNT_OF(sides); i++)
+        if (start->reached[sides[i]] != NO_NODE || start->ends[sides[i]].count)
+            return true;
+    return false;
 }
 
 static void walk_round(Start *start, int way)
@@ -135,7 +155,7 @@ static void walk_round(Start *start, int way)
         uint32_t to = start->ends[way].sites[i];
         const Node *from = &field_site(field, start->site)->node, *end = &field_site(field, to)->node;
         Detour detour;
-        if (fabs(end->z - from->z) > climb || (way >= AXIAL_WAYS && !from->aside && !end->aside))
+        if (fabs(end->z - from->z) > climb || (!from->aside && !end->aside && is_flanked(start, way)))
             continue;
         if (!has_way_round(start, way, to) && find_detour(start, to, &detour)) {
             add_walk(start, way, to, &detour);

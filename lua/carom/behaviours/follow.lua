@@ -97,6 +97,9 @@ local function passing_speed(v)
   if is_on_lift(path, index + 1) and path.entities[index + 1] ~= v.entity then
     return 0.0
   end
+  if path.exact and (path.exact[index] or path.exact[index + 1]) then
+    return 0.0
+  end
   local ax, ay = heading(v, index > 1 and waypoint(path, index - 1) or v.self.position, v.target)
   local bx, by = heading(v, v.target, waypoint(path, index + 1))
   local straight = ax * bx + ay * by
@@ -136,6 +139,9 @@ local function has_reached(v)
       or v.entity ~= nil and v.entity.phase == "leaving"
   elseif v.kind == "lift" then
     return v.dz < unit
+  elseif v.kind == "swim" and v.swimming and v.dz > 4 * unit and v.route.stalled <= SETTLE then
+    -- One who sets off for the bank too low may end up under it.
+    return false
   elseif v.kind == "run" then
     return (is_past(v, v.target, waypoint(path, min(index + 1, #path))))
   elseif abs(v.dz) > LEVEL * unit and not is_riding(v) or not (self.ground or v.swimming) then

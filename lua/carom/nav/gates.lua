@@ -15,13 +15,19 @@ local function is_touched(entity)
   return entity.shape and entity.touch and entity.contents ~= 0 and entity:key("health", "number", 0) <= 0
 end
 
-local function add_openers(found, entity, depth)
-  local name = depth < LONGEST_CHAIN and key(entity, "targetname")
-  for _, source in ipairs(name and entity.world:find({ target = name }) or {}) do
-    if is_touched(source) and not source.is_door then
+---`depths` has the least depth at which each name has been followed.
+local function add_openers(found, depths, entity, depth)
+  local name = key(entity, "targetname")
+  if not name or depth >= (depths[name] or LONGEST_CHAIN) then
+    return
+  end
+  local is_new = depths[name] == nil
+  depths[name] = depth
+  for _, source in ipairs(entity.world:find({ target = name })) do
+    if not is_touched(source) or source.is_door then
+      add_openers(found, depths, source, depth + 1)
+    elseif is_new then
       found[#found + 1] = source
-    else
-      add_openers(found, source, depth + 1)
     end
   end
 end
@@ -48,12 +54,12 @@ end
 ---@param door carom.Entity
 ---@return carom.Entity[]
 function gates.openers(door)
-  local found = {}
+  local found, depths = {}, {}
   for _, item in ipairs(door.needs and door.world:find({ kind = door.needs }) or {}) do
     found[#found + 1] = (item.is_item == true or carom.role_of(item) == "item") and item or nil
   end
   for _, leaf in ipairs(door.leaves or { door }) do
-    add_openers(found, leaf, 0)
+    add_openers(found, depths, leaf, 0)
   end
   return found
 end

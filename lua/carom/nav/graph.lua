@@ -16,6 +16,7 @@ local check = carom.check
 ---@field kinds? string[] `"walk"` where there is none.
 ---@field entities? table<integer, carom.Entity> The pad, teleporter, lift, button or gate of a waypoint.
 ---@field lifts? table<integer, true> The waypoints whose entity is a lift that declares no role.
+---@field exact? table<integer, true> The waypoints on a brink, where a follower must not cut the corner.
 ---@field closed? carom.Entity[] The doors on the way that nothing within reach opens by touch.
 ---@field partial? true It ends as near to the goal as a walker can get.
 

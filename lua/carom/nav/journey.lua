@@ -22,10 +22,14 @@ local function search(trip, start, goal)
   return cost, crossed or NONE
 end
 
+local function is_out_of_the_way(gate)
+  return gates.stays_open(gate.source) or gate.is_train and gate.source.position ~= gate.parked
+end
+
 local function closed_gate(trip, crossed)
   for _, id in ipairs(crossed) do
     local gate = trip.own.gates[id]
-    if gate and not trip.passed[gate] and not gates.stays_open(gate.source) then
+    if gate and not trip.passed[gate] and not is_out_of_the_way(gate) then
       return gate
     end
   end
@@ -131,7 +135,7 @@ local journey = {}
 ---@param goal integer
 ---@return carom.Path? # Its `closed` lists the gates that it crosses without opening them.
 function journey.between(own, start, goal)
-  local path = { navigator.position(own, start), kinds = { "walk" }, entities = {}, closed = {} }
+  local path = waypoints.new_path(navigator.position(own, start))
   local trip = { own = own, path = path, passed = {}, searches = 0 }
   local found = travel(trip, start, goal)
   relent(trip)

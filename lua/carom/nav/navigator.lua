@@ -17,6 +17,8 @@ local stage = require("carom.nav.stage")
 ---@class carom.Gate
 ---@field source carom.Entity
 ---@field openers carom.Entity[]
+---@field is_train? true
+---@field parked? carom.Vec3|false Where that stood, if it was at rest.
 ---@field approaches? table[] Made when a path first needs them.
 
 local navigator = {}

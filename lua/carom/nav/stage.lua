@@ -9,7 +9,8 @@ local steering = require("carom.behaviours.steering")
 local check, has = carom.check, carom.has
 
 -- The roles of src/nav/stage.h.
-local RESTLESS, ZONE, PAD, TELEPORTER, LOCKED, LIFT, HATCH, DOOR, GATE = 1, 2, 4, 8, 16, 32, 64, 128, 256
+local RESTLESS, ZONE, PAD, TELEPORTER, LOCKED, LIFT, HATCH, DOOR, GATE, LIP =
+  1, 2, 4, 8, 16, 32, 64, 128, 256, 512
 
 local NOWHERE = carom.vec3()
 
@@ -136,6 +137,25 @@ local function use_of(door)
   return height < math.min(width, depth) and gates.is_gate(door) and "hatch" or nil
 end
 
+local function opens_into_wall(door)
+  local world, mins, maxs = door.world, door:bounds()
+  local middle = (mins + maxs) / 2 + vector_of(door, door.ends[2], "ends[2]") - door.position
+  for _, other in ipairs(world:overlapping(middle, nil, "solid")) do
+    if other ~= door and not other.update then
+      return true
+    end
+  end
+  return false
+end
+
+---A train with a name may stand in the way until something sends it off, as a gate does.
+local function add_named_train(own, train)
+  local openers, at_rest = gates.openers(train), not (train.goal or train.next_think)
+  own.gates[train.id] =
+    { source = train, openers = openers, is_train = true, parked = at_rest and train.position }
+  put(own, train, { roles = DOOR + GATE + (at_rest and #openers == 0 and LOCKED or 0) })
+end
+
 ---A door that will shut again is copied as it is when shut.
 local function add_door(own, door)
   local use, first = use_of(door), gates.first_leaf(door)
@@ -154,6 +174,9 @@ local function add_door(own, door)
       + (#openers == 0 and LOCKED or 0)
       + (use == "hatch" and HATCH + restlessness(door) or 0)
   end
+  if use ~= "hatch" and door.ends and opens_into_wall(door) then
+    part.roles, part.top = part.roles + LIP, door.ends[2]
+  end
   put(own, door, part)
 end
 
@@ -165,6 +188,8 @@ local function admit(own, entity)
     add_lift(own, entity)
   elseif not is_level and is_door(entity) then
     add_door(own, entity)
+  elseif not is_level and entity.corner and gates.is_gate(entity) and roles.is_train(entity) then
+    add_named_train(own, entity)
   elseif is_level or not moves_away(entity) then
     if entity.update then
       put(own, entity, { roles = RESTLESS })

@@ -4,6 +4,7 @@ local atom_lists = require("carom.snapshot.atom_lists")
 local carom = require("carom")
 local core = require("carom.core")
 local costs = require("carom.nav.costs")
+local describe = require("carom.check").describe
 local format = require("carom.snapshot.format")
 local navigator = require("carom.nav.navigator")
 local read_settings = require("carom.nav.settings")
@@ -99,8 +100,8 @@ local function check_world(reader, world)
       format.refuse(
         "the graph is for a world whose %s is %s, not %s",
         name,
-        carom.check.describe(value),
-        carom.check.describe(world[name])
+        describe(value),
+        describe(world[name])
       )
     end
   end

@@ -13,6 +13,23 @@ local coordinates, notes = {}, {}
 
 local waypoints = {}
 
+-- Most paths are no longer, and growing a table from nothing takes longer than filling it.
+local USUAL_LENGTH = 64
+
+local has_presizing, presized = pcall(require, "table.new")
+
+local function new_list()
+  return has_presizing and presized(USUAL_LENGTH, 4) or {}
+end
+
+---@param start carom.Vec3
+---@return carom.Path
+function waypoints.new_path(start)
+  local path, kinds = new_list(), new_list()
+  path[1], kinds[1], path.kinds, path.entities, path.closed = start, "walk", kinds, {}, {}
+  return path
+end
+
 local function describe(path, at, kind, entity)
   path.kinds[at], path.entities[at] = kind, entity
   -- `follow` sees only declared roles, so the path points out the lifts that are known by their names.
@@ -43,7 +60,11 @@ function waypoints.append_route(own, path, node)
     at = at + 1
     path[at], kinds[at] = new_vector(coordinates[i], coordinates[i + 1], coordinates[i + 2]), "walk"
   end
-  for i = 1, note_count, 3 do
+  for i = 1, note_count, 4 do
+    if notes[i + 3] == 1 then
+      path.exact = path.exact or {}
+      path.exact[before + notes[i]] = true
+    end
     if notes[i + 1] == ADDED then
       describe(path, before + notes[i], own.added[notes[i + 2]].kind)
     else

@@ -31,6 +31,15 @@ function bots.spawn_points(world)
   return points
 end
 
+-- A path may end on a lift, which then takes the bot up.
+local function is_at_end(bot, path)
+  local offset, up = bot.position - path[#path], bot.world.up_vector
+  if bot.ground and path.entities and bot.ground == path.entities[#path] then
+    offset = offset - up * offset:dot(up)
+  end
+  return offset:length() < 42 * bot.world.meter / 32
+end
+
 --- Whether the bot gets to the end of a path, in three times what running it would take and some seconds more.
 --- It is judged by where it stands, and gets no second path.
 function bots.travel(bot, path)
@@ -42,7 +51,7 @@ function bots.travel(bot, path)
   for _ = 1, math.ceil((3 * length / (320 * unit) + 15) * world.tick_rate) do
     local arrived, trouble = behaviours.follow(bot, path)
     if arrived or trouble or (bot.deaths or 0) > 0 then
-      return arrived and bot.position:distance(path[#path]) < 42 * unit
+      return arrived and is_at_end(bot, path)
     end
     world:step()
   end
@@ -52,6 +61,8 @@ end
 --- Tries paths between random places that a player can get to. Gives how many were followed to their end.
 function bots.trial(world, graph, count, random, fields, on_failure)
   local places, tried, arrived = graph:reachable(bots.spawn_points(world)), 0, 0
+  -- Each bot finds the level as it was, with no button used up.
+  local fresh = world:checkpoint()
   for _ = 1, 50 * count do
     local path = graph:path(places[random(#places)], places[random(#places)])
     if path then
@@ -63,7 +74,7 @@ function bots.trial(world, graph, count, random, fields, on_failure)
       elseif on_failure then
         on_failure(bot, path)
       end
-      bot:remove()
+      world:rewind(fresh)
       tried = tried + 1
       if tried == count then
         break
