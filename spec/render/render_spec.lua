@@ -167,6 +167,19 @@ describe("carom render", function()
     assert.is_true(drawn[3] - drawn[1] > 12)
   end)
 
+  it("takes in what a script places beyond the map", function()
+    scratch.within(function(folder)
+      local script = scratch.write(
+        folder .. "/hill.lua",
+        [[return { worldspawn = { spawn = function(self)
+          self.world:add(require("carom").sphere(500), { position = { 9000, 0, 0 } })
+        end } }]]
+      )
+      local picture = draw(ROOM, script .. " --size 8x8 --from 8000,0,0 --show none")
+      assert.is_false(alike(picture.pixel(4, 4), picture.pixel(0, 0)))
+    end)
+  end)
+
   it("draws a map without geometry as the void", function()
     assert.same({ 0, 0, 7, 3 }, extent(draw(map_text.world(), "--size 8x4"), palette.void))
   end)
