@@ -28,6 +28,25 @@ local function is_sound(page, link)
   return handle and handle:close() and (anchor == "" or anchors_of(path)[anchor])
 end
 
+local function count_lines(text)
+  return select(2, text:gsub("\n", ""))
+end
+
+-- The Lua blocks of a page, with empty lines in front so that an error names the page's own line.
+-- The steps of the tutorial are one program.
+local function examples_of(page)
+  local text, examples = scratch.read(page), {}
+  for start, block in text:gmatch("```lua\n()(.-)```") do
+    local line = count_lines(text:sub(1, start - 1)) + 1
+    if page ~= "docs/tutorial.md" or #examples == 0 then
+      examples[#examples + 1] = { line = line, code = "" }
+    end
+    local example = examples[#examples]
+    example.code = example.code .. ("\n"):rep(line - 1 - count_lines(example.code)) .. block
+  end
+  return examples
+end
+
 describe("the manual", function()
   it("has a reference that names every public function", function()
     local reference, missing = scratch.read("docs/reference.md"), {}
@@ -46,14 +65,20 @@ describe("the manual", function()
       assert.equal("", table.concat(broken, " "))
     end)
 
-    local text = scratch.read(page)
-    for start, example in text:gmatch("```lua\n()(.-)```") do
-      local line = select(2, text:sub(1, start - 1):gsub("\n", "")) + 1
+    for _, example in ipairs(examples_of(page)) do
       -- A process of its own, so that an example can lean on nothing before it.
-      it(("has an example that runs at %s:%d"):format(page, line), function()
-        local output = child_lua(("assert(load(%q))() io.write('finished')"):format(example))
+      it(("has an example that runs at %s:%d"):format(page, example.line), function()
+        local output = child_lua(("assert(load(%q, %q))() io.write('finished')"):format(example.code, "@" .. page))
         assert(output:find("finished$"), output)
       end)
     end
   end
+
+  it("has a script that draws each picture of the tutorial", function()
+    scratch.within(function(folder)
+      local output = child_lua(("arg = { %q, 16 } dofile('spec/support/tutorial/pictures.lua')"):format(folder))
+      assert.equal("", output)
+      assert.equal(scratch.run("ls docs/tutorial"), scratch.run("ls " .. scratch.quote(folder)))
+    end)
+  end)
 end)
