@@ -68,7 +68,8 @@ describe("the manual", function()
     for _, example in ipairs(examples_of(page)) do
       -- A process of its own, so that an example can lean on nothing before it.
       it(("has an example that runs at %s:%d"):format(page, example.line), function()
-        local output = child_lua(("assert(load(%q, %q))() io.write('finished')"):format(example.code, "@" .. page))
+        local output =
+          child_lua(("assert(load(%q, %q))() io.write('finished')"):format(example.code, "@" .. page))
         assert(output:find("finished$"), output)
       end)
     end
@@ -76,7 +77,8 @@ describe("the manual", function()
 
   it("has a script that draws each picture of the tutorial", function()
     scratch.within(function(folder)
-      local output = child_lua(("arg = { %q, 16 } dofile('spec/support/tutorial/pictures.lua')"):format(folder))
+      local output =
+        child_lua(("arg = { %q, 16 } dofile('spec/support/tutorial/pictures.lua')"):format(folder))
       assert.equal("", output)
       assert.equal(scratch.run("ls docs/tutorial"), scratch.run("ls " .. scratch.quote(folder)))
     end)
