@@ -180,6 +180,11 @@ void carom_body_set_carry(carom_world *world, carom_body slot, double tick, doub
 void carom_body_set_one_way(carom_world *world, carom_body slot, double x, double y, double z);
 
 int carom_body_set_position(carom_world *world, carom_body slot, double x, double y, double z);
+
+/* The same, but farther than `reach` it gives CAROM_TELEPORTED, and the body is not drawn on the way. */
+enum { CAROM_TELEPORTED = 3 };
+int carom_body_place(carom_world *world, carom_body slot, double reach, double x, double y, double z);
+
 int carom_body_set_rotation(carom_world *world, carom_body slot, double x, double y, double z, double w);
 
 /* Fixes a body to a parent, in its present pose, or with -1 frees it. It must not hold the parent. */

@@ -131,11 +131,31 @@ describe("an attached entity", function()
       world:step()
       return zone.entered
     end
-    assert.equal(1, entries(function() parent:move({ 0, 0, 600 }) end))
-    assert.equal(0, entries(function() parent.position = vec3() end))
+    assert.equal(
+      1,
+      entries(function()
+        parent:move({ 0, 0, 600 })
+      end)
+    )
+    assert.equal(
+      0,
+      entries(function()
+        parent.position = vec3()
+      end)
+    )
     spawn("part", -200, 0, 0)
-    assert.equal(1, entries(function() parent:push(vec3(), yaw(3)) end))
-    assert.equal(1, entries(function() parent.rotation = yaw(0) end))
+    assert.equal(
+      1,
+      entries(function()
+        parent:push(vec3(), yaw(3))
+      end)
+    )
+    assert.equal(
+      1,
+      entries(function()
+        parent.rotation = yaw(0)
+      end)
+    )
   end)
 
   it("does not get in the way of a car", function()
@@ -155,7 +175,9 @@ describe("an attached entity", function()
 
   it("refuses a circle", function()
     for _, other in ipairs({ parent, child }) do
-      assert.error_matches(function() parent:attach(other) end, "would make a circle")
+      assert.error_matches(function()
+        parent:attach(other)
+      end, "would make a circle")
     end
     local bytes = child:snapshot()
     child:detach()

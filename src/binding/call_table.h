@@ -85,7 +85,7 @@
     CALL(set_velocity, carom_body_set_velocity, NOTHING, WORLD, BODY, VEC) \
     CALL(set_carry, carom_body_set_carry, NOTHING, WORLD, BODY, NUMBER, VEC, VEC) \
     CALL(set_one_way, carom_body_set_one_way, NOTHING, WORLD, BODY, VEC) \
-    CALL(set_position, carom_body_set_position, ALLOCATED, WORLD, BODY, VEC) \
+    CALL(set_position, carom_body_place, OUTCOME, WORLD, BODY, NUMBER, VEC) \
     CALL(set_rotation, carom_body_set_rotation, ALLOCATED, WORLD, BODY, QUAT) \
     CALL(set_flags, carom_body_set_flags, ALLOCATED, WORLD, BODY, BITS) \
     CALL(set_ground, carom_body_set_ground, NOTHING, WORLD, BODY, BODY_OR_NONE) \

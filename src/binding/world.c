@@ -2,7 +2,9 @@
 #include "binding/world.h"
 
 #include "binding/filter.h"
+#include "world/changes.h"
 #include "world/family.h"
+#include "world/pose_history.h"
 
 static void destroy(void *world)
 {
@@ -122,6 +124,51 @@ static int label_families(lua_State *L)
     return 1;
 }
 
+/* Call it before a body changes. (world, body) -> the tick that the change belongs to, and whether the body
+ * was made in the present one */
+static int begin_change(lua_State *L)
+{
+    Subject s = binding_subject(L);
+    Body *body = world_body(s.world, s.body);
+    binding_need(L, pose_history_record(s.world, body));
+    lua_pushinteger(L, (lua_Integer)(s.world->tick + !s.world->ticking));
+    lua_pushboolean(L, body->born == s.world->tick);
+    return 2;
+}
+
+/* (world, count) */
+static int reserve_changes(lua_State *L)
+{
+    binding_need(L, ARRAY_RESERVE(binding_world(L)->changes, binding_unsigned(L, 2)));
+    return 0;
+}
+
+/* (world, body, tick [, contents, shape or nil, owner's id, scale]) -> whether it is new. Without the rest it
+ * is a teleport. */
+static int add_change(lua_State *L)
+{
+    Subject s = binding_subject(L);
+    Change change = {.of = world_reference(s.world, s.body),
+                     .tick = (int64_t)luaL_checknumber(L, 3),
+                     .teleport = lua_isnone(L, 4)};
+    if (!change.teleport) {
+        change.contents = binding_unsigned(L, 4);
+        change.shape = handle_optional(L, 5, &shape_handle);
+        change.owner = (int64_t)luaL_checknumber(L, 6);
+        change.scale = binding_vec(L, 7);
+    }
+    binding_need(L, ARRAY_RESERVE(s.world->changes, s.world->changes.count + 1));
+    lua_pushboolean(L, changes_add(s.world, change));
+    return 1;
+}
+
+/* (world, last tick to drop) */
+static int forget_changes(lua_State *L)
+{
+    changes_forget(binding_world(L), luaL_checknumber(L, 2));
+    return 0;
+}
+
 /* (world, shape or nil, position, rotation, scale) -> low, high */
 static int bounds(lua_State *L)
 {
@@ -140,6 +187,10 @@ const luaL_Reg world_functions[] = {{"simd", simd},
                                     {"body_remove", body_remove},
                                     {"body_bounds", bounds},
                                     {"set_owner", set_owner},
+                                    {"begin_change", begin_change},
+                                    {"reserve_changes", reserve_changes},
+                                    {"add_change", add_change},
+                                    {"forget_changes", forget_changes},
                                     {"link_family", link_family},
                                     {"label_families", label_families},
                                     {NULL, NULL}};

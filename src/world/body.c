@@ -85,8 +85,10 @@ bool body_relocate(carom_world *world, carom_body slot, Pose pose)
     Vec moved = vec_sub(pose.position, body->pose.position);
     /* A change between ticks belongs to the next. */
     int64_t tick = world->tick + !world->ticking;
-    if (body->moved != tick)
+    if (body->moved != tick) {
         body->previous = body->pose;
+        body->teleported = false;
+    }
     body->moved = tick;
     body->pose = pose;
     return update_broadphase(world, slot, &moved);

@@ -32,9 +32,9 @@ INLINE uint32_t body_contents(const Body *body)
 }
 
 /* The body, which must have a shape, as a query meets it at a pose. */
-INLINE void body_instance(const carom_world *world, carom_body slot, const Pose *pose, Instance *instance)
+INLINE void body_instance_as(const carom_world *world, carom_body slot, const Body *body, const Pose *pose,
+                             Instance *instance)
 {
-    const Body *body = world_body(world, slot);
     instance->shape = body->shape;
     instance->position = pose->position;
     instance->shifted = !vec_equal(pose->position, vec_all(0));
@@ -45,6 +45,11 @@ INLINE void body_instance(const carom_world *world, carom_body slot, const Pose 
     instance->turned = shape_basis(body->shape, &pose->rotation, &body->scale, &instance->basis);
     if (instance->turned)
         instance->normals = matrix_for_normals(&instance->basis);
+}
+
+INLINE void body_instance(const carom_world *world, carom_body slot, const Pose *pose, Instance *instance)
+{
+    body_instance_as(world, slot, world_body(world, slot), pose, instance);
 }
 
 INLINE Bounds body_bounds(const carom_world *world, const Body *body, const Pose *pose)

@@ -3,6 +3,7 @@
 #include "broadphase/kernel_sets.h"
 #include "world/attachment.h"
 #include "world/body.h"
+#include "world/changes.h"
 #include "world/schedule.h"
 #include "world/triggers.h"
 
@@ -36,6 +37,8 @@ void carom_world_destroy(carom_world *world)
         dynamic_tree_free(&world->layers[layer]);
     ARRAY_FREE(world->bodies);
     ARRAY_FREE(world->stale_ghosts);
+    changes_forget(world, INFINITY);
+    ARRAY_FREE(world->changes);
     ARRAY_FREE(world->joints);
     ARRAY_FREE(world->timers);
     ARRAY_FREE(world->calls);
@@ -134,7 +137,9 @@ void carom_body_set_one_way(carom_world *world, carom_body slot, double x, doubl
 void carom_body_previous(const carom_world *world, carom_body slot, double *numbers)
 {
     const Body *body = world_body(world, slot);
-    memcpy(numbers, body->moved && body->moved == world->tick ? &body->previous : &body->pose, sizeof(Pose));
+    memcpy(numbers,
+           body->moved && body->moved == world->tick && !body->teleported ? &body->previous : &body->pose,
+           sizeof(Pose));
 }
 
 const carom_vec3 *carom_body_position(const carom_world *world, carom_body slot)
@@ -165,6 +170,18 @@ int carom_body_set_position(carom_world *world, carom_body slot, double x, doubl
 {
     Pose pose = {{x, y, z}, world_body(world, slot)->pose.rotation};
     return put(world, slot, pose);
+}
+
+int carom_body_place(carom_world *world, carom_body slot, double reach, double x, double y, double z)
+{
+    Vec way = vec_sub(vec(x, y, z), world_body(world, slot)->pose.position);
+    if (!carom_body_set_position(world, slot, x, y, z))
+        return false;
+    if (vec_dot(way, way) <= reach * reach)
+        return CAROM_MOVED;
+    for (carom_body each = slot; each != NO_BODY; each = family_next(world, slot, each))
+        world_body(world, each)->teleported = true;
+    return CAROM_TELEPORTED;
 }
 
 int carom_body_set_rotation(carom_world *world, carom_body slot, double x, double y, double z, double w)

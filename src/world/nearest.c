@@ -132,6 +132,7 @@ static void report(Search *search, const Query *query, double distance, carom_hi
                        .piece = nearest->piece + 1,
                        .body = nearest->body,
                        .hit = true};
+    query_drop_former_surface(query, instance, hit);
     if (instance->shape->ops->reported_piece)
         hit->piece = hit_reported_piece(instance, nearest->piece, hit->point) + 1;
 }

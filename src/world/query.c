@@ -1,6 +1,6 @@
 #include "world/query.h"
 
-#include "world/pose_history.h"
+#include "world/changes.h"
 #include "world/query_parts.h"
 
 /* A sphere or capsule that is neither turned nor scaled is already about its middle. */
@@ -38,21 +38,33 @@ void query_set_solid(Query *query, const carom_shape *shape)
     query->sweep.kind = shape->kind == SHAPE_BOX ? MOVER_BOX : MOVER_CONVEX;
 }
 
-bool query_instance(const Query *query, carom_body slot, Instance *instance)
+static NOINLINE bool past_instance(const Query *query, carom_body slot, Instance *instance)
 {
     const Body *body = world_body(query->world, slot);
-    Pose then;
-    const carom_filter *filter = query->filter;
-    bool past = filter && filter->past;
-    if (!query_admits(query, slot) ||
-        (past && !pose_history_pose(query->world, body, filter->at_tick, &then)))
+    Body then;
+    if (body == query->mover || !changes_body_at(query->world, body, query->filter->at_tick, &then) ||
+        !query_admits_as(query, slot, &then))
         return false;
-    body_instance(query->world, slot, past ? &then : &body->pose, instance);
+    body_instance_as(query->world, slot, &then, &then.pose, instance);
+    return true;
+}
+
+bool query_instance(const Query *query, carom_body slot, Instance *instance)
+{
+    if (UNLIKELY(query_looks_back(query)))
+        return past_instance(query, slot, instance);
+    if (!query_admits(query, slot))
+        return false;
+    body_instance(query->world, slot, &world_body(query->world, slot)->pose, instance);
     return true;
 }
 
 void query_visit_bodies(const Query *query, const double *limit, BvhVisitor *visitor, void *context)
 {
+    if (UNLIKELY(query_looks_back(query))) {
+        changes_visit_bodies(query, limit, visitor, context);
+        return;
+    }
     if (query->world->terrain.body != NO_BODY)
         visitor(context, (uint32_t)query->world->terrain.body);
     query_visit_layer(query, LAYER_SOLIDS, limit, visitor, context);

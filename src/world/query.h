@@ -155,19 +155,31 @@ double query_pass_through(Query *query, double inside);
 void query_collect_body(void *context, uint32_t slot);
 
 /* Whether the filter and the mover let the query meet the body. */
-INLINE bool query_admits(const Query *query, carom_body slot)
+INLINE bool query_admits_as(const Query *query, carom_body slot, const Body *body)
 {
     for (uint32_t i = 0; query->filter && i < query->filter->ignore_count; i++)
         if (query->filter->ignore[i] == slot)
             return false;
-    const Body *body = world_body(query->world, slot);
     return !(body->is_one_way && query->skips_one_way) &&
            (!query->mover || !bodies_related(query->mover, body));
+}
+
+INLINE bool query_admits(const Query *query, carom_body slot)
+{
+    return query_admits_as(query, slot, world_body(query->world, slot));
 }
 
 INLINE bool query_looks_back(const Query *query)
 {
     return query->filter && query->filter->past;
+}
+
+/* A surface's number is named by the body's present shape, so a hit on a former shape has none. */
+INLINE void query_drop_former_surface(const Query *query, const Instance *instance, carom_hit *hit)
+{
+    if (UNLIKELY(query_looks_back(query)) &&
+        instance->shape != world_body(query->world, instance->body)->shape)
+        hit->surface = 0;
 }
 
 INLINE void query_visit_layer(const Query *query, Layer layer, const double *limit, BvhVisitor *visitor,
@@ -199,11 +211,13 @@ INLINE void query_collect_world(Query *query)
     collector_begin(&query->collector, &query->sweep, query->mask);
     if (query->nearby && query_collect_nearby(query))
         return;
+    if (UNLIKELY(query_looks_back(query))) {
+        query_visit_bodies(query, &query->collector.limit, query_collect_body, query);
+        return;
+    }
     if (world->terrain.body != NO_BODY) {
-        if (UNLIKELY(query_looks_back(query)))
-            query_collect_body(query, (uint32_t)world->terrain.body);
-        else if ((!query->filter && !query->mover && !query->skips_one_way) ||
-                 query_admits(query, world->terrain.body))
+        if ((!query->filter && !query->mover && !query->skips_one_way) ||
+            query_admits(query, world->terrain.body))
             world->kernels->sweep(&world->terrain, &query->sweep, &query->collector);
     }
     query_collect_layer(query, LAYER_SOLIDS);

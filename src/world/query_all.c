@@ -58,7 +58,7 @@ static void list_hits(void *context, uint32_t slot)
     Instance instance;
     if (!query_instance(&listing->query, (carom_body)slot, &instance))
         return;
-    uint32_t kinds = listing->query.mask & body_contents(world_body(listing->query.world, instance.body));
+    uint32_t kinds = listing->query.mask & (instance.contents ? instance.contents : instance.shape->contents);
     for (; kinds; kinds &= kinds - 1) {
         Query alone = listing->query;
         alone.only = &instance;

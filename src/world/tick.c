@@ -1,4 +1,5 @@
 /* The calls of carom.h that run a tick: which bodies are updated, and which contacts are delivered. */
+#include "world/state.h"
 #include "world/triggers.h"
 
 #include <stdlib.h>
@@ -102,9 +103,17 @@ bool carom_body_begin_contacts(carom_world *world, carom_body slot, size_t waiti
         !ARRAY_RESERVE(world->delivering, world->waiting.count))
         return false;
     world->delivering.count = world->next_contact = 0;
-    for (size_t i = waiting; i < world->waiting.count; i++)
-        world->delivering.items[world->delivering.count++] = world->waiting.items[i];
-    world->waiting.count = waiting;
+    size_t kept = 0;
+    for (size_t i = 0; i < world->waiting.count; i++) {
+        const carom_contact *contact = &world->waiting.items[i];
+        /* Its own from before are due too, as they would be in a tick: those that its last step's callbacks
+         * made. */
+        if (i >= waiting || (slot != NO_BODY && state_owns_contact(world, slot, contact)))
+            world->delivering.items[world->delivering.count++] = *contact;
+        else
+            world->waiting.items[kept++] = *contact;
+    }
+    world->waiting.count = kept;
     return true;
 }
 

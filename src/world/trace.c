@@ -38,6 +38,7 @@ INLINE void report(const Query *query, const Hit *found, double earliest, carom_
     if (!UNLIKELY(inside)) {
         hit->normal = found->contact.normal;
         hit_set_details(instance, found->piece, &query->sweep, &found->contact, hit);
+        query_drop_former_surface(query, instance, hit);
     }
     if (UNLIKELY(instance->shape->ops->reported_piece))
         hit->piece = hit_reported_piece(instance, found->piece, hit->point) + 1;

@@ -39,8 +39,9 @@ typedef struct {
     uint8_t flags, layer;
     bool is_one_way;
     /* What is above is all that a query reads of the bodies that it meets. */
-    bool listed; /* in `runners` or `woken` */
-    bool stale;  /* among the stale ghosts */
+    bool listed;     /* in `runners` or `woken` */
+    bool stale;      /* among the stale ghosts */
+    bool teleported; /* in the tick of `moved` */
     uint32_t mask;
     int64_t ground; /* an id, or zero */
     int64_t born;   /* the tick */
@@ -63,6 +64,17 @@ typedef struct {
     carom_body body, parent, first_child, last_child, previous, next;
     Pose local; /* in the parent's axes */
 } Joint;
+
+/* A body was teleported in a tick; or else it was changed in it, from what the rest says. */
+typedef struct {
+    Reference of;
+    int64_t tick;
+    bool teleport;
+    uint32_t contents;
+    carom_shape *shape;
+    Vec scale;
+    int64_t owner;
+} Change;
 
 typedef struct {
     double tick, time;
@@ -101,6 +113,7 @@ struct carom_world {
     BodyList stale_ghosts; /* moved since their tree was last needed */
 
     ARRAY(Joint) joints;
+    ARRAY(Change) changes; /* by id, then by tick */
 
     ARRAY(Timer) timers;             /* a heap, by tick, time and id */
     ARRAY(TimedCall) calls;          /* a heap, by the same and then by key */

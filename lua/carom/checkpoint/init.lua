@@ -6,6 +6,7 @@ local rewind = require("carom.checkpoint.rewind")
 local save = require("carom.checkpoint.save")
 local scheduler = require("carom.world.scheduler")
 
+require("carom.checkpoint.changes")
 require("carom.checkpoint.timers")
 
 ---@class carom.World

@@ -1,7 +1,9 @@
 -- What assigning to each field of the schema does. A setter stores a value that has been checked, and passes it on
 -- to the entity's body in C.
+local attachments = require("carom.entity.attachments")
 local backend = require("carom.backend")
 local body = require("carom.entity.body")
+local changes = require("carom.entity.changes")
 local core = require("carom.core")
 local field_types = require("carom.entity.field_types")
 local vec3 = require("carom.vec3")
@@ -10,13 +12,23 @@ local set_position, set_rotation, set_ground, set_think =
   backend.set_position, backend.set_rotation, backend.set_ground, backend.set_think
 local parts, set_velocity, slot_of = vec3.parts, body.set_velocity, body.slot_of
 
+-- In metres: setting a position farther away than this is a teleport, and any nearer is taken for motion.
+local TELEPORT_REACH = 2
+
+-- As in carom.h.
+local TELEPORTED = 3
+
 ---@type table<string, fun(state: carom.EntityState, value: any, name?: string)>
 local setters = { sleeping = body.set_sleeping }
 
 function setters.position(state, position)
   if position ~= state.position then
     state.position = position
-    set_position(state.world._link, state._slot, parts(position))
+    local world = state.world
+    local outcome = set_position(world._link, state._slot, TELEPORT_REACH * world.meter, parts(position))
+    if outcome == TELEPORTED and world.history > 0 then
+      changes.note_teleport(attachments.tree(state))
+    end
     if state._riders then
       body.tell_dependants(state)
     end
@@ -43,6 +55,9 @@ end
 -- For all that changes what the body collides with.
 function setters.collision(state, value, name)
   if state[name] ~= value then
+    if name ~= "mask" then
+      changes.note(state)
+    end
     state[name] = value
     body.revise(state)
     body.configure(state)
@@ -66,6 +81,9 @@ function setters.scale(state, given)
 end
 
 function setters.owner(state, owner)
+  if owner ~= state.owner then
+    changes.note(state)
+  end
   state.owner = owner
   core.set_owner(state.world[1], state._slot, slot_of(owner))
 end

@@ -60,7 +60,8 @@ end
 function Entity:turn_to(rotation)
   local state = living(self)
   local world, shape = state.world, state.shape
-  local filter = { mask = state.mask, ignore = Entity.family(self), rotation = quat.from(rotation, "rotation") }
+  local filter =
+    { mask = state.mask, ignore = Entity.family(self), rotation = quat.from(rotation, "rotation") }
   filter.ignore[#filter.ignore + 1] = state.owner
   local free, reach = world:depenetrate(state.position, shape, filter), 0.0
   if shape then

@@ -5,12 +5,14 @@ local archetypes = require("carom.snapshot.archetypes")
 local atom_lists = require("carom.snapshot.atom_lists")
 local baselines = require("carom.snapshot.baselines")
 local body = require("carom.entity.body")
+local changes = require("carom.entity.changes")
 local contacts = require("carom.snapshot.contacts")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local format = require("carom.snapshot.format")
 local grids = require("carom.snapshot.grids")
 local lifecycle = require("carom.entity.lifecycle")
+local past_changes = require("carom.snapshot.past_changes")
 local placements = require("carom.entity.placements")
 local quat = require("carom.quat")
 local random = require("carom.world.random")
@@ -47,6 +49,7 @@ local waiting_timers = require("carom.snapshot.waiting_timers")
 ---@field contacts carom.StoredContacts
 ---@field timers carom.SavedTimers
 ---@field grids table<carom.Shape, userdata>
+---@field changes carom.Change[]
 ---@field copy userdata
 
 local getmetatable, rawget, parts = getmetatable, rawget, vec3.parts
@@ -268,6 +271,7 @@ local function build_copy(job, past)
   local world = job.world
   job.copy = core.state_copy(world[1], job.header.tick)
   core.reserve_calls(job.copy, #job.timers)
+  core.reserve_changes(job.copy, #job.changes)
   remove_doomed(job)
   put_bodies(job)
   put_attachments(job)
@@ -294,6 +298,7 @@ function restore.stage(world, bytes, buffers, originals)
   job.contacts, at = contacts.read(job, at)
   local past = tape[at + 1]
   job.timers, at = waiting_timers.read(job, at + 1)
+  job.changes, at = past_changes.read(job, at)
   job.grids, at = grids.read(job, at)
   readers.finish(job, at, read_removed)
   build_copy(job, format.typed(past, "string", "the history"))
@@ -373,6 +378,7 @@ function restore.commit(job)
   registry.replace(world, job.members, job.order, job.header.last_id)
   world.state, world.worldspawn = job.objects[1], job.members[1] or world.worldspawn
   timers.restore(world, job.timers)
+  changes.replace(world, job.changes)
   grids.commit(world, job.grids)
   shapes.remember_only(job)
   contacts.commit(job.contacts)

@@ -8,6 +8,7 @@ local core = require("carom.core")
 local format = require("carom.snapshot.format")
 local grids = require("carom.snapshot.grids")
 local layouts = require("carom.snapshot.layouts")
+local past_changes = require("carom.snapshot.past_changes")
 local placements = require("carom.entity.placements")
 local random = require("carom.world.random")
 local records = require("carom.snapshot.records")
@@ -122,7 +123,7 @@ function save.write(writer)
   end
   at = contacts.write(writer, at)
   writer.tape[at + 1] = not writer.canonical and write_past(world, order)
-  at = grids.write(writer, waiting_timers.write(writer, at + 1))
+  at = grids.write(writer, past_changes.write(writer, waiting_timers.write(writer, at + 1)))
   return (writers.finish(writer, at, write_removed))
 end
 

@@ -2,6 +2,7 @@
 local archetypes = require("carom.snapshot.archetypes")
 local attachments = require("carom.entity.attachments")
 local body = require("carom.entity.body")
+local changes = require("carom.entity.changes")
 local contacts = require("carom.snapshot.contacts")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
@@ -70,6 +71,14 @@ end
 ---@param job table
 function single.commit(state, job)
   names.touch(state)
+  local archetype = job.archetype
+  if
+    archetype.shape ~= state.shape
+    or archetype.contents ~= state.contents
+    or archetype._scale ~= state._scale
+  then
+    changes.note(state)
+  end
   if archetypes.assign(state, job.archetype) then
     body.revise(state)
     body.configure(state)

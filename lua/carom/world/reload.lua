@@ -1,5 +1,6 @@
 -- Putting another map under a running world.
 local attachments = require("carom.entity.attachments")
+local changes = require("carom.entity.changes")
 local check = require("carom.check")
 local checks = require("carom.public_checks")
 local contents = require("carom.contents")
@@ -96,6 +97,7 @@ function World:reload(map, keep)
   if self.map then
     forget_models(self, self.map)
   end
+  changes.replace(self, {})
   self._settings.map, self._reloads = map, (self._reloads or 0) + 1
   local spawned, stuck = World.spawn_map(self), {}
   for _, each in ipairs(stayers) do

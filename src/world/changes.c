@@ -1,0 +1,105 @@
+#include "world/changes.h"
+
+#include "world/pose_history.h"
+
+/* The place of the first change that is not before this id and tick. */
+static size_t place_of(const carom_world *world, int64_t id, int64_t tick)
+{
+    size_t low = 0, high = world->changes.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        const Change *change = &world->changes.items[middle];
+        if (change->of.id < id || (change->of.id == id && change->tick < tick))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* A body's first change of a kind, from a tick on. NULL if there is none. */
+static const Change *first_from(const carom_world *world, int64_t id, int64_t tick, bool teleport)
+{
+    const Change *changes = world->changes.items;
+    for (size_t i = place_of(world, id, tick); i < world->changes.count && changes[i].of.id == id; i++)
+        if (changes[i].teleport == teleport)
+            return &changes[i];
+    return NULL;
+}
+
+bool changes_add(carom_world *world, Change change)
+{
+    const Change *known = first_from(world, change.of.id, change.tick, change.teleport);
+    if (known && known->tick == change.tick)
+        return false;
+    size_t place = place_of(world, change.of.id, change.tick);
+    Change *at = &world->changes.items[place];
+    memmove(at + 1, at, (world->changes.count++ - place) * sizeof *at);
+    *at = change;
+    shape_retain(change.shape);
+    return true;
+}
+
+void changes_forget(carom_world *world, double tick)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < world->changes.count; i++) {
+        if ((double)world->changes.items[i].tick > tick)
+            world->changes.items[kept++] = world->changes.items[i];
+        else
+            carom_shape_release(world->changes.items[i].shape);
+    }
+    world->changes.count = kept;
+}
+
+bool changes_body_at(const carom_world *world, const Body *body, double tick, Body *then)
+{
+    double now = (double)world->tick;
+    tick = clamp(tick, greater(now - world->history, 0), now);
+    int64_t later = (int64_t)ceil(tick);
+    *then = *body;
+    if (!pose_history_pose(world, body, tick, &then->pose))
+        return false;
+    const Change *teleport = first_from(world, body->id, later, true);
+    if (teleport && teleport->tick == later)
+        pose_history_pose(world, body, (double)later, &then->pose);
+    const Change *change = tick < now ? first_from(world, body->id, later + 1, false) : NULL;
+    if (change) {
+        then->shape = change->shape;
+        then->scale = change->scale;
+        then->contents = change->contents;
+        then->owner = change->owner;
+    }
+    return body_contents(then) != 0;
+}
+
+typedef struct {
+    const carom_world *world;
+    BvhVisitor *visitor;
+    void *context;
+} Visit;
+
+static void visit_unchanged(void *context, uint32_t slot)
+{
+    const Visit *visit = context;
+    if (!first_from(visit->world, world_body(visit->world, (carom_body)slot)->id, 0, false))
+        visit->visitor(visit->context, slot);
+}
+
+void changes_visit_bodies(const Query *query, const double *limit, BvhVisitor *visitor, void *context)
+{
+    const carom_world *world = query->world;
+    Visit visit = {world, visitor, context};
+    if (world->terrain.body != NO_BODY)
+        visit_unchanged(&visit, (uint32_t)world->terrain.body);
+    query_visit_layer(query, LAYER_SOLIDS, limit, visit_unchanged, &visit);
+    query_visit_layer(query, LAYER_TRIGGERS, limit, visit_unchanged, &visit);
+    int64_t last = 0;
+    for (size_t i = 0; i < world->changes.count; i++) {
+        const Change *change = &world->changes.items[i];
+        if (!change->teleport && change->of.id != last && world_resolve(world, change->of)) {
+            last = change->of.id;
+            visitor(context, (uint32_t)change->of.body);
+        }
+    }
+}
