@@ -4,6 +4,8 @@ local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local format = require("carom.snapshot.format")
+local maps = require("carom.map")
+local migration = require("carom.snapshot.migration")
 local restore = require("carom.snapshot.restore")
 local save = require("carom.snapshot.save")
 local scheduler = require("carom.world.scheduler")
@@ -57,6 +59,20 @@ local function put_back(world, bytes, originals)
   return true
 end
 
+local function migrate(world, bytes, former_map)
+  local job, message = format.attempt(migration.stage, world, former_map, function(other_model)
+    return restore.stage(world, bytes, buffers_of(world), nil, other_model)
+  end)
+  if not job then
+    return nil, message
+  end
+  scheduler.drop_tick(world)
+  restore.commit(job)
+  return true, migration.finish(world, job.migration)
+end
+
+local RESTORE_OPTIONS = { migrate = true, former_map = true }
+
 ---The whole simulation as a string. A field that cannot be stored raises an error that names it; fields that
 ---start with `_` are skipped.
 ---@return string
@@ -68,12 +84,24 @@ end
 ---Puts the world into the state of a snapshot, all or nothing, without any callback. It needs the same map,
 ---placed geometry and classes. An entity that is in both keeps its object.
 ---@param bytes string
+---@param options? { migrate?: boolean, former_map?: carom.Map } With `migrate`, the map may have been edited since.
 ---@return true? restored
----@return string? message Why not.
-function World:restore(bytes)
+---@return string|carom.MigrationReport|nil message Why not; or with `migrate`, what was done.
+function World:restore(bytes, options)
   World._check(self)
   scheduler.check_outside_ticks(self, "restore")
-  return put_back(self, check.string(bytes, "bytes"))
+  check.string(bytes, "bytes")
+  -- `world:restore(assert(read(path)))` passes on whatever else the reader gave.
+  if type(options) ~= "table" then
+    return put_back(self, bytes)
+  end
+  check.options(options, "options", RESTORE_OPTIONS)
+  if options.former_map ~= nil and not maps.is(options.former_map) then
+    check.wrong(options.former_map, "options.former_map", "a map from carom.load")
+  elseif options.migrate ~= nil and check.boolean(options.migrate, "options.migrate") then
+    return migrate(self, bytes, options.former_map)
+  end
+  return put_back(self, bytes)
 end
 
 ---Sixteen hexadecimal digits that are the same for equal worlds, on every platform.

@@ -30,6 +30,8 @@ local next = require("carom.traverse").next
 ---@field archetypes carom.Archetype[]
 ---@field met table<string, carom.Shape[]>
 ---@field placed_shapes? table<string, carom.Shape>
+---@field other_model? fun(name: string): carom.Shape Lets the snapshot be of another map, and gives that one's models.
+---@field is_other_map? boolean
 ---@field plan any[] The keys and values to set, in turn.
 ---@field planned integer
 ---@field targets any[] Each table or entity, and where its share of the plan ends.
@@ -320,6 +322,21 @@ function readers.finish(reader, at, read_removed)
   if at ~= reader.count then
     damaged("its length")
   end
+end
+
+---The fields that `readers.commit` would give each target.
+---@param reader carom.Reader
+---@return table<table, table>
+function readers.planned_fields(reader)
+  local found, first = {}, 1
+  for place = 1, reader.target_count, 2 do
+    local given, last = {}, reader.targets[place + 1]
+    for index = first, last, 2 do
+      given[reader.plan[index]] = reader.plan[index + 1]
+    end
+    found[reader.targets[place]], first = given, last + 1
+  end
+  return found
 end
 
 ---Gives every target its fields. Those that start with `_` stay as they are.

@@ -50,6 +50,7 @@ local waiting_timers = require("carom.snapshot.waiting_timers")
 ---@field timers carom.SavedTimers
 ---@field grids table<carom.Shape, userdata>
 ---@field changes carom.Change[]
+---@field migration? carom.Migration
 ---@field copy userdata
 
 local getmetatable, rawget, parts = getmetatable, rawget, vec3.parts
@@ -285,13 +286,15 @@ end
 ---@param bytes string
 ---@param buffers carom.SnapshotBuffers
 ---@param originals? any[] The objects of the writer of those bytes, whose tables are then kept.
+---@param other_model? fun(name: string): carom.Shape See carom.Reader.
 ---@return carom.Restore
-function restore.stage(world, bytes, buffers, originals)
+function restore.stage(world, bytes, buffers, originals, other_model)
   local tape, count = format.open(bytes, "world snapshot")
   local job = readers.new(world, tape, count, buffers) --[[@as carom.Restore]]
   job.entries, job.slots, job.rows = buffers.entries, buffers.slots, buffers.rows
   job.members, job.order, job.removed, job.doomed, job.implied = {}, {}, {}, {}, {}
   job.originals, job.last_placing, job.size = originals, 0, 0
+  job.other_model = other_model
   local at
   job.header, at = read_header(tape, save.check_settings(job))
   at = read_records(job, read_roster(job, at))

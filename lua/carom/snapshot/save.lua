@@ -42,7 +42,8 @@ end
 ---@return integer at
 function save.check_settings(reader)
   local world, tape = reader.world, reader.tape
-  if tape[1] ~= map_digest(world) then
+  reader.is_other_map = tape[1] ~= map_digest(world)
+  if reader.is_other_map and not (reader.other_model and world.map and tape[1] ~= "") then
     format.refuse("the snapshot is of another map")
   end
   for index, name in ipairs(SETTINGS) do

@@ -160,7 +160,7 @@ local function find_named(reader, key)
   local world = reader.world
   local model = world.map and #key > DIGEST_SIZE and world.map:_find_model(key:sub(DIGEST_SIZE + 1))
   return model and (same_key(model, key) or same_key(units.model(world.map, world, model), key))
-    or stored_shapes(world).held[key]
+    or not reader.is_other_map and stored_shapes(world).held[key]
     or placed_shapes(reader)[key]
 end
 
@@ -178,12 +178,13 @@ function shapes.read(reader, at)
   for index = 1, count do
     numbers[index] = format.finite(tape[at + 4 + index], "a shape")
   end
-  local former = not name and stored_shapes(world).met[key]
+  local former = not name and not reader.is_other_map and stored_shapes(world).met[key]
   ---@type table?
   local met = reader.met[key]
   local value = same_key(classes.catalog(world).values[name], key)
     or former and former[met and met.count + 1 or 1]
     or count == 0 and find_named(reader, key)
+    or kind == "model" and reader.is_other_map and reader.other_model(key:sub(DIGEST_SIZE + 1))
     or build(reader, kind, numbers, key)
   if not value and count > 0 then
     format.damaged("a shape")
@@ -193,7 +194,7 @@ function shapes.read(reader, at)
     format.refuse(
       "the snapshot needs a model or mesh that this world's map, placed geometry and classes lack"
     )
-  elseif not name then
+  elseif not name and not reader.is_other_map then
     meet(reader, key, value)
   end
   ---@cast value carom.Shape

@@ -107,3 +107,5 @@ function World:reload(map, keep)
   end
   return spawned, stuck
 end
+
+return { free = free }

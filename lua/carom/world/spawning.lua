@@ -131,16 +131,25 @@ local function worldspawn_index(map)
   end
 end
 
+---The definitions that become entities.
+---@param map carom.Map
+---@return table<string, string>[]
+local function definitions(map)
+  local found, skipped = {}, worldspawn_index(map)
+  for index, definition in ipairs(map.entities) do
+    found[#found + 1] = index ~= skipped and not map._omitted[index] and definition or nil
+  end
+  return found
+end
+
 ---Makes all the entities of the world's map, then calls their `spawn`.
 ---@return carom.Entity[]
 function World:spawn_map()
   World._check(self)
   local map = self.map or check.fail("spawn_map needs a world that was made from a map") --[[@as carom.Map]]
-  local spawned, skipped = {}, worldspawn_index(map)
-  for index, definition in ipairs(map.entities) do
-    if index ~= skipped and not map._omitted[index] then
-      spawned[#spawned + 1] = spawn_definition(self, map, definition)
-    end
+  local spawned = {}
+  for index, definition in ipairs(definitions(map)) do
+    spawned[index] = spawn_definition(self, map, definition)
   end
   table.insert(spawned, 1, self.worldspawn)
   scheduler.announce(self, spawned)
@@ -242,4 +251,9 @@ local function renew_worldspawn(world, map)
   worldspawn.keys = copy_keys(map.entities[worldspawn_index(map)] or {})
 end
 
-return { make_worldspawn = make_worldspawn, renew_worldspawn = renew_worldspawn }
+return {
+  definitions = definitions,
+  spawn_definition = spawn_definition,
+  make_worldspawn = make_worldspawn,
+  renew_worldspawn = renew_worldspawn,
+}
