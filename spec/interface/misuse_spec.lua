@@ -112,7 +112,10 @@ local function resurrected_samples()
   return assert(revived, "the samples were not collected")
 end
 
-local READS_REMOVED = words("entity:bounds entity:key entity:interpolated entity:matrix entity:remove")
+local READS_REMOVED = words(
+  "entity:bounds entity:key entity:interpolated entity:matrix entity:remove "
+    .. "entity:attached_to entity:attachments entity:family"
+)
 
 describe("misuse:", function()
   local names = {}

@@ -76,17 +76,14 @@ end
 function Entity:attach(parent, position, rotation)
   local state = entity.living(self)
   local above = entity.read_living(parent, "parent", state.world)
+  local offset = position ~= nil and vec3.from(position, "position") or nil
+  local turn = rotation ~= nil and quat.from(rotation, "rotation") or nil
   if self == state.world.worldspawn then
     check.fail("the worldspawn cannot be attached")
   elseif attachments.would_circle(state, above) then
     check.fail("attaching %s to %s would make a circle", tostring(self), tostring(parent))
   end
-  attachments.set(
-    state,
-    entity.living(parent),
-    position ~= nil and vec3.from(position, "position") or nil,
-    rotation ~= nil and quat.from(rotation, "rotation") or nil
-  )
+  attachments.set(state, entity.living(parent), offset, turn)
 end
 
 ---Frees the entity from its parent, if it has one. It stays where it is, and keeps its own children.
