@@ -180,6 +180,19 @@ describe("carom render", function()
     end)
   end)
 
+  it("gives no flight to a lift that a script makes of a box", function()
+    scratch.within(function(folder)
+      local script = scratch.write(
+        folder .. "/lift.lua",
+        [[return {
+          lift = { shape = require("carom").box({ 0, 0, 0 }, { 8, 8, 8 }), update = require("carom.behaviours").push },
+          worldspawn = { spawn = function(self) self.world:spawn("lift", { velocity = { 0, 0, 50 } }) end },
+        }]]
+      )
+      assert.equal(0, draw(ROOM, script .. " --size 8x8").report.flights)
+    end)
+  end)
+
   it("draws a map without geometry as the void", function()
     assert.same({ 0, 0, 7, 3 }, extent(draw(map_text.world(), "--size 8x4"), palette.void))
   end)

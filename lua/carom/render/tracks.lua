@@ -1,4 +1,6 @@
 -- Running a world, and keeping where its entities went.
+local behaviours = require("carom.behaviours")
+
 local tracks = {}
 
 -- In metres: a move this much longer than the velocity explains is a teleport, and breaks the track.
@@ -7,7 +9,8 @@ local LEAP = 2
 ---The list that an entity's track belongs in: `trails` if it has an `input`, `flights` if it moves by itself.
 ---Doors, lifts and items have no track.
 local function kind_of(entity)
-  if entity.update and not (entity.shape and entity.shape.kind == "model") then
+  local is_pusher = entity.update == behaviours.push or entity.shape and entity.shape.kind == "model"
+  if entity.update and not is_pusher then
     return entity.input and "trails" or "flights"
   end
 end
