@@ -11,6 +11,7 @@ local BENCHMARKS = {
   { "projectiles", "luajit", "lua5.4" },
   { "walking", "luajit", "lua5.4" },
   { "snapshots", "luajit" },
+  { "networking", "luajit", "lua5.4" },
   { "growth", "luajit", "lua5.4" },
 }
 

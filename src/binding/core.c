@@ -74,6 +74,7 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
     each(query_functions) \
     each(random_functions) \
     each(record_functions) \
+    each(replication_functions) \
     each(schedule_functions) \
     each(shape_functions) \
     each(solid_functions) \

@@ -114,6 +114,29 @@ static int unpack(lua_State *L)
     return packed_list_was_sound(&reader) ? 2 : 0;
 }
 
+/* (list, count) -> its atoms alone, without a count or a CRC. Such strings can be joined. */
+static int join(lua_State *L)
+{
+    int count = (int)luaL_checkinteger(L, 2);
+    Wire *wire = binding_push_array(L);
+    put_list(L, wire, count);
+    return binding_push_wire(L, wire);
+}
+
+/* (what `join` gave) -> list, count; or nothing if the bytes are damaged */
+static int split(lua_State *L)
+{
+    WireReader reader = binding_reader(L, 1);
+    int count = 0;
+    lua_newtable(L);
+    while (wire_left(&reader) && !reader.broken) {
+        push_atom(L, atom_read(&reader));
+        lua_rawseti(L, -2, ++count);
+    }
+    lua_pushinteger(L, count);
+    return reader.broken ? 0 : 2;
+}
+
 /* (LuaJIT's string of a list, count) -> whether C can read that many items from it */
 static int serial_holds(lua_State *L)
 {
@@ -152,8 +175,6 @@ static int digest(lua_State *L)
     return 1;
 }
 
-const luaL_Reg packed_list_functions[] = {{"atoms_pack", pack},
-                                          {"atoms_unpack", unpack},
-                                          {"serial_holds", serial_holds},
-                                          {"digest", digest},
-                                          {NULL, NULL}};
+const luaL_Reg packed_list_functions[] = {
+    {"atoms_pack", pack},           {"atoms_unpack", unpack}, {"atoms_join", join}, {"atoms_split", split},
+    {"serial_holds", serial_holds}, {"digest", digest},       {NULL, NULL}};

@@ -190,6 +190,27 @@ local function place_in(order, id)
   return low
 end
 
+---Has an entity made with an id that no living one has, in place of the next.
+---@param state carom.EntityState
+---@param id integer
+---@param enter fun(state: carom.EntityState): carom.Entity
+---@return carom.Entity
+function registry.add_as(state, id, enter)
+  local own = state.world._registry
+  local last_id = own.last_id
+  own.last_id = id - 1
+  local self = enter(state)
+  local order = own.order
+  order[#order], own.last_id = nil, math.max(last_id, id)
+  local place = place_in(order, id)
+  if order[place] and order[place].id == id then
+    order[place], own.stale = self, own.stale - 1
+  else
+    table.insert(order, place, self)
+  end
+  return self
+end
+
 local function id_before(a, b)
   return a.id < b.id
 end

@@ -153,6 +153,13 @@ function classes.is_defined(world, name)
   return class ~= nil and class.own ~= nil
 end
 
+---All the records, by name. Only read the table.
+---@param world carom.World
+---@return table<string, carom.ClassRecord>
+function classes.records(world)
+  return world._classes.records
+end
+
 ---A number that changes whenever living entities' classes may have.
 ---@param world carom.World
 ---@return integer

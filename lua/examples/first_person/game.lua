@@ -124,4 +124,4 @@ function Game:update(dt, keys)
   return alpha
 end
 
-return { new = new }
+return { new = new, methods = Game }

@@ -1,4 +1,5 @@
 -- A first-person game for LÖVE 11. From a checkout, after `make`:   love lua/examples/first_person [MAP]
+-- To join lua/examples/arena/server.lua:   love lua/examples/first_person --join PORT [HOST]
 -- By itself: `make dist`, and copy the folder build/dist/carom beside this file.
 local checkout = not love.filesystem.getInfo("carom") and love.filesystem.getSource() .. "/../../../"
 if checkout then
@@ -37,10 +38,19 @@ function love.load(words)
   else
     start(assert(carom.parse(love.filesystem.read("carom/maps/foundry.map"), LOADING)))
   end
-  if words[1] then
+  if words[1] == "--join" then
+    game = require("online").new(game.world.map, assert(tonumber(words[2]), "--join needs a port"), words[3])
+    view = views.new(game)
+  elseif words[1] then
     start(carom.load(words[1], LOADING))
   end
   love.mouse.setRelativeMode(true)
+end
+
+function love.quit()
+  if game.leave then
+    game:leave()
+  end
 end
 
 function love.filedropped(file)

@@ -82,6 +82,8 @@ local function paint_entity(self, entity, alpha)
         "weapon"
       ) or "other"]
     paint(self, CUBE, placement((mins + maxs) / 2, 9, 2 * world.time), colour, 0.3)
+  elseif entity.classname == "fighter" and entity ~= self.game.player and entity.health > 0 then
+    paint(self, entity.shape, entity:matrix(alpha), MISSILE, 0.2)
   elseif entity.is_missile then
     paint(self, BALL, placement(entity:interpolated(alpha), 4, 0), MISSILE, 0.5)
   elseif entity.shape and carom.has(entity.contents, "solid") and not self.level:model_of(entity) then

@@ -1,0 +1,374 @@
+-- What one client has been told of the world, and what to tell it next.
+--
+-- Each entity that the client has or should have takes a slot, which knows the tick that the client has acknowledged
+-- for it. While the entity has changed since then, its record is due in every packet.
+local protocol = require("carom.net.protocol")
+local replication = require("carom.replication")
+local rules = require("carom.net.rules")
+local track = require("carom.net.track")
+
+local floor, log, max, min, sqrt = math.floor, math.log, math.max, math.min, math.sqrt
+
+---@class carom.net.Slot
+---@field entry carom.Replica
+---@field acknowledged integer The tick as of which the client has the entity, or -1.
+---@field sent integer The last tick in which it was sent, or -1.
+---@field size integer Of that record.
+---@field listed boolean Whether it is in `due`.
+---@field removes? boolean The client is to lose the entity.
+---@field replaced? true Another slot has the id now, or none.
+---@field initial? boolean The client is loading until it has this.
+---@field bulk? { number: integer, tick: integer, sample: carom.Sample? } A record that travels as a reliable message.
+---@field track? carom.net.Track
+---@field rank? integer
+
+---@class carom.net.Interest
+---@field slots table<integer, carom.net.Slot> By id.
+---@field tracked carom.net.Slot[] Those with a track, and some that have been replaced.
+---@field loading integer How many of the first slots the client still lacks.
+---@field player? carom.Entity
+local Interest = {}
+Interest.__index = Interest
+
+-- A larger record than this, in bytes, is not sent again while it may still be under way.
+local SMALL = 64
+
+-- A larger one travels as a reliable message.
+local LARGE = 900
+
+-- An entity stays relevant until it is this much further than the radius, so that one at the rim does not flicker.
+local RIM = 1.1
+
+-- Entities that do not change are checked for relevance once in this many seconds.
+local SWEEP_TIME = 0.25
+
+-- In metres: an entity this far away has half the priority of one that is at hand.
+local HALF_PRIORITY = 16
+
+-- Slots are not sorted by urgency, only dealt into this many ranks. Two ranks are a factor of about 1.4 apart.
+local RANKS = 64
+
+-- This many records go into each packet whatever the budget: the player, its ground and one more.
+local ASSURED = 3
+
+local function settle(self, slot)
+  if slot.initial then
+    slot.initial, self.loading = false, self.loading - 1
+  end
+end
+
+local function enlist(self, slot)
+  if not slot.listed then
+    slot.listed, self.due[#self.due + 1] = true, slot
+  end
+end
+
+local function replace(self, entry, removes)
+  local former = self.slots[entry.id]
+  local slot = { entry = entry, acknowledged = -1, sent = -1, size = 0, listed = false, removes = removes }
+  if former then
+    -- A reliable record must arrive before anything that follows it.
+    slot.after = former.bulk and former.bulk.number or former.after
+    slot.held = former.held or former.sent >= 0
+    former.replaced = true
+    settle(self, former)
+  end
+  if removes and not (slot.held or entry.id <= self.source.level) then
+    self.slots[entry.id] = nil
+  else
+    self.slots[entry.id] = slot
+    enlist(self, slot)
+  end
+  return slot
+end
+
+local function distance_squared(self, entry)
+  local position = entry.sample.position
+  local x, y, z = position.x - self.x, position.y - self.y, position.z - self.z
+  return x * x + y * y + z * z
+end
+
+local function is_relevant(self, entry, held)
+  local entity, player, options = entry.entity, self.player, self.options
+  if not self.filters or not entity or entry.placed or entry.id == 1 or not player then
+    return true
+  elseif entity == player or entry.owner == player or entry.sample.parent == player then
+    return true
+  end
+  local radius = (options.radius or math.huge) * (held and RIM or 1)
+  if distance_squared(self, entry) > radius * radius then
+    -- The middle of a door or a trigger may be far from its position.
+    return entry.predicted or rules.of(entity).always
+  end
+  return not options.relevant or rules.of(entity).always or options.relevant(entity, player)
+end
+
+local function consider(self, entry)
+  local slot = self.slots[entry.id]
+  local held = slot and not slot.removes
+  if entry.gone or not is_relevant(self, entry, held) then
+    if held and slot.entry == entry or not slot and entry.id <= self.source.level then
+      replace(self, entry, true)
+    end
+  elseif held and slot.entry == entry then
+    if entry.changed_for_owner > slot.acknowledged then
+      enlist(self, slot)
+    end
+  elseif entry.changed > 0 or entry.entity == self.player then
+    replace(self, entry, false)
+  end
+end
+
+local function locate(self)
+  if self.player then
+    self.x, self.y, self.z = self.player.position:unpack()
+  end
+end
+
+---Call it after each scan.
+---@param changed carom.Replica[]
+function Interest:update(changed)
+  local entries = self.source.entries
+  locate(self)
+  if not self.loading then
+    for _, list in ipairs({ entries, self.source.lost }) do
+      for _, entry in ipairs(list) do
+        consider(self, entry)
+      end
+    end
+    for _, slot in ipairs(self.due) do
+      slot.initial = true
+    end
+    self.loading = #self.due
+    return
+  end
+  for index = 1, #changed do
+    consider(self, changed[index])
+  end
+  local share = self.sweeps_all and 1
+    or self.filters and self.options.interval * self.world.dt / SWEEP_TIME
+    or 0
+  for _ = 1, min(math.ceil(#entries * share), #entries) do
+    self.swept = self.swept % #entries + 1
+    consider(self, entries[self.swept])
+  end
+  self.sweeps_all = false
+end
+
+---What the former and the new player are or own is sent whole again, since other fields are now the client's to see.
+---@param player carom.Entity?
+function Interest:control(player)
+  local former = self.player
+  self.player, self.sweeps_all = player, true
+  for _, entry in ipairs(self.source.entries) do
+    local slot, holder = self.slots[entry.id], entry.owner
+    local affected = former and (entry.entity == former or holder == former)
+      or player and (entry.entity == player or holder == player)
+    if affected and slot and not slot.removes then
+      replace(self, entry, false)
+    end
+  end
+end
+
+local function confirm(self, slot, tick, sample)
+  local entry = slot.entry
+  slot.acknowledged = max(slot.acknowledged, tick)
+  settle(self, slot)
+  if slot.replaced then
+    return
+  elseif slot.removes then
+    self.slots[entry.id], slot.replaced = nil, true
+  elseif sample and (slot.track or sample.contents ~= 0 or sample.joined) then
+    if not slot.track then
+      slot.track, self.tracked[#self.tracked + 1] = track.new(), slot
+    end
+    track.add(slot.track, tick, sample, tick - self.memory)
+  end
+end
+
+---The client has the packet of this tick.
+---@param tick integer
+---@return boolean is_news
+function Interest:acknowledge(tick)
+  local sent = self.packets[tick]
+  self.packets[tick] = nil
+  for at = 1, sent and #sent or 0, 2 do
+    confirm(self, sent[at], tick, sent[at + 1])
+  end
+  return sent ~= nil
+end
+
+local function changed_at(self, entry)
+  local player = self.player
+  return player and (entry.entity == player or entry.owner == player) and entry.changed_for_owner
+    or entry.changed
+end
+
+local function record_of(self, slot)
+  return slot.removes and self.source:removal(slot.entry.id)
+    or slot.entry:record(slot.acknowledged, self.player)
+end
+
+local function sample_of(self, slot)
+  local entry = slot.entry
+  return not (entry.predicted or entry.is_blocks) and entry.entity ~= self.player and entry.sample or false
+end
+
+local function is_waiting(self, slot, tick, patience)
+  local bulk, arrived = slot.bulk, self.channel.acknowledged
+  if bulk and bulk.number <= arrived then
+    slot.bulk = nil
+    confirm(self, slot, bulk.tick, bulk.sample)
+  end
+  if bulk or slot.after and slot.after > arrived then
+    return true
+  end
+  return slot.size > SMALL
+    and slot.sent >= changed_at(self, slot.entry)
+    and tick - slot.sent < patience
+    and not (slot.entry.predicted and slot.acknowledged >= 0 or slot.entry.entity == self.player)
+end
+
+-- Takes the slots that are up to date off the list, and gives those that may be sent now.
+local function gather(self, tick, patience)
+  local due, ready, kept, count = self.due, {}, 0, 0
+  for index = 1, #due do
+    local slot = due[index]
+    due[index] = nil
+    slot.listed = not slot.replaced and (slot.removes or slot.acknowledged < changed_at(self, slot.entry))
+    if slot.listed then
+      kept = kept + 1
+      due[kept] = slot
+      if not is_waiting(self, slot, tick, patience) then
+        count = count + 1
+        ready[count] = slot
+      end
+    end
+  end
+  return ready
+end
+
+-- What has waited longest, and is nearest, comes first. The player and what it stands on come before all else.
+local function rank_of(self, slot, tick)
+  local entry, player = slot.entry, self.player
+  if player and (entry.entity == player or entry.entity == self.ground) then
+    return entry.entity == player and RANKS or RANKS - 1
+  end
+  slot.since = slot.since or tick - self.options.interval
+  local urgency = (tick - max(slot.sent, slot.since)) * rules.of(entry.entity).priority
+  if entry.predicted or slot.removes then
+    urgency = urgency * 4
+  end
+  if player and entry.sample then
+    urgency = urgency / (1 + sqrt(distance_squared(self, entry)) / (HALF_PRIORITY * self.world.meter))
+  end
+  return max(1, min(floor(3 * log(urgency)) + 24, RANKS - 2))
+end
+
+-- A counting sort.
+local function by_urgency(self, ready, tick)
+  local places, sorted, place = {}, {}, 0
+  self.ground = self.player and self.player.ground
+  for rank = 1, RANKS do
+    places[rank] = 0
+  end
+  for index = 1, #ready do
+    local rank = rank_of(self, ready[index], tick)
+    ready[index].rank, places[rank], sorted[index] = rank, places[rank] + 1, false
+  end
+  for rank = RANKS, 1, -1 do
+    places[rank], place = place, place + places[rank]
+  end
+  for index = 1, #ready do
+    local rank = ready[index].rank
+    places[rank] = places[rank] + 1
+    sorted[places[rank]] = ready[index]
+  end
+  return sorted
+end
+
+local function all_fit(self, ready, room)
+  for index = 1, #ready do
+    room = room - #record_of(self, ready[index])
+    if room < 0 then
+      return false
+    end
+  end
+  return true
+end
+
+local function send_in_bulk(self, slot, record, tick)
+  local number = self.channel:send(protocol.RECORD .. replication.seal({ tick, record }))
+  slot.bulk = { number = number, tick = tick, sample = sample_of(self, slot) }
+end
+
+local function forget_old(self, tick)
+  while self.oldest < tick - self.memory do
+    self.packets[self.oldest], self.oldest = nil, self.oldest + 1
+  end
+  if #self.tracked > self.tracked_limit then
+    local kept = {}
+    for _, slot in ipairs(self.tracked) do
+      kept[#kept + 1] = not slot.replaced and slot or nil
+    end
+    self.tracked, self.tracked_limit = kept, 2 * #kept + 64
+  end
+end
+
+---The records of one packet. The most urgent may go over the allowance, so that a large one does not starve.
+---@param tick integer
+---@param allowance number In bytes.
+---@param room number In bytes: what the packet can hold at the most.
+---@param patience number The ticks after which a packet counts as lost.
+---@return string
+function Interest:write(tick, allowance, room, patience)
+  local ready, parts, sent, used = gather(self, tick, patience), {}, {}, 0
+  allowance = min(allowance, room)
+  if not all_fit(self, ready, allowance) then
+    ready = by_urgency(self, ready, tick)
+  end
+  for index = 1, #ready do
+    local slot = ready[index]
+    local record = record_of(self, slot)
+    if #record > LARGE then
+      send_in_bulk(self, slot, record, tick)
+    elseif used + #record <= (index <= ASSURED and room or allowance) then
+      parts[#parts + 1], used = record, used + #record
+      sent[2 * #parts - 1], sent[2 * #parts] = slot, sample_of(self, slot)
+    else
+      break
+    end
+    slot.sent, slot.size, slot.since = tick, #record, nil
+  end
+  self.packets[tick] = sent
+  forget_old(self, tick)
+  return table.concat(parts)
+end
+
+---@param server carom.net.Server
+---@param channel carom.net.Channel
+---@param player carom.Entity?
+---@return carom.net.Interest
+return function(server, channel, player)
+  local world, options = server.world, server._options
+  return setmetatable({
+    world = world,
+    source = server._source,
+    options = options,
+    filters = options.radius ~= nil or options.relevant ~= nil,
+    channel = channel,
+    player = player,
+    slots = {},
+    due = {},
+    tracked = {},
+    tracked_limit = 64,
+    -- By tick: the slots that each packet held, each with its sample.
+    packets = {},
+    oldest = world.tick,
+    memory = math.ceil(protocol.FURTHEST * world.tick_rate),
+    swept = 0,
+    x = 0.0,
+    y = 0.0,
+    z = 0.0,
+  }, Interest)
+end
