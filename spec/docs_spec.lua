@@ -3,10 +3,11 @@ local child_lua = require("spec.support.process.child_lua")
 local public = require("spec.support.interface.public")
 local scratch = require("spec.support.files.scratch")
 
-local pages = {}
-for path in scratch.run("ls README.md docs/*.md 2>/dev/null"):gmatch("[^\n]+") do
-  pages[#pages + 1] = path
+local pages = { "README.md" }
+for _, path in ipairs(require("pl.dir").getallfiles("docs", "*.md")) do
+  pages[#pages + 1] = path:gsub("\\", "/")
 end
+table.sort(pages)
 
 local function prose_of(path)
   return (scratch.read(path):gsub("```.-```", ""))

@@ -1,5 +1,6 @@
 -- Every file that carom writes passes through here, so that each failure is reported and no former file is harmed.
 local core = require("carom.core")
+local stream = require("carom.stream")
 
 local writing = {}
 
@@ -45,7 +46,7 @@ function writing.begin(path, bytes)
     end
     bytes = ""
   end
-  local handle, message = io.open(path, "ab")
+  local handle, message = stream.open(path, "ab")
   if not handle then
     return nil, message
   end

@@ -79,6 +79,7 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
     each(shape_functions) \
     each(solid_functions) \
     each(state_functions) \
+    each(stream_functions) \
     each(table_copy_functions) \
     each(value_functions) \
     each(voxel_functions) \

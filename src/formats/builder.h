@@ -52,7 +52,7 @@ void builder_describe(MapBuilder *builder, const char *format, char up, double m
 /* Records the value of `map.game`, which must also never be freed. */
 void builder_game(MapBuilder *builder, const char *game);
 
-bool builder_warn(MapBuilder *builder, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool builder_warn(MapBuilder *builder, const char *format, ...) PRINTF_LIKE;
 
 /* Fails with "too many `what`" if the count is past the limit. `what` is a plural, such as "brushes". */
 bool builder_within(MapBuilder *builder, size_t count, size_t limit, const char *what);

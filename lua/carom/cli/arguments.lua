@@ -1,5 +1,6 @@
 -- Converters for argparse: each gives a value, or nil and what is wrong.
 local carom = require("carom")
+local core = require("carom.core")
 
 local arguments = {}
 
@@ -51,6 +52,20 @@ function arguments.mask(word)
     mask = carom.mask(mask, name)
   end
   return mask
+end
+
+---The words after the script's name, as UTF-8. On Windows, `arg` has lost what the system's code page lacks.
+---@param arg table
+---@return string[]
+function arguments.words(arg)
+  local line, before, words = core.command_line(), 1, {}
+  while arg[-before] do
+    before = before + 1
+  end
+  for i = before + 1, #line do
+    words[#words + 1] = line[i]
+  end
+  return #line > 0 and words or arg
 end
 
 return arguments

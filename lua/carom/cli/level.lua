@@ -6,12 +6,12 @@ local declaration = require("carom.editor.declaration")
 local failure = require("carom.cli.failure")
 local files = require("carom.formats.files")
 local roles = require("carom.quake.roles")
+local script = require("carom.cli.script")
 
 local level = {}
 
 local function exists(path)
-  local file = io.open(path, "rb")
-  return file ~= nil and file:close()
+  return core.path_inspect(path) ~= nil
 end
 
 ---A name without a folder that matches no file may be a sample's. The samples are in carom/maps/ once carom is
@@ -79,8 +79,8 @@ function level.classes(args)
     return (require("carom.quake"))
   end
   local path = locate(args.script)
-  local chunk, message = loadfile(path, "t")
-  package.path = ("%s;%s?.lua"):format(package.path, path:match("^.*[/\\]") or "")
+  local chunk, message = script.load(path)
+  script.search(path:match("^.*[/\\]") or "")
   local classes = (chunk or failure.stop("%s", message))()
   if type(classes) ~= "table" then
     failure.stop("%s: a script must return a table of classes, not %s", path, type(classes))

@@ -1,6 +1,7 @@
 -- Finds the bytes of a map, loose or in an archive, and those of the files that it refers to.
 -- Messages give the cause alone; the caller knows which file it asked for.
 local core = require("carom.core")
+local open_file = require("carom.stream").open
 
 local files = {}
 
@@ -75,7 +76,7 @@ local function read_loose(path, size)
   if size > SIZE_LIMIT then
     return nil, TOO_LARGE
   end
-  local stream, refusal = io.open(path, "rb")
+  local stream, refusal = open_file(path, "rb")
   if not stream then
     return nil, tostring(refusal):sub(#path + #": " + 1)
   end

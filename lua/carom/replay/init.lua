@@ -6,6 +6,7 @@ local flat_state = require("carom.replay.flat_state")
 local format = require("carom.snapshot.format")
 local inputs = require("carom.replay.inputs")
 local version = require("carom.version")
+local stream = require("carom.stream")
 local writing = require("carom.writing")
 
 ---@alias carom.Apply fun(world: carom.World, inputs: any)
@@ -72,7 +73,7 @@ end
 local function write(self, bytes)
   if not self._file then
     return nil, self._failure
-  elseif io.type(self._file) ~= "file" then
+  elseif not stream.is_open(self._file) then
     check.fail("the recorder has been collected")
   end
   local written, cause = writing.append(self._file, bytes)
@@ -169,7 +170,7 @@ local function read_header(next_record)
 end
 
 local function with_file(path, action, ...)
-  local handle, message = io.open(path, "rb")
+  local handle, message = stream.open(path, "rb")
   if not handle then
     return nil, message
   end

@@ -3,6 +3,7 @@
 -- A signature lists `name:kind`, or just `name` where the kind is called the same; `?` marks what may be nil. A
 -- method's `self` is implied. Each argument is tried with every sample that its kind does not accept.
 local carom = require("carom")
+local scratch = require("spec.support.files.scratch")
 local nav = require("carom.nav")
 
 local misuse = {}
@@ -324,7 +325,7 @@ function misuse.samples()
     pool = carom.threads(2), rays = rays, boxes = boxes, grid = carom.voxelize(world, 64),
     blocks = blocks, mark = blocks:mark(), block_options = { kinds = { {} } },
     checkpoint = world:checkpoint(), heights = { 0, 0, 0, 0 }, two = 2, parts = { box },
-    path = "/dev/null", recorder = assert(carom.replay.record(elsewhere, "/dev/null")),
+    path = scratch.NULL, recorder = assert(carom.replay.record(elsewhere, scratch.NULL)),
     graph = nav.build(world, { spacing = 64, jump_speed = 0 }),
   }
 end

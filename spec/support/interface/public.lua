@@ -1,5 +1,6 @@
 -- Every public function, found by walking the tables that hold them, so that a new one cannot be overlooked.
 local carom = require("carom")
+local scratch = require("spec.support.files.scratch")
 
 local function methods_of(object)
   return getmetatable(object).__index
@@ -35,7 +36,7 @@ local METHODS = {
   rays = methods_of(carom.trace_batch(0)),
   boxes = methods_of(carom.box_batch(0)),
   grid = methods_of(carom.voxelize(carom.world(), 1)),
-  recorder = methods_of(assert(carom.replay.record(carom.world(), "/dev/null"))),
+  recorder = methods_of(assert(carom.replay.record(carom.world(), scratch.NULL))),
   graph = require("carom.nav.graph").methods,
 }
 

@@ -1,6 +1,7 @@
 -- Runs Lua in a process whose locale has a decimal comma. Few machines have one installed, so a minimal one is
 -- written in glibc's format; only a new process can be told where it is.
 local child_lua = require("spec.support.process.child_lua")
+local scratch = require("spec.support.files.scratch")
 
 local function word(value)
   local bytes = {}
@@ -21,14 +22,8 @@ local function numeric_category()
   return table.concat(header) .. table.concat(items)
 end
 
-local function write(path, bytes)
-  local file = assert(io.open(path, "wb"))
-  assert(file:write(bytes))
-  file:close()
-end
-
 local PROLOGUE = [[
-for _, name in ipairs({ "comma", "de_DE.UTF-8", "fr_FR.UTF-8" }) do
+for _, name in ipairs({ "comma", "de_DE.UTF-8", "fr_FR.UTF-8", "German" }) do
   if os.setlocale(name, "numeric") then break end
 end
 assert(os.setlocale(nil, "numeric") ~= "C", "no locale with a decimal comma")
@@ -36,13 +31,8 @@ assert(os.setlocale(nil, "numeric") ~= "C", "no locale with a decimal comma")
 
 -- Gives all that the program prints, its errors included.
 return function(program)
-  local folder = os.tmpname()
-  os.remove(folder)
-  os.execute(("mkdir -p '%s/comma'"):format(folder))
-  write(folder .. "/comma/LC_NUMERIC", numeric_category())
-  local output = child_lua(PROLOGUE .. program, ("LOCPATH='%s'"):format(folder))
-  for _, path in ipairs({ "/comma/LC_NUMERIC", "/comma", "" }) do
-    os.remove(folder .. path)
-  end
-  return output
+  return scratch.within(function(folder)
+    scratch.write(folder .. "/comma/LC_NUMERIC", numeric_category())
+    return child_lua(PROLOGUE .. program, "LOCPATH=" .. folder)
+  end)
 end

@@ -4,24 +4,30 @@ local scratch = require("spec.support.files.scratch")
 
 local command = {}
 
+-- On Windows, the standard streams end their lines with a carriage return too.
+local function take(path)
+  local text = scratch.read(path)
+  os.remove(path)
+  return scratch.WINDOWS and text:gsub("\r\n", "\n") or text
+end
+
+local function exit_code(status, _, code)
+  return code or (scratch.WINDOWS and status or status / 256)
+end
+
 -- Gives the standard output, the standard error and the exit code. `words.after` is added as shell text.
 function command.run(words)
+  local printed, errors = os.tmpname(), os.tmpname()
   local line = {
-    "LUA_PATH=" .. scratch.quote(package.path),
-    "LUA_CPATH=" .. scratch.quote(package.cpath),
-    interpreter,
+    scratch.setting("LUA_PATH", package.path) .. scratch.setting("LUA_CPATH", package.cpath) .. interpreter,
     "lua/bin/carom",
   }
   for _, word in ipairs(words) do
     line[#line + 1] = scratch.quote(tostring(word))
   end
-  local errors = os.tmpname()
-  local printed =
-    scratch.run(("%s %s 2>%s; echo :$?"):format(table.concat(line, " "), words.after or "", errors))
-  local complaints = scratch.read(errors)
-  os.remove(errors)
-  local output, code = printed:match("^(.*):(%d+)\n$")
-  return output, complaints, tonumber(code)
+  line[#line + 1] = (">%s 2>%s %s"):format(scratch.quote(printed), scratch.quote(errors), words.after or "")
+  local code = exit_code(os.execute(table.concat(line, " ")))
+  return take(printed), take(errors), code
 end
 
 -- Gives the decoded report of a run with --json, and the exit code.

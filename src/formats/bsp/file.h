@@ -65,7 +65,7 @@ Bsp bsp_start(MapBuilder *builder, Span file, BspVariant variant);
 /* These give false if the load has failed, now or before. bsp_check takes the result of a call to the map
  * builder, and bsp_need that of an allocation. For bsp_spend, a step is about one test of a point against a
  * plane. */
-bool bsp_fail(Bsp *bsp, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool bsp_fail(Bsp *bsp, const char *format, ...) PRINTF_LIKE;
 bool bsp_check(Bsp *bsp, bool succeeded);
 bool bsp_need(Bsp *bsp, bool allocated);
 bool bsp_within(Bsp *bsp, size_t count, size_t limit, const char *what);

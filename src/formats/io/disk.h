@@ -1,23 +1,14 @@
-/* What reading maps needs of the file system and Lua's io library lacks: archives, and where a path leads. */
+/* Reading parts of a file, which may be larger than 2 GiB. */
 #ifndef CAROM_IO_DISK_H
 #define CAROM_IO_DISK_H
 
 #include "base/error.h"
 #include "formats/io/text.h"
 
-enum { DISK_PATH_ROOM = 4096 };
+#include <stdio.h>
 
-typedef struct {
-    const char *kind; /* "file", "folder" or "special" */
-    uint64_t size;
-    bool is_resolved; /* false where the path leads to something without a name, such as a pipe */
-    char resolved[DISK_PATH_ROOM]; /* the absolute path, without links */
-} DiskEntry;
-
-bool disk_inspect(const char *path, DiskEntry *entry, carom_error *error);
-
-/* Makes one folder, whose parent must exist. */
-bool disk_make_folder(const char *path, carom_error *error);
+/* As fseek, but gives the new position, or -1. */
+int64_t disk_seek(FILE *stream, int64_t offset, int from);
 
 /* Reads the member `name` of the archive at `path`, as archive_extract does. */
 bool disk_extract(const char *path, Span name, OwnedBytes *member, carom_error *error);

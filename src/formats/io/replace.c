@@ -5,33 +5,15 @@
 
 #include "formats/io/replace.h"
 
-#include "formats/io/disk.h"
+#include "formats/io/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#ifdef _WIN32
-#include <windows.h>
-
-#define fsync _commit
-#define lstat stat
-
-/* There, `rename` refuses to replace a file. */
-static int move_over(const char *from, const char *to)
-{
-    errno = EACCES;
-    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : -1;
-}
-#else
-#define O_BINARY 0
-#define move_over rename
-#endif
-
-enum { PATH_ROOM = DISK_PATH_ROOM + 32, MOST_NAMES = 1000, LARGEST_WRITE = 1 << 30, ANYONE_MAY_WRITE = 0666 };
+enum { PATH_ROOM = SYSTEM_PATH_ROOM + 32, MOST_NAMES = 1000, LARGEST_WRITE = 1 << 30 };
 
 static bool write_all(int file, const char *bytes, size_t size)
 {
@@ -57,7 +39,7 @@ static bool fill(int file, const char *bytes, size_t size, bool to_disk, carom_e
 {
     if (!check(file >= 0, error))
         return false;
-    bool written = check(write_all(file, bytes, size) && (!to_disk || fsync(file) == 0), error);
+    bool written = check(write_all(file, bytes, size) && (!to_disk || system_sync(file)), error);
     bool closed = close(file) == 0;
     return written && check(closed, error);
 }
@@ -73,14 +55,14 @@ static int create_beside(const char *path, char name[PATH_ROOM])
             errno = ENAMETOOLONG;
             break;
         }
-        int file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_BINARY, ANYONE_MAY_WRITE);
+        int file = system_open(name, O_WRONLY | O_CREAT | O_EXCL);
         if (file >= 0 || errno != EEXIST)
             return file;
     }
     return -1;
 }
 
-static bool write_beside(const char *path, const struct stat *former, const char *bytes, size_t size,
+static bool write_beside(const char *path, const SystemEntry *former, const char *bytes, size_t size,
                          carom_error *error)
 {
     char name[PATH_ROOM];
@@ -89,23 +71,30 @@ static bool write_beside(const char *path, const struct stat *former, const char
         return false;
     /* Some file systems have no permissions, so a refusal is no reason to stop. */
     if (former)
-        (void)chmod(name, former->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
-    if (fill(file, bytes, size, true, error) && check(move_over(name, path) == 0, error))
+        (void)system_set_permissions(name, former->permissions);
+    if (fill(file, bytes, size, true, error) && check(system_move(name, path), error))
         return true;
-    (void)remove(name);
+    (void)system_remove(name);
     return false;
 }
 
 bool replace_file(const char *path, const char *bytes, size_t size, carom_error *error)
 {
-    struct stat former;
-    DiskEntry entry;
-    if (lstat(path, &former) != 0)
+    SystemEntry former;
+    if (!system_name_is_taken(path))
         return check(errno == ENOENT, error) && write_beside(path, NULL, bytes, size, error);
-    if (stat(path, &former) == 0 && S_ISREG(former.st_mode) && disk_inspect(path, &entry, error) &&
-        entry.is_resolved)
-        return check(access(path, W_OK) == 0, error) &&
-               write_beside(entry.resolved, &former, bytes, size, error);
-    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_BINARY, ANYONE_MAY_WRITE);
-    return fill(file, bytes, size, false, error);
+    if (system_inspect(path, &former) && former.kind == ENTRY_FILE && former.is_resolved)
+        return check(system_may_write(path), error) &&
+               write_beside(former.resolved, &former, bytes, size, error);
+    return fill(system_open(path, O_WRONLY | O_CREAT | O_TRUNC), bytes, size, false, error);
+}
+
+bool create_file(const char *path, const char *bytes, size_t size, carom_error *error)
+{
+    int file = system_open(path, O_WRONLY | O_CREAT | O_EXCL);
+    if (fill(file, bytes, size, false, error))
+        return true;
+    if (file >= 0)
+        (void)system_remove(path);
+    return false;
 }

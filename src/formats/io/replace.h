@@ -9,4 +9,7 @@
  * written to. */
 bool replace_file(const char *path, const char *bytes, size_t size, carom_error *error);
 
+/* Writes a file under a name that nothing has yet. A failure leaves none. */
+bool create_file(const char *path, const char *bytes, size_t size, carom_error *error);
+
 #endif
