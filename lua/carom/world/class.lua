@@ -42,6 +42,10 @@ local check = require("carom.check")
 local World = { __name = "carom.world" }
 World.__index = World
 
+function World:__tostring()
+  return ("carom.world(tick %d, %d entities)"):format(self.tick, #self:entities())
+end
+
 ---@param value any
 function World._check(value)
   if getmetatable(value) ~= World then
