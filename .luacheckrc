@@ -1,7 +1,12 @@
 -- Only what Lua 5.4 and LuaJIT have in common, and the names by which code tells them apart.
 std = "min"
-read_globals =
-  { "jit", "unpack", table = { fields = { "unpack" } }, math = { fields = { "type", "tointeger" } } }
+read_globals = {
+  "jit",
+  "unpack",
+  package = { fields = { "searchpath" } },
+  table = { fields = { "unpack" } },
+  math = { fields = { "type", "tointeger" } },
+}
 max_line_length = 120
 -- An annotation cannot be broken across lines.
 max_comment_line_length = false
@@ -12,3 +17,4 @@ self = false
 
 files["spec"] = { std = "max+busted" }
 files["lua/examples"] = { globals = { "love" } }
+files["lua/carom/cli/project"] = { globals = { "love" } }

@@ -60,12 +60,10 @@ local function write_folder(args, definitions, report)
   end
 end
 
-function command.run(args)
-  local to_folder = args.output and not args.output:lower():find("%.fgd$")
-  if args.json and not args.output or args.name and not to_folder then
-    failure.usage(args.name and "--name needs -o with a folder" or "--json needs -o")
-  end
-  output.reserve()
+---@param args table
+---@return string definitions
+---@return table report
+function command.definitions(args)
   local report = { classes = 0, undeclared = {} }
   local written, definitions =
     pcall(fgd.write, placeable(level.declarations(args, level.classes(args)), report))
@@ -76,6 +74,16 @@ function command.run(args)
       "left out the classes that declare no editor table: " .. table.concat(report.undeclared, ", ")
     )
   end
+  return definitions, report
+end
+
+function command.run(args)
+  local to_folder = args.output and not args.output:lower():find("%.fgd$")
+  if args.json and not args.output or args.name and not to_folder then
+    failure.usage(args.name and "--name needs -o with a folder" or "--json needs -o")
+  end
+  output.reserve()
+  local definitions, report = command.definitions(args)
   if not args.output then
     output.write(definitions)
     return nil

@@ -20,6 +20,8 @@ local COMMANDS = {
   "check",
   "fgd",
   "replay",
+  "new",
+  "bundle",
 }
 
 local cli = {}
