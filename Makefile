@@ -30,8 +30,8 @@ COMPILE = $(CC) $(WARNINGS) $(POSIX) -Isrc $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< 
 AGAIN = $(MAKE) --no-print-directory
 PROGRESS = $(if $(V),,@echo '  $1 $2';)
 
-.PHONY: all always modules no-lua clean demo test test-lua5.4 test-luajit test-joff conformance bench base fuzz \
-  compat compat-lua5.4 compat-luajit sanitize sanitize-lua5.4 sanitize-luajit lint format \
+.PHONY: all always modules no-lua clean demo test test-lua5.4 test-luajit test-joff test-windows conformance bench base \
+  fuzz compat compat-lua5.4 compat-luajit sanitize sanitize-lua5.4 sanitize-luajit lint format \
   install install-modules uninstall dist rock
 .DELETE_ON_ERROR:
 
@@ -92,6 +92,12 @@ test-lua5.4 test-luajit: test-%: $(BUILD)/%/$(MODULE) $(BUILD)/carom
 test-joff: $(BUILD)/luajit/$(MODULE) $(BUILD)/carom
 	@echo 'Specs on luajit -joff'
 	@$(call with_carom,luajit) luajit -joff $(BUSTED)
+
+# Under Wine. `make test-windows SPECS=spec/x_spec.lua` runs only that.
+test-windows:
+	@.make/need windows
+	+@$(AGAIN) all
+	@BUILD='$(BUILD)' spec/windows/run $(if $(SPECS),specs $(SPECS))
 
 # The specs of the last release, run against the working tree. spec/compat/private.lua says which are left out.
 LAST_RELEASE = 8ec8343
@@ -161,6 +167,7 @@ BINDIR = $(PREFIX)/bin
 install-modules: $(if $(LUA),$(BUILD)/$(LUA)/$(MODULE),no-lua)
 	mkdir -p '$(DESTDIR)$(LUADIR)/carom/maps' '$(DESTDIR)$(LIBDIR)/carom'
 	cp -R lua/carom '$(DESTDIR)$(LUADIR)'
+	cp LICENSE '$(DESTDIR)$(LUADIR)/carom'
 	cp maps/* '$(DESTDIR)$(LUADIR)/carom/maps'
 	install -m 755 $< '$(DESTDIR)$(LIBDIR)/$(MODULE)'
 	chmod -R a+rX '$(DESTDIR)$(LUADIR)/carom' '$(DESTDIR)$(LIBDIR)/carom'
@@ -181,7 +188,6 @@ dist: $(BUILD)/luajit/$(MODULE)
 	rm -rf $(BUILD)/dist
 	+@$(AGAIN) install-modules LUAS=luajit DESTDIR= LUADIR=$(BUILD)/dist LIBDIR=$(BUILD)/dist
 	rm -r $(BUILD)/dist/carom/cli
-	cp LICENSE $(BUILD)/dist/carom
 	@echo 'Copy the folder $(BUILD)/dist/carom into your game, beside main.lua.'
 
 ROCKSPEC = $(wildcard rockspec/*.rockspec)
