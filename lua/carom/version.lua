@@ -1,2 +1,2 @@
 -- The release's number. It has its own module because replays record it.
-return "0.1.0"
+return "0.2.0"

@@ -1,9 +1,9 @@
 rockspec_format = "3.0"
 package = "carom"
-version = "0.1.0-1"
+version = "0.2.0-1"
 
 -- carom has no public repository yet. `luarocks make` builds the checkout, and `make rock` packs the archive.
-source = { url = "carom-0.1.0.tar.gz" }
+source = { url = "carom-0.2.0.tar.gz" }
 
 description = {
   summary = "3D collision and gameplay scheduling for Lua, on Quake, OBJ and glTF levels",
