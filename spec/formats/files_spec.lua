@@ -50,20 +50,32 @@ describe("a file that a map refers to", function()
     scratch.write(folder .. "/map/some data/é.bin", file.bytes)
     loads(scratch.write(folder .. "/map/a.gltf", file:encode("some%20data/%C3%A9.bin")))
     loads(scratch.write(folder .. "/map/a.gltf", file:encode("./x/../some data\\é.bin")))
+  end)
+
+  in_folder("is reached through links inside the folder", function(folder)
+    scratch.write(folder .. "/map/some data/é.bin", file.bytes)
     scratch.run(
       ("cd %s && ln -s map linked && ln -s 'some data/é.bin' map/near.bin"):format(scratch.quote(folder))
     )
     loads(scratch.write(folder .. "/linked/a.gltf", file:encode("near.bin")))
   end)
 
-  in_folder("is never read from outside it", function(folder)
-    local outside = scratch.write(folder .. "/map2/data.bin", file.bytes)
+  in_folder("is never read through a link to outside it", function(folder)
+    scratch.write(folder .. "/map2/data.bin", file.bytes)
     local path = scratch.write(folder .. "/map/a.gltf", "")
     scratch.run(
       ("cd %s/map && ln -s ../map2/data.bin link.bin && ln -s ../map2 door"):format(scratch.quote(folder))
     )
+    for _, uri in ipairs({ "link.bin", "door/data.bin" }) do
+      refuses(scratch.write(path, file:encode(uri)), "outside the map's folder")
+    end
+  end)
+
+  in_folder("is never read from outside it", function(folder)
+    local outside = scratch.write(folder .. "/map2/data.bin", file.bytes)
+    local path = folder .. "/map/a.gltf"
     local uris = { "../map2/data.bin", "%2e%2e%2fmap2/data.bin", "x\\..\\..\\map2\\data.bin", outside }
-    for _, uri in ipairs({ "C:/data.bin", "link.bin", "door/data.bin", uris[1], uris[2], uris[3], uris[4] }) do
+    for _, uri in ipairs({ "C:/data.bin", uris[1], uris[2], uris[3], uris[4] }) do
       refuses(scratch.write(path, file:encode(uri)), "outside the map's folder")
     end
     refuses(scratch.write(path, file:encode("file://" .. outside)), "it is a URL")

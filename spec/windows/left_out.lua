@@ -1,5 +1,7 @@
 -- The specs that cannot run on Windows, by a part of their full names.
 return {
+  { name = "a file that a map refers to is reached through links inside the folder", reason = "needs `ln`" },
+  { name = "a file that a map refers to is never read through a link to outside it", reason = "needs `ln`" },
   {
     name = "whose specs pass and whose server runs",
     reason = "needs a POSIX shell, and busted installed for Windows",

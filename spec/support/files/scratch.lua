@@ -21,7 +21,7 @@ end
 
 -- The output of a shell command, with its errors.
 function scratch.run(command)
-  local pipe = assert(io.popen("(" .. command .. ") 2>&1"))
+  local pipe = assert(io.popen((scratch.WINDOWS and '"%s 2>&1"' or "(%s) 2>&1"):format(command)))
   local output = pipe:read("*a")
   pipe:close()
   return output
