@@ -84,6 +84,31 @@ describe("the navigation commands", function()
     assert.equal(3, code)
   end)
 
+  it("note what has no proven path, but fail what is sealed off", function()
+    local function check_vault(roof_from)
+      local level = map_text.world(
+        box({ 0, 0, -16 }, { 512, 160, 0 }),
+        box({ 352, 0, 0 }, { 368, 160, 256 }),
+        box({ 496, 0, 0 }, { 512, 160, 256 }),
+        box({ 368, 0, 0 }, { 496, 16, 256 }),
+        box({ 368, 144, 0 }, { 496, 160, 256 }),
+        box({ roof_from, 16, 240 }, { 496, 144, 256 })
+      )
+      local launcher = entity("weapon_rocketlauncher", { origin = "96 64 32" })
+      with_map(level .. START .. launcher .. entity("item_armor1", { origin = "432 80 32" }))
+      local report, code = command.json({ "check", path })
+      return code, #report.problems + #report.notes, report.problems[1] or report.notes[1]
+    end
+    for roof_from, expected in pairs({
+      [368] = { 3, "unreachable" },
+      [372] = { 3, "unreachable" },
+      [401] = { 0, "unproven" },
+    }) do
+      local code, count, finding = check_vault(roof_from)
+      assert.same({ expected[1], 1, expected[2], 3 }, { code, count, finding.kind, finding.entity })
+    end
+  end)
+
   it("list what is allowed without failing", function()
     local text, _, code = command.run({ "check", with_map(YARD), "--allow", "no_spawn_point" })
     assert.matches("no spawn point +the map has no info_player_start", text)

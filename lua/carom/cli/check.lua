@@ -41,18 +41,24 @@ function check.run(args)
   return report, report.passed and 0 or FOUND
 end
 
-function check.describe(report)
-  local rows = {}
-  for i, problem in ipairs(report.problems) do
+local function add_rows(rows, problems)
+  for _, problem in ipairs(problems) do
     local at = problem.position and (" at %.6g %.6g %.6g"):format(problem.position:unpack()) or ""
     local subject = problem.entity and ("%s (entity %d)%s "):format(problem.classname, problem.entity, at)
       or ""
     local line = problem.line and ("line %d: "):format(problem.line) or ""
-    rows[i] = { (problem.kind:gsub("_", " ")), line .. subject .. problem.message }
+    rows[#rows + 1] = { (problem.kind:gsub("_", " ")), line .. subject .. problem.message }
   end
+end
+
+function check.describe(report)
+  local rows = {}
+  add_rows(rows, report.problems)
+  add_rows(rows, report.notes)
   for _, name in ipairs({ "items", "spawn_points", "targets" }) do
     rows[#rows + 1] = { (name:gsub("_", " ")), report[name] }
   end
+  rows[#rows + 1] = #report.notes > 0 and { "notes", #report.notes } or nil
   rows[#rows + 1] = { "problems", #report.problems }
   return rows
 end

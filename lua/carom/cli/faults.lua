@@ -5,6 +5,7 @@ local definitions = require("carom.cli.definitions")
 local quake = require("carom.quake.level")
 local nav = require("carom.nav")
 local navigation = require("carom.cli.navigation")
+local new_doubts = require("carom.cli.doubts")
 local new_reach = require("carom.cli.reach")
 local roles = require("carom.quake.roles")
 
@@ -33,11 +34,15 @@ local GAMES = {
 -- In metres: how far down a floor is looked for, and the deepest drop of a path, since no fall kills a player.
 local DEEPEST = 128
 
-local function add(report, kind, subject, message, key)
+local function add_to(list, kind, subject, message, key)
   local problem, lines = { kind = kind, message = message }, subject.lines
   problem.line = lines and (lines.keys[key] or lines.line)
   problem.entity, problem.classname, problem.position = subject.number, subject.classname, subject.position
-  report.problems[#report.problems + 1] = problem
+  list[#list + 1] = problem
+end
+
+local function add(report, kind, subject, message, key)
+  add_to(report.problems, kind, subject, message, key)
 end
 
 ---What the report says of each entity that `spawn_map` makes, in its order.
@@ -168,9 +173,17 @@ local function check_reach(report, world, items, options, script)
   if #items == 0 or #starts == 0 then
     return
   end
-  local can_reach = new_reach(world, navigation.survey(nav.build, world, options):reachable(starts))
+  local places = navigation.survey(nav.build, world, options):reachable(starts)
+  local can_reach, missed = new_reach(world, places), {}
   for _, item in ipairs(items) do
-    if not can_reach(item.entity) then
+    missed[#missed + 1] = not can_reach(item.entity) and item or nil
+  end
+  local doubt_of = #missed > 0 and new_doubts(world, places, options)
+  for _, item in ipairs(missed) do
+    local doubt = doubt_of(item.entity)
+    if doubt then
+      add_to(report.notes, "unproven", item.subject, "has no proven path, but may be reached by " .. doubt)
+    else
       add(report, "unreachable", item.subject, "cannot be reached from any spawn point")
     end
   end
@@ -190,7 +203,8 @@ end
 ---@param script? { classes: table, declared: table, lines: table } As cli/level.lua gives them.
 ---@return table report
 function faults.find(map, options, script)
-  local report, subjects = { items = 0, spawn_points = 0, targets = 0, problems = {} }, list_subjects(map)
+  local report, subjects =
+    { items = 0, spawn_points = 0, targets = 0, problems = {}, notes = {} }, list_subjects(map)
   options.max_drop = options.max_drop or DEEPEST * map.meter
   check_definitions(report, map, subjects, script)
   for _, game in ipairs(GAMES) do
@@ -198,6 +212,7 @@ function faults.find(map, options, script)
     check_reach(report, world, check_places(report, spawned, subjects, options, script), options, script)
   end
   table.sort(report.problems, in_order)
+  table.sort(report.notes, in_order)
   if report.spawn_points == 0 then
     local message = ("the map has no %s, so nothing can be reached"):format(roles.USUAL_SPAWN_POINT)
     add(report, "no_spawn_point", {}, message)

@@ -82,6 +82,9 @@ roles.is_destination = test("destination", named("teleport.*dest"))
 roles.is_item = test("item", has_item_name)
 roles.is_light = test("light", named("^light"))
 
+---Whether it is a weapon whose blast can throw its bearer.
+roles.is_launcher = named("^weapon_.*launcher$", "^weapon_bfg$", "^weapon_rpg$")
+
 roles.is_train = test("train", function(entity)
   return entity.corner ~= nil or has_bobbing_name(entity) and roles.bobs_sideways(entity)
 end)
