@@ -6,6 +6,7 @@ local BENCHMARKS = {
   { "peers", "luajit" },
   { "terrain", "luajit" },
   { "recast", "luajit" },
+  { "detour_crowd", "luajit" },
   { "loading", "luajit" },
   { "shapes", "luajit" },
   { "projectiles", "luajit", "lua5.4" },

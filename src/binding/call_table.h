@@ -55,6 +55,8 @@
 #define CAROM_BINDING_CALL_TABLE_H
 
 #include "carom.h"
+#include "mover/avoid.h"
+#include "mover/stroll.h"
 
 /* clang-format off */
 #define CALL_TABLE(CALL) \
@@ -67,6 +69,8 @@
     CALL(last_impact, carom_world_last_impact, NOTHING, CONST_WORLD, HIT) \
     CALL(body_walk, carom_body_walk, OUTCOME, WORLD, BODY, RECORD(carom_walk), NUMBERS(7), VEC, VEC) \
     CALL(body_ledge, carom_body_ledge, NUMBER, CONST_WORLD, BODY, RECORD(carom_walk), NUMBER, VEC) \
+    CALL(body_stroll, carom_body_stroll, NOTHING, CONST_WORLD, BODY, RECORD(carom_walk), NUMBERS(3), VEC) \
+    CALL(body_avoid, carom_body_avoid, NOTHING, CONST_WORLD, BODY, RECORD(carom_walk), NUMBERS(5), NUMBER, VEC) \
     CALL(body_keep_supports, carom_body_keep_supports, OUTCOME, WORLD, BODY, RECORD(carom_supports), VEC) \
     CALL(body_add_support, carom_body_add_support, NOTHING, WORLD, BODY, RECORD(carom_supports), BODY, VEC, VEC) \
     CALL(body_ride, carom_body_ride, NOTHING, WORLD, BODY, BODY_OR_NONE) \

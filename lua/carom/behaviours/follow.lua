@@ -1,6 +1,7 @@
 -- Path following: steers a walker from waypoint to waypoint by setting its `input`. docs/navigation.md lists the
 -- kinds of waypoint. All that it remembers is in the entity's `route`, a plain table, so snapshots hold it.
 local carom = require("carom")
+local crowd = require("carom.behaviours.crowd")
 local steering = require("carom.behaviours.steering")
 
 local check, setting = carom.check, carom.check.setting
@@ -19,6 +20,10 @@ local SETTLE, JUMP, STUCK = 0.25, 1, 4
 
 -- Braking is planned with this share of the walker's acceleration. The rest is a margin.
 local BRAKING = 0.6
+
+-- A walker that others have put off its path looks for the way back this many times a second. It goes back by at most
+-- so many waypoints, skips only those within this length, and is lost after this many seconds without progress.
+local REJOIN_RATE, BACKTRACK, SHORTCUT, LOST = 16, 4, 72, 0.4
 
 -- The kinds of waypoint that are reached through the air.
 local FLOWN = { jump = true, pad = true, teleport = true, coast = true }
@@ -45,7 +50,13 @@ end
 local function route_for(self, path)
   local route, first, last = self.route, waypoint(path, 1), waypoint(path, #path)
   local same = route and route.count == #path and route.first == first and route.last == last
-  if not same or route.index > #path and self.position:distance(last) > STRAYED * self.world.meter / 32 then
+  local strayed = same
+    and route.index > #path
+    and self.position:distance(route.rest or last) > STRAYED * self.world.meter / 32
+  if strayed and route.request then
+    route.rest = nil
+    head_for(route, #path)
+  elseif not same or strayed then
     route = { count = #path, first = first, last = last }
     head_for(route, 1)
     self.route = route
@@ -144,6 +155,9 @@ local function has_reached(v)
     return false
   elseif v.kind == "run" then
     return (is_past(v, v.target, waypoint(path, min(index + 1, #path))))
+  elseif self.ground and self.ground.input and v.dz < -LEVEL * unit and index < #path then
+    -- One who has come down on another's head walks on until it drops off.
+    return v.distance < 32 * unit and kind_of(path, index + 1) == "walk"
   elseif abs(v.dz) > LEVEL * unit and not is_riding(v) or not (self.ground or v.swimming) then
     return false
   elseif v.route.stalled > SETTLE and v.distance < 12 * unit then
@@ -298,6 +312,67 @@ local function note_progress(v)
   end
 end
 
+---Whether a waypoint is reached by walking alone, and from any side.
+local function is_plain(path, index)
+  return kind_of(path, index) == "walk" and not (path.entities and path.entities[index])
+end
+
+---A walker that has been jostled cuts across to the next waypoint if it can, and goes back to an earlier one if a
+---wall or a ledge has come between it and its own. Gives whether it has found a way.
+local function rejoin(v)
+  local path, index = v.path, v.route.index
+  if not is_plain(path, index) then
+    return not (FLOWN[v.kind] or v.kind == "run") or v.dz < LEVEL * v.unit
+  end
+  local may_skip = v.distance < SHORTCUT * v.unit and is_plain(path, index + 1)
+  for at = may_skip and index + 1 or index, max(index - BACKTRACK, 1), -1 do
+    if crowd.can_walk(v, waypoint(path, at)) then
+      if at ~= index then
+        head_for(v.route, at)
+      end
+      return true
+    elseif not is_plain(path, at) then
+      break
+    end
+  end
+  return false
+end
+
+local function is_due_to_rejoin(v)
+  local self = v.self
+  return crowd.is_jostled(v)
+    and (self.ground or v.swimming)
+    and (self.world.tick + self.id) % math.ceil(self.world.tick_rate / REJOIN_RATE) == 0
+end
+
+---Whether the walker is free to leave its line, which it is not in the air, on a ladder or in a run-up.
+local function can_avoid(v)
+  local self = v.self
+  return self.avoids ~= false
+    and (self.ground ~= nil or v.swimming)
+    and not self.on_ladder
+    and v.kind ~= "run"
+    and (v.kind ~= "jump" or v.route.airborne)
+end
+
+---Changes a move and a jump to suit the other walkers. One that gets no further for those who have gathered at its goal has
+---arrived.
+local function share_way(v, wish_x, wish_y, z, jump)
+  local route = v.route
+  local x, y, blocker =
+    crowd.steer(v, wish_x, wish_y, is_plain(v.path, route.index + 1) and math.huge or v.distance)
+  if blocker and route.stalled > SETTLE and crowd.has_gathered(v, blocker) then
+    route.rest = v.self.position
+    head_for(route, #v.path + 1)
+  end
+  if blocker and v.swimming and v.kind == "walk" then
+    -- Swimmers also pass over and under each other.
+    local _, _, above = v.split(blocker.position - v.self.position)
+    z = (above < -v.unit or above <= v.unit and v.self.id < blocker.id) and 0.7 or -0.7
+  end
+  return x, y, z, jump and not blocker
+end
+
 ---Sets `self.input` so that `walk` takes the entity along the path. Call it once a tick, before `walk`.
 ---@param self carom.Entity
 ---@param path carom.Path|carom.Vector[]
@@ -318,13 +393,25 @@ local function follow(self, path)
   local input, arrived = self.input or {}, route.index > #path
   self.input = input
   if arrived or v.speed == 0 then
-    input.move, input.jump = carom.vec3(), false
+    local x, y = 0.0, 0.0
+    if route.request and v.speed > 0 and can_avoid(v) then
+      x, y = crowd.steer(v, x, y, 0.0)
+    end
+    input.move, input.jump = v.join(x, y, 0.0), false
     return arrived
+  end
+  local lost = false
+  if is_due_to_rejoin(v) then
+    lost = not rejoin(v) and route.stalled > LOST
+    v = look(self, path, route)
   end
   note_progress(v)
   local x, y, z, jump = steer(v)
+  if can_avoid(v) then
+    x, y, z, jump = share_way(v, x, y, z, jump)
+  end
   input.move, input.jump = v.join(x, y, z), jump
-  return false, route.stalled > STUCK and "stuck" or nil
+  return false, (lost or route.stalled > STUCK) and "stuck" or nil
 end
 
 return follow

@@ -163,3 +163,35 @@ function Entity:ledge(displacement, height, options)
   local rise = backend.body_ledge(state.world._link, state._slot, settings, height, x, y, z)
   return rise > 0 and rise or nil
 end
+
+---Where a straight walk would end, if no character were in the way. It ends early at a wall, a ledge, lava or slime.
+---@param displacement carom.Vector Its level part counts, or all of it in the mode `"float"`.
+---@param options? carom.WalkOptions
+---@return carom.Vec3
+function Entity:try_walk(displacement, options)
+  local state = living(self)
+  local x, y, z = read(displacement, "displacement")
+  configure(state, options)
+  x, y, z = backend.body_stroll(state.world._link, state._slot, settings, x, y, z)
+  return (vec3.new(x, y, z))
+end
+
+---A velocity near the given one that steers round other characters, where the level has room for that.
+---@param velocity carom.Vector
+---@param seconds number How far to look ahead.
+---@param options? carom.WalkOptions
+---@return carom.Vec3 velocity
+---@return carom.Entity? other The first that the given velocity would hit.
+---@return number? time The seconds until then.
+function Entity:avoid(velocity, seconds, options)
+  local state = living(self)
+  local x, y, z = read(velocity, "velocity")
+  seconds = check.between(seconds, "seconds", 0, check.LIMIT)
+  configure(state, options)
+  local slot, time
+  x, y, z, slot, time = backend.body_avoid(state.world._link, state._slot, settings, seconds, x, y, z)
+  if slot < 0 then
+    return (vec3.new(x, y, z))
+  end
+  return vec3.new(x, y, z), state.world._slots[slot + 1], time
+end
