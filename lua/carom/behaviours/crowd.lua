@@ -135,7 +135,8 @@ function crowd.steer(v, x, y, reach)
     return x, y
   end
   route.rank, route.jostled = route.rank or world.tick, world.time + JOSTLED
-  if time < URGENT then
+  -- Swimmers are slow to turn, and mostly have room to pass over each other.
+  if time < URGENT and (not v.swimming or route.stalled > PATIENCE / 2) then
     ask(v, other, x / share, y / share)
   end
   if route.stalled > PATIENCE and not request then
