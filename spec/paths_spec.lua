@@ -88,7 +88,7 @@ if scratch.WINDOWS then
     end)
 
     in_folder("is refused unless it is UTF-8", function(folder)
-      assert.matches("byte sequence", (select(2, carom.load(folder .. "/caf\233.obj"))))
+      assert.matches("obj: I.*byte ", (select(2, carom.load(folder .. "/caf\233.obj"))))
     end)
   end)
 

@@ -41,6 +41,7 @@ describe("the editor's guide", function()
   end)
 
   in_folder("has a loop that draws the reader's own level, and walks through its gate", function(folder)
+    folder = folder:gsub("\\", "/")
     local loop = GUIDE:match("```lua\n.-```lua\n(.-)```"):gsub("maps/foundry%.(%a+)", {
       map = scratch.write(folder .. "/tower.map", TOWER),
       lua = scratch.write(folder .. "/game.lua", GAME),

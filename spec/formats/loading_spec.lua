@@ -1,6 +1,7 @@
 local carom = require("carom")
 local core = require("carom.core")
 local facts = require("spec.support.files.map_facts")
+local scratch = require("spec.support.files.scratch")
 local text = require("spec.support.files.map_text")
 
 local YARD, ARCH = "spec/fixtures/yard.map", "spec/fixtures/arch.map"
@@ -24,11 +25,8 @@ f 2 3 4
 
 local function load_saved(suffix, bytes)
   local stem = os.tmpname()
-  local file = assert(io.open(stem .. suffix, "wb"))
-  file:write(bytes)
-  file:close()
-  local map, message = carom.load(stem .. suffix)
-  os.remove(stem .. suffix)
+  local map, message = carom.load(scratch.write(stem .. suffix, bytes))
+  core.file_remove(stem .. suffix)
   os.remove(stem)
   return map, message, stem .. suffix
 end

@@ -1,5 +1,6 @@
 -- The specs that cannot run on Windows, by a part of their full names.
 return {
+  { name = "a name from a map stays text in each command", reason = "cmd.exe cannot pass on a line end" },
   { name = "a file that a map refers to is reached through links inside the folder", reason = "needs `ln`" },
   { name = "a file that a map refers to is never read through a link to outside it", reason = "needs `ln`" },
   {

@@ -133,7 +133,15 @@ int system_open(const char *path, int flags)
 FILE *system_open_stream(const char *path, const char *mode)
 {
     WidePath wide, wide_mode;
-    return widen(path, wide) && widen(mode, wide_mode) ? _wfopen(wide, wide_mode) : NULL;
+    if (!widen(path, wide) || !widen(mode, wide_mode))
+        return NULL;
+    /* Windows itself would only deny access. */
+    DWORD attributes = GetFileAttributesW(wide);
+    if (attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_DIRECTORY) {
+        errno = EISDIR;
+        return NULL;
+    }
+    return _wfopen(wide, wide_mode);
 }
 
 bool system_sync(int file)
