@@ -16,7 +16,9 @@ rawset(os, "tmpname", function()
 end)
 
 for _, case in ipairs(require("spec.windows.left_out")) do
-  table.insert(arg, "--filter-out=" .. case.name:gsub("%p", "%%%0"):gsub("%%,", "."))
+  if (case.lua or _VERSION) == _VERSION then
+    table.insert(arg, "--filter-out=" .. case.name:gsub("%p", "%%%0"):gsub("%%,", "."))
+  end
 end
 
 require("busted.runner")({ standalone = false })
