@@ -17,6 +17,27 @@ local function assert_fails(words, wanted_code, cause)
   assert.truthy(complaints:find(cause, 1, true), complaints)
 end
 
+-- A client of the new game's server, whose port it reads from the log. It walks to the far wall.
+local JOIN = [[
+dofile(".carom.lua")
+local socket, port = require("socket"), nil
+local world = require("game").start(assert(require("carom").load("level.map")))
+for _ = 1, 3000 do
+  socket.sleep(0.01)
+  port = io.open("log"):read("*a"):match("port (%d+)\n")
+  if port then break end
+end
+local client, exchange = require("connect")(world, "127.0.0.1", assert(port))
+local before, limit = socket.gettime(), socket.gettime() + 60
+repeat
+  socket.sleep(world.dt)
+  local now = socket.gettime()
+  exchange(now - before, function() return { move = { 1, 0, 0 } } end)
+  before = now
+until client.player and client.player.score == 6 or client.reason or now > limit
+print(client.reason or "scored " .. client.player.score)
+]]
+
 describe("carom new", function()
   it("writes a game whose specs pass and whose server runs, with no paths set", function()
     scratch.within(function(folder)
@@ -27,7 +48,12 @@ describe("carom new", function()
         "3 successes / 0 failures / 0 errors",
         scratch.run(there .. interpreter .. " " .. runner)
       )
-      assert.matches("^tick 24%d, score 6,", scratch.run(there .. interpreter .. " server.lua 4"))
+      scratch.write(folder .. AWKWARD .. "/join.lua", JOIN)
+      local session = ("(exec %s server.lua 127.0.0.1 0 >log 2>&1) & %s join.lua; kill $!"):format(
+        interpreter,
+        interpreter
+      )
+      assert.matches("^scored 6\n", scratch.run(there .. ": >log; " .. session .. "; cat log"))
     end)
   end)
 

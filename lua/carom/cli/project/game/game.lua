@@ -2,7 +2,7 @@
 local carom = require("carom")
 local classes = require("classes")
 
-local game = {}
+local game = { PORT = 27600 }
 
 ---@param map carom.Map
 ---@return carom.World

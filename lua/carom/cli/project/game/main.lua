@@ -1,4 +1,4 @@
--- The window, the keys and the mouse.
+-- The window, the keys and the mouse. `love .` plays alone, and `love . HOST [PORT]` joins a server.
 if love.filesystem.getInfo(".carom.lua") then -- A bundle has carom inside it instead.
   love.filesystem.load(".carom.lua")()
 end
@@ -12,13 +12,17 @@ local SENSITIVITY, PITCH_LIMIT = 0.003, 1.5
 
 local EYE = carom.vec3(0, 0, 22)
 
-local world, player
+local world, player, client, exchange
 local yaw, pitch, alpha = 0, 0, 1
 
-function love.load()
+function love.load(words)
   local map = assert(carom.parse(love.filesystem.read("level.map"), { draw = true }))
   world = game.start(map)
-  player = game.join(world)
+  if words[1] then
+    client, exchange = require("connect")(world, words[1], words[2])
+  else
+    player = game.join(world)
+  end
   view.load(map)
   love.mouse.setRelativeMode(true)
 end
@@ -44,18 +48,25 @@ local function heading()
   return carom.quat.from_axis_angle({ 0, 0, 1 }, yaw)
 end
 
+local function input()
+  return { move = heading() * carom.vec3(axis("w", "s"), axis("a", "d"), 0), jump = held("space") }
+end
+
 function love.update(dt)
-  player.input = { move = heading() * carom.vec3(axis("w", "s"), axis("a", "d"), 0), jump = held("space") }
-  alpha = world:update(dt)
+  if client then
+    alpha = exchange(dt, input)
+    player = client.status == "playing" and client.player
+  else
+    player.input = input()
+    alpha = world:update(dt)
+  end
 end
 
 function love.draw()
-  view.draw(
-    world,
-    player,
-    player:interpolated(alpha) + EYE,
-    heading() * carom.quat.from_axis_angle({ 0, 1, 0 }, pitch),
-    alpha
-  )
+  if not player then
+    return love.graphics.print(client.reason or client.status, 16, 16)
+  end
+  local position = client and client:pose(player, alpha) or player:interpolated(alpha)
+  view.draw(world, player, position + EYE, heading() * carom.quat.from_axis_angle({ 0, 1, 0 }, pitch), alpha)
   love.graphics.print(("Score: %d"):format(player.score), 16, 16)
 end
