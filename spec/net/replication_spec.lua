@@ -123,6 +123,7 @@ describe("replication", function()
     assert.same({ 1 }, { world:entity(shy.id).shown, world:entity(shy.id).kept })
     mine.peer:control(nil)
     other.peer:control(mine.player)
+    assert.is_true(net.peer(mine.player) == other.peer and not net.peer(other.player) and not net.peer(own))
     game:run(30)
     assert.is_true(
       other.client.player == seen and seen.ammo == 5 and own.ammo == nil and not mine.client.player

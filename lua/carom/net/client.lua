@@ -86,7 +86,7 @@ end
 local function apply(self, records, tick)
   local changed, message = self._mirror:apply(records, tick)
   for _, mirrored in ipairs(changed or {}) do
-    self._scene:note(mirrored, (self._clock.view_before or 0) - 1)
+    self._scene:note(mirrored)
   end
   if not changed then
     close(self, "the server sent what this client cannot read: " .. message, protocol.GOODBYES)
@@ -123,6 +123,7 @@ local function take_state(self, atoms)
   note_received(self, tick)
   self._clock:hear(tick, floor(atoms[LATENESS]), atoms[INTERVAL])
   self._scene.longest = track.LONGEST * atoms[INTERVAL]
+  self._scene.kept = math.ceil(protocol.FURTHEST * self.world.tick_rate / atoms[INTERVAL])
   apply(self, atoms[RECORDS], tick)
   self._channel:acknowledge(atoms[RECEIVED])
   self._channel:read(atoms, RECORDS + 1)
@@ -182,19 +183,14 @@ local function predict(self, given, shown, newest)
   local count, has_begun = clock:ticks_due(self.world.tick), prediction.last ~= nil
   for _ = 2, count do
     if has_begun then
-      prediction:command(
-        declared,
-        inputs.pack(declared, inputs.for_tick(declared, input, true)),
-        shown,
-        newest
-      )
+      prediction:command(inputs.pack(declared, inputs.for_tick(declared, input, true)), shown, newest)
     end
     prediction:run(self.player)
   end
   self._scene:place(clock.view)
   self._skipped = count == 0 and input or nil
   if count > 0 then
-    prediction:command(declared, bytes, shown, newest)
+    prediction:command(bytes, shown, newest)
     prediction:run(self.player)
   end
 end

@@ -33,6 +33,13 @@ function net.is_repeat(entity)
   return client ~= nil and client._prediction.is_repeat
 end
 
+---On the server, the peer that controls an entity, if one does.
+---@param player carom.Entity
+---@return carom.net.Peer?
+function net.peer(player)
+  return servers.peer_of(check.entity(player, "player"))
+end
+
 ---Whether a packet asks to join. Only such a one is worth a new player.
 ---@param bytes string
 ---@return boolean

@@ -71,20 +71,16 @@ function Buffer:take(rules)
   local tick = self.world.tick + 1
   local command, former = self.waiting[tick], self.command
   self.waiting[tick] = nil
-  local input = command
-    and (
-      former and former.bytes == command.bytes and rules == self.rules and self.input
-      or inputs.unpack(rules, command.bytes)
-    )
+  local input = command and inputs.unpack(rules, command.bytes)
   if input then
-    self.command, self.input, self.rules, self.ran = command, input, rules, tick
-    return inputs.for_tick(rules, input), true
+    self.command, self.ran = command, tick
+    return input, true
   end
   self.missed = self.missed + (former and 1 or 0)
-  if former and rules == self.rules and tick - self.ran <= REPEAT_TIME * self.world.tick_rate then
-    return inputs.for_tick(rules, self.input, true), true
-  end
-  return inputs.for_tick(rules, NONE), false
+  input = former
+    and tick - self.ran <= REPEAT_TIME * self.world.tick_rate
+    and inputs.unpack(rules, former.bytes)
+  return inputs.for_tick(rules, input or NONE, true), input and true or false
 end
 
 ---@param world carom.World

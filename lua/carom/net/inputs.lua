@@ -31,8 +31,8 @@ local function read_boolean(value, name)
   return value
 end
 
-local function read_rotation(value)
-  return carom.quat(value)
+local function read_rotation(value, name)
+  return carom.quat(value or check.wrong(value, name, "a rotation"))
 end
 
 local READERS =
@@ -152,17 +152,22 @@ function inputs.pack(rules, input)
 end
 
 local function unpack_input(rules, bytes)
-  local list = replication.unpack(bytes)
-  local given = list
-  if not rules.open then
-    given = {}
-    for index, name in ipairs(rules.names) do
-      given[name] = list[index]
+  local names, open, list = rules.names, rules.open, check.table(replication.unpack(bytes), "input")
+  local input = open and list or {}
+  for index = 1, #names do
+    local name = names[index]
+    local value = list[open and name or index]
+    if type(value) ~= "nil" or not open then
+      input[name] = read(rules.kinds[name], value, name)
     end
   end
-  return inputs.check(rules, given)
+  if open and not input.move then
+    input.move = NEUTRAL.direction
+  end
+  return input
 end
 
+---A new table for one tick, as `for_tick` gives.
 ---@param rules carom.net.InputRules
 ---@param bytes string
 ---@return table? # Nil if the bytes are not a sound input.

@@ -2,12 +2,12 @@
 --
 -- Each entity that the client has or should have takes a slot, which knows the tick that the client has acknowledged
 -- for it. While the entity has changed since then, its record is due in every packet.
+local priority = require("carom.net.priority")
 local protocol = require("carom.net.protocol")
 local replication = require("carom.replication")
-local rules = require("carom.net.rules")
 local track = require("carom.net.track")
 
-local floor, log, max, min, sqrt = math.floor, math.log, math.max, math.min, math.sqrt
+local max, min = math.max, math.min
 
 ---@class carom.net.Slot
 ---@field entry carom.Replica
@@ -20,7 +20,11 @@ local floor, log, max, min, sqrt = math.floor, math.log, math.max, math.min, mat
 ---@field initial? boolean The client is loading until it has this.
 ---@field bulk? { number: integer, tick: integer, sample: carom.Sample? } A record that travels as a reliable message.
 ---@field track? carom.net.Track
----@field rank? integer
+---@field record? string For the packet that is being written.
+---@field rank? integer Likewise.
+---@field since? integer When it began to wait for room.
+---@field held? boolean The client may have the entity from a former slot.
+---@field after? integer It waits until this fragment has arrived.
 
 ---@class carom.net.Interest
 ---@field slots table<integer, carom.net.Slot> By id.
@@ -35,18 +39,6 @@ local SMALL = 64
 
 -- A larger one travels as a reliable message.
 local LARGE = 900
-
--- An entity stays relevant until it is this much further than the radius, so that one at the rim does not flicker.
-local RIM = 1.1
-
--- Entities that do not change are checked for relevance once in this many seconds.
-local SWEEP_TIME = 0.25
-
--- In metres: an entity this far away has half the priority of one that is at hand.
-local HALF_PRIORITY = 16
-
--- Slots are not sorted by urgency, only dealt into this many ranks. Two ranks are a factor of about 1.4 apart.
-local RANKS = 64
 
 -- This many records go into each packet whatever the budget: the player, its ground and one more.
 local ASSURED = 3
@@ -82,31 +74,10 @@ local function replace(self, entry, removes)
   return slot
 end
 
-local function distance_squared(self, entry)
-  local position = entry.sample.position
-  local x, y, z = position.x - self.x, position.y - self.y, position.z - self.z
-  return x * x + y * y + z * z
-end
-
-local function is_relevant(self, entry, held)
-  local entity, player, options = entry.entity, self.player, self.options
-  if not self.filters or not entity or entry.placed or entry.id == 1 or not player then
-    return true
-  elseif entity == player or entry.owner == player or entry.sample.parent == player then
-    return true
-  end
-  local radius = (options.radius or math.huge) * (held and RIM or 1)
-  if distance_squared(self, entry) > radius * radius then
-    -- The middle of a door or a trigger may be far from its position.
-    return entry.predicted or rules.of(entity).always
-  end
-  return not options.relevant or rules.of(entity).always or options.relevant(entity, player)
-end
-
 local function consider(self, entry)
   local slot = self.slots[entry.id]
   local held = slot and not slot.removes
-  if entry.gone or not is_relevant(self, entry, held) then
+  if entry.gone or not priority.is_relevant(self, entry, held) then
     if held and slot.entry == entry or not slot and entry.id <= self.source.level then
       replace(self, entry, true)
     end
@@ -126,8 +97,8 @@ local function locate(self)
 end
 
 ---Call it after each scan.
----@param changed carom.Replica[]
-function Interest:update(changed)
+---@param candidates carom.net.Candidates
+function Interest:update(candidates)
   local entries = self.source.entries
   locate(self)
   if not self.loading then
@@ -142,15 +113,17 @@ function Interest:update(changed)
     self.loading = #self.due
     return
   end
-  for index = 1, #changed do
-    consider(self, changed[index])
+  for _, entry in ipairs(self.sweeps_all and entries or {}) do
+    consider(self, entry)
   end
-  local share = self.sweeps_all and 1
-    or self.filters and self.options.interval * self.world.dt / SWEEP_TIME
-    or 0
-  for _ = 1, min(math.ceil(#entries * share), #entries) do
-    self.swept = self.swept % #entries + 1
-    consider(self, entries[self.swept])
+  local reach, slots, places = self.player and candidates.reach or math.huge, self.slots, candidates.places
+  local player_x, player_y, player_z = self.x, self.y, self.z
+  for index = 1, candidates.count do
+    local at = 4 * index
+    local x, y, z = places[at - 3] - player_x, places[at - 2] - player_y, places[at - 1] - player_z
+    if index <= candidates.exempt or x * x + y * y + z * z <= reach * reach or slots[places[at]] then
+      consider(self, candidates.entries[index])
+    end
   end
   self.sweeps_all = false
 end
@@ -180,9 +153,10 @@ local function confirm(self, slot, tick, sample)
     self.slots[entry.id], slot.replaced = nil, true
   elseif sample and (slot.track or sample.contents ~= 0 or sample.joined) then
     if not slot.track then
-      slot.track, self.tracked[#self.tracked + 1] = track.new(), slot
+      slot.track, self.tracked[#self.tracked + 1] =
+        track.new(math.ceil(self.memory / self.options.interval)), slot
     end
-    track.add(slot.track, tick, sample, tick - self.memory)
+    track.add(slot.track, tick, sample)
   end
 end
 
@@ -229,9 +203,9 @@ local function is_waiting(self, slot, tick, patience)
     and not (slot.entry.predicted and slot.acknowledged >= 0 or slot.entry.entity == self.player)
 end
 
--- Takes the slots that are up to date off the list, and gives those that may be sent now.
+-- Takes the slots that are up to date off the list, and gives those that may be sent now, and their size.
 local function gather(self, tick, patience)
-  local due, ready, kept, count = self.due, {}, 0, 0
+  local due, ready, kept, count, size = self.due, {}, 0, 0, 0
   for index = 1, #due do
     local slot = due[index]
     due[index] = nil
@@ -241,60 +215,12 @@ local function gather(self, tick, patience)
       due[kept] = slot
       if not is_waiting(self, slot, tick, patience) then
         count = count + 1
-        ready[count] = slot
+        ready[count], slot.record = slot, record_of(self, slot)
+        size = size + #slot.record
       end
     end
   end
-  return ready
-end
-
--- What has waited longest, and is nearest, comes first. The player and what it stands on come before all else.
-local function rank_of(self, slot, tick)
-  local entry, player = slot.entry, self.player
-  if player and (entry.entity == player or entry.entity == self.ground) then
-    return entry.entity == player and RANKS or RANKS - 1
-  end
-  slot.since = slot.since or tick - self.options.interval
-  local urgency = (tick - max(slot.sent, slot.since)) * rules.of(entry.entity).priority
-  if entry.predicted or slot.removes then
-    urgency = urgency * 4
-  end
-  if player and entry.sample then
-    urgency = urgency / (1 + sqrt(distance_squared(self, entry)) / (HALF_PRIORITY * self.world.meter))
-  end
-  return max(1, min(floor(3 * log(urgency)) + 24, RANKS - 2))
-end
-
--- A counting sort.
-local function by_urgency(self, ready, tick)
-  local places, sorted, place = {}, {}, 0
-  self.ground = self.player and self.player.ground
-  for rank = 1, RANKS do
-    places[rank] = 0
-  end
-  for index = 1, #ready do
-    local rank = rank_of(self, ready[index], tick)
-    ready[index].rank, places[rank], sorted[index] = rank, places[rank] + 1, false
-  end
-  for rank = RANKS, 1, -1 do
-    places[rank], place = place, place + places[rank]
-  end
-  for index = 1, #ready do
-    local rank = ready[index].rank
-    places[rank] = places[rank] + 1
-    sorted[places[rank]] = ready[index]
-  end
-  return sorted
-end
-
-local function all_fit(self, ready, room)
-  for index = 1, #ready do
-    room = room - #record_of(self, ready[index])
-    if room < 0 then
-      return false
-    end
-  end
-  return true
+  return ready, size
 end
 
 local function send_in_bulk(self, slot, record, tick)
@@ -322,19 +248,22 @@ end
 ---@param patience number The ticks after which a packet counts as lost.
 ---@return string
 function Interest:write(tick, allowance, room, patience)
-  local ready, parts, sent, used = gather(self, tick, patience), {}, {}, 0
+  local ready, size = gather(self, tick, patience)
+  local parts, sent, count, used = self.parts, {}, 0, 0
   allowance = min(allowance, room)
-  if not all_fit(self, ready, allowance) then
-    ready = by_urgency(self, ready, tick)
+  if size > allowance then
+    ready = priority.sort(self, ready, tick)
   end
   for index = 1, #ready do
     local slot = ready[index]
-    local record = record_of(self, slot)
+    local record = slot.record
     if #record > LARGE then
       send_in_bulk(self, slot, record, tick)
     elseif used + #record <= (index <= ASSURED and room or allowance) then
-      parts[#parts + 1], used = record, used + #record
-      sent[2 * #parts - 1], sent[2 * #parts] = slot, sample_of(self, slot)
+      count, used = count + 1, used + #record
+      parts[count] = record
+      sent[2 * count - 1] = slot
+      sent[2 * count] = sample_of(self, slot)
     else
       break
     end
@@ -342,7 +271,7 @@ function Interest:write(tick, allowance, room, patience)
   end
   self.packets[tick] = sent
   forget_old(self, tick)
-  return table.concat(parts)
+  return table.concat(parts, "", 1, count)
 end
 
 ---@param server carom.net.Server
@@ -360,13 +289,13 @@ return function(server, channel, player)
     player = player,
     slots = {},
     due = {},
+    parts = {},
     tracked = {},
     tracked_limit = 64,
     -- By tick: the slots that each packet held, each with its sample.
     packets = {},
     oldest = world.tick,
     memory = math.ceil(protocol.FURTHEST * world.tick_rate),
-    swept = 0,
     x = 0.0,
     y = 0.0,
     z = 0.0,

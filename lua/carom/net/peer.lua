@@ -247,14 +247,14 @@ end
 
 ---After a scan.
 ---@param self carom.net.Peer
----@param changed carom.Replica[]
-function peers.note_changes(self, changed)
+---@param candidates carom.net.Candidates
+function peers.note_changes(self, candidates)
   local interest = self._interest
   if interest and self.status ~= "closed" then
     if interest.player ~= self.player then
       interest:control(self.player)
     end
-    interest:update(changed)
+    interest:update(candidates)
   end
 end
 

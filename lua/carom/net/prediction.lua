@@ -19,7 +19,7 @@ function Prediction:run(player)
   local world = self.world
   local command, declared = self.commands[world.tick + 1], rules.of(player).input
   if player and player.valid then
-    player.input = inputs.for_tick(declared, command and command.rules == declared and command.input or NONE)
+    player.input = command and inputs.unpack(declared, command.bytes) or inputs.for_tick(declared, NONE)
   end
   self.is_repeat, self.furthest = world.tick < self.furthest, math.max(self.furthest, world.tick + 1)
   local done, failure = pcall(world.step, world)
@@ -51,18 +51,16 @@ function Prediction:keep()
 end
 
 ---Makes the command for the next tick.
----@param declared carom.net.InputRules
 ---@param bytes string The input, packed.
 ---@param view number
 ---@param newest integer
-function Prediction:command(declared, bytes, view, newest)
+function Prediction:command(bytes, view, newest)
   local tick = self.world.tick + 1
   if not self.last or self.first > self.last then
     self.first = tick
   end
   self.last = tick
-  self.commands[tick] =
-    { rules = declared, bytes = bytes, input = inputs.unpack(declared, bytes), view = view, newest = newest }
+  self.commands[tick] = { bytes = bytes, view = view, newest = newest }
 end
 
 ---@param world carom.World

@@ -6,6 +6,8 @@ local track = require("carom.net.track")
 local attached_to, interpolated, STILL = carom.entity.attached_to, carom.entity.interpolated, carom.vec3()
 
 ---@class carom.net.Scene
+---@field kept integer How many samples a track keeps.
+---@field longest integer As for `track.around`.
 local Scene = {}
 Scene.__index = Scene
 
@@ -29,8 +31,7 @@ end
 
 ---Call it for what the mirror has changed, while the world is as the server has it.
 ---@param mirrored carom.Mirrored
----@param oldest number No earlier tick will be shown.
-function Scene:note(mirrored, oldest)
+function Scene:note(mirrored)
   local entity = mirrored.entity
   if not entity then
     return
@@ -45,9 +46,9 @@ function Scene:note(mirrored, oldest)
       actor.is_watched, self.watched[#self.watched + 1] = true, actor
     end
   else
-    actor.track, actor.changed, actor.offset = actor.track or track.new(), mirrored.tick, nil
+    actor.track, actor.changed, actor.offset = actor.track or track.new(self.kept), mirrored.tick, nil
     local sample = { position = entity.position, velocity = entity.velocity, rotation = entity.rotation }
-    track.add(actor.track, mirrored.tick, sample, oldest)
+    track.add(actor.track, mirrored.tick, sample)
     if not actor.is_moving then
       actor.is_moving, self.moving[#self.moving + 1] = true, actor
     end

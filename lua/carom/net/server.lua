@@ -1,6 +1,7 @@
 -- The server: it runs the world with its clients' inputs, and scans it for what they must be told.
 local carom = require("carom")
 local peers = require("carom.net.peer")
+local priority = require("carom.net.priority")
 local replication = require("carom.replication")
 local rules = require("carom.net.rules")
 
@@ -21,6 +22,8 @@ local check = carom.check
 ---@field _source carom.Source
 ---@field _options table
 ---@field _by_player table<carom.Entity, carom.net.Peer>
+---@field _candidates? carom.net.Candidates Of the last scan.
+---@field _probe? carom.Entity Owned by compensation.lua.
 ---@field _scanned integer The tick of the last scan.
 local Server = { __name = "carom.net.server" }
 Server.__index = Server
@@ -118,9 +121,9 @@ function Server:step()
   step_world(self)
   if world.tick - self._scanned >= self._options.interval then
     self._scanned = world.tick
-    local changed = self._source:scan()
+    self._candidates = priority.candidates(self, self._source:scan(), self._candidates)
     for _, peer in ipairs(self.peers) do
-      peers.note_changes(peer, changed)
+      peers.note_changes(peer, self._candidates)
     end
   end
 end

@@ -3,36 +3,38 @@
 -- `LONGEST` is in packets: no move between two samples is drawn out for longer.
 local track = { LONGEST = 3 }
 
+---A ring. Sample `n` is at `2 * (n % size) + 2`, and its tick is before it.
 ---@class carom.net.Track
----@field ticks integer[]
----@field samples carom.Sample[]
+---@field count integer How many have been added.
+---@field size integer How many are kept.
+---@field last integer The tick of the latest.
+---@field [integer] any
 
 -- In metres a second: an entity that seems this much faster than its velocity has been teleported.
 local TELEPORT_SPEED = 64
 
+---@param size integer
 ---@return carom.net.Track
-function track.new()
-  return { ticks = {}, samples = {} }
+function track.new(size)
+  return { count = 0, size = size, last = -1 }
 end
 
 ---@param self carom.net.Track
 ---@param tick integer
 ---@param sample carom.Sample
----@param oldest number No tick before this will be asked for.
-function track.add(self, tick, sample, oldest)
-  local ticks, samples = self.ticks, self.samples
-  local count = #ticks
-  if count > 0 and ticks[count] >= tick then
-    return
+function track.add(self, tick, sample)
+  if tick > self.last then
+    local at = 2 * (self.count % self.size)
+    self[at + 1], self[at + 2], self.count, self.last = tick, sample, self.count + 1, tick
   end
-  ticks[count + 1], samples[count + 1] = tick, sample
-  -- Half are dropped at a time, so that few additions move any.
-  local half = math.floor(count / 2)
-  if half > 1 and ticks[half + 1] <= oldest then
-    for index = 1, count + 1 do
-      ticks[index], samples[index] = ticks[index + half], samples[index + half]
-    end
-  end
+end
+
+local function tick_of(self, number)
+  return self[2 * (number % self.size) + 1]
+end
+
+local function sample_of(self, number)
+  return self[2 * (number % self.size) + 2]
 end
 
 ---The two samples around a time, and how far it is from the first to the second. Beyond the ends, both are the end.
@@ -46,21 +48,24 @@ end
 ---@return number ticks Between the two.
 ---@return carom.Sample latest
 function track.around(self, time, newest, longest)
-  local ticks, samples = self.ticks, self.samples
-  local last = #ticks
-  while last > 0 and ticks[last] > newest do
+  local first, last = math.max(self.count - self.size, 0), self.count - 1
+  while last >= first and tick_of(self, last) > newest do
     last = last - 1
   end
-  local index = last
-  while index > 1 and ticks[index - 1] > time do
-    index = index - 1
+  local number = last
+  while number > first and tick_of(self, number - 1) > time do
+    number = number - 1
   end
-  if index <= 1 or ticks[index] <= time then
-    return samples[index], samples[index], 0, 0, samples[last]
+  local tick, sample, latest = tick_of(self, number), sample_of(self, number), sample_of(self, last)
+  if number <= first or tick <= time then
+    return last >= first and sample or nil, sample, 0, 0, latest
   end
-  local gap = ticks[index] - ticks[index - 1]
-  local share = math.max(1 - (ticks[index] - time) / math.min(gap, longest), 0)
-  return samples[index - 1], samples[index], share, gap, samples[last]
+  local gap = tick - tick_of(self, number - 1)
+  return sample_of(self, number - 1),
+    sample,
+    math.max(1 - (tick - time) / math.min(gap, longest), 0),
+    gap,
+    latest
 end
 
 ---@param world carom.World
