@@ -295,8 +295,9 @@ describe("net.trace", function()
         local hit = screen:trace(client.player.position, client.player.position + aim * 2000).hit
         local floor =
           client.world:trace(client.player.position, client.player.position + aim * 2000, nil, "solid").hit
-        expected[#expected + 1] = { id = hit and target.id or floor and 2 or 0 }
-        return { aim = aim, shot = #expected }
+        local shot = #expected + 1
+        expected[shot] = { id = hit and target.id or floor and 2 or 0 }
+        return { aim = aim, shot = shot }
       end
     end
     game:run(400, function()

@@ -275,12 +275,14 @@ end)
 describe("a connection", function()
   it("carries messages both ways, once each and in order", function()
     local game, seat = begin(session.WILD_LINK)
-    local sent, up, down = {}, {}, {}
+    local sent, up, down, count = {}, {}, {}, 0
     game:run(500, function()
-      if #sent < 100 then
-        sent[#sent + 1] = { #sent, text = ("y"):rep(#sent % 25 == 0 and 4000 or 5), at = vec3(1, 2, #sent) }
-        seat.peer:send(sent[#sent])
-        seat.client:send(sent[#sent])
+      if count < 100 then
+        local message = { count, text = ("y"):rep(count % 25 == 0 and 4000 or 5), at = vec3(1, 2, count) }
+        count = count + 1
+        sent[count] = message
+        seat.peer:send(message)
+        seat.client:send(message)
       end
       for _, side in ipairs({ { seat.peer, up }, { seat.client, down } }) do
         for _, message in ipairs(side[1]:messages()) do

@@ -36,15 +36,15 @@ end
 ---@param patience number The ticks after which a fragment is sent again.
 ---@return integer used
 function Channel:write(atoms, room, now, patience)
-  local used = 0
+  local used, at = 0, #atoms
   for number = self.acknowledged + 1, math.min(self.queued, self.acknowledged + WINDOW) do
     local fragment = self.outgoing[number]
     if not fragment.sent or now - fragment.sent >= patience then
       if used + #fragment.text + OVERHEAD > room then
         break
       end
-      atoms[#atoms + 1] = 2 * number + (fragment.last and 1 or 0)
-      atoms[#atoms + 1] = fragment.text
+      atoms[at + 1] = 2 * number + (fragment.last and 1 or 0)
+      atoms[at + 2], at = fragment.text, at + 2
       fragment.sent, used = now, used + #fragment.text + OVERHEAD
     end
   end

@@ -266,7 +266,7 @@ local function write_commands(atoms, prediction, room)
     if not command or size > room then
       break
     end
-    local at = #atoms
+    local at = 8 + 3 * atoms[8]
     atoms[at + 1] = command.bytes == later or command.bytes
     atoms[at + 2] = max(floor((tick - command.view) * protocol.VIEW_PARTS), 0)
     atoms[at + 3] = max(tick - command.newest, 0)

@@ -3,12 +3,14 @@ local inputs = require("carom.net.inputs")
 local protocol = require("carom.net.protocol")
 
 ---@class carom.net.Command
+---@field tick integer
 ---@field bytes string
 ---@field view number The tick, with its fraction, at which the client showed the others.
 ---@field newest integer The latest packet that it had then.
 
 ---@class carom.net.InputBuffer
 ---@field command? carom.net.Command The latest that was run.
+---@field waiting (carom.net.Command|false)[] A ring, by tick.
 ---@field missed integer The ticks for which no sound input had come.
 local Buffer = {}
 Buffer.__index = Buffer
@@ -52,10 +54,11 @@ function Buffer:read(atoms, at, count, last)
   local now, bytes = self.world.tick, nil
   for tick = last, last - count + 1, -1 do
     bytes = atoms[at] == true and bytes or atoms[at]
-    if tick > now and tick <= now + self.furthest and not self.waiting[tick] then
+    if tick > now and tick <= now + self.furthest and not self.waiting[tick % self.furthest + 1] then
       if type(bytes) == "string" and protocol.are_counts(atoms, at + 1, at + 2) then
         local view = tick - atoms[at + 1] / protocol.VIEW_PARTS
-        self.waiting[tick] = { bytes = bytes, view = view, newest = tick - atoms[at + 2] }
+        self.waiting[tick % self.furthest + 1] =
+          { tick = tick, bytes = bytes, view = view, newest = tick - atoms[at + 2] }
       end
     end
     at = at + ATOMS_A_COMMAND
@@ -69,9 +72,9 @@ end
 ---@return boolean is_clients False for the neutral one.
 function Buffer:take(rules)
   local tick = self.world.tick + 1
-  local command, former = self.waiting[tick], self.command
-  self.waiting[tick] = nil
-  local input = command and inputs.unpack(rules, command.bytes)
+  local command, former = self.waiting[tick % self.furthest + 1], self.command
+  self.waiting[tick % self.furthest + 1] = false
+  local input = command and command.tick == tick and inputs.unpack(rules, command.bytes)
   if input then
     self.command, self.ran = command, tick
     return input, true
@@ -86,7 +89,7 @@ end
 ---@param world carom.World
 ---@return carom.net.InputBuffer
 return function(world)
-  local furthest = protocol.FURTHEST * world.tick_rate
+  local furthest = math.ceil(protocol.FURTHEST * world.tick_rate)
   return setmetatable(
     { world = world, furthest = furthest, waiting = {}, missed = 0, window_end = 0 },
     Buffer

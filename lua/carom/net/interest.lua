@@ -164,12 +164,15 @@ end
 ---@param tick integer
 ---@return boolean is_news
 function Interest:acknowledge(tick)
-  local sent = self.packets[tick]
-  self.packets[tick] = nil
-  for at = 1, sent and #sent or 0, 2 do
+  local sent = self.packets[tick % self.memory + 1]
+  if not sent or sent.tick ~= tick then
+    return false
+  end
+  sent.tick = -1
+  for at = 1, 2 * sent.count, 2 do
     confirm(self, sent[at], tick, sent[at + 1])
   end
-  return sent ~= nil
+  return true
 end
 
 local function changed_at(self, entry)
@@ -205,7 +208,7 @@ end
 
 -- Takes the slots that are up to date off the list, and gives those that may be sent now, and their size.
 local function gather(self, tick, patience)
-  local due, ready, kept, count, size = self.due, {}, 0, 0, 0
+  local due, ready, kept, count, size = self.due, self.ready, 0, 0, 0
   for index = 1, #due do
     local slot = due[index]
     due[index] = nil
@@ -220,6 +223,9 @@ local function gather(self, tick, patience)
       end
     end
   end
+  for index = #ready, count + 1, -1 do
+    ready[index] = nil
+  end
   return ready, size
 end
 
@@ -228,10 +234,7 @@ local function send_in_bulk(self, slot, record, tick)
   slot.bulk = { number = number, tick = tick, sample = sample_of(self, slot) }
 end
 
-local function forget_old(self, tick)
-  while self.oldest < tick - self.memory do
-    self.packets[self.oldest], self.oldest = nil, self.oldest + 1
-  end
+local function drop_replaced_tracks(self)
   if #self.tracked > self.tracked_limit then
     local kept = {}
     for _, slot in ipairs(self.tracked) do
@@ -249,7 +252,8 @@ end
 ---@return string
 function Interest:write(tick, allowance, room, patience)
   local ready, size = gather(self, tick, patience)
-  local parts, sent, count, used = self.parts, {}, 0, 0
+  local parts, place, count, used = self.parts, tick % self.memory + 1, 0, 0
+  local sent = self.packets[place] or {}
   allowance = min(allowance, room)
   if size > allowance then
     ready = priority.sort(self, ready, tick)
@@ -269,8 +273,8 @@ function Interest:write(tick, allowance, room, patience)
     end
     slot.sent, slot.size, slot.since = tick, #record, nil
   end
-  self.packets[tick] = sent
-  forget_old(self, tick)
+  self.packets[place], sent.tick, sent.count = sent, tick, count
+  drop_replaced_tracks(self)
   return table.concat(parts, "", 1, count)
 end
 
@@ -289,12 +293,12 @@ return function(server, channel, player)
     player = player,
     slots = {},
     due = {},
+    ready = {},
     parts = {},
     tracked = {},
     tracked_limit = 64,
-    -- By tick: the slots that each packet held, each with its sample.
+    -- A ring, by tick: the slots that each packet held, each with its sample.
     packets = {},
-    oldest = world.tick,
     memory = math.ceil(protocol.FURTHEST * world.tick_rate),
     x = 0.0,
     y = 0.0,

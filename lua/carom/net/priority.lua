@@ -122,14 +122,14 @@ local function rank_of(self, slot, tick)
 end
 
 -- A counting sort. For each rank, this is first a count and then the last place that has been filled.
-local places = {}
+local places, sorted = {}, {}
 
 ---@param self carom.net.Interest
 ---@param ready carom.net.Slot[]
 ---@param tick integer
----@return carom.net.Slot[] # The most urgent first.
+---@return carom.net.Slot[] # The most urgent first. The next call fills the same list.
 function priority.sort(self, ready, tick)
-  local sorted, place = {}, 0
+  local place = 0
   self.ground = self.player and self.player.ground
   for rank = 1, RANKS do
     places[rank] = 0
@@ -137,6 +137,9 @@ function priority.sort(self, ready, tick)
   for index = 1, #ready do
     local rank = rank_of(self, ready[index], tick)
     ready[index].rank, places[rank], sorted[index] = rank, places[rank] + 1, false
+  end
+  for index = #sorted, #ready + 1, -1 do
+    sorted[index] = nil
   end
   for rank = RANKS, 1, -1 do
     places[rank], place = place, place + places[rank]
