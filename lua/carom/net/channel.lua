@@ -80,14 +80,13 @@ end
 function Channel:next()
   while self.incoming[self.received + 1] and not self.overflowed do
     self.received = self.received + 1
-    local fragment, parts = self.incoming[self.received], self.parts
-    self.incoming[self.received], parts[#parts + 1], self.size =
-      nil, fragment.text, self.size + #fragment.text
+    local fragment, parts, count = self.incoming[self.received], self.parts, self.received - self.delivered
+    self.incoming[self.received], parts[count], self.size = nil, fragment.text, self.size + #fragment.text
     if self.size > self.longest then
       self.overflowed = true
     elseif fragment.last then
-      self.parts, self.size = {}, 0
-      return table.concat(parts)
+      self.parts, self.size, self.delivered = {}, 0, self.received
+      return table.concat(parts, "", 1, count)
     end
   end
 end
@@ -103,6 +102,8 @@ return function(longest)
     backlog = 0,
     incoming = {},
     received = 0,
+    -- The fragments after this one are in `parts`.
+    delivered = 0,
     parts = {},
     size = 0,
   }, Channel)

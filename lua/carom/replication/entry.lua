@@ -139,15 +139,16 @@ function entries.move(self, sample, tick)
 end
 
 local function field_bytes(self, since, whole, owns, predicts)
-  local parts = { whole and self.head or "" }
+  local parts, count = { whole and self.head or "" }, 1
   for _, field in ipairs(self.fields) do
     local audience = field.audience
     local wanted = audience == "all" or audience == "owner" and owns or audience == "predictor" and predicts
     if wanted and field.tick > since and not (whole and field.usual) then
-      parts[#parts + 1] = field.bytes
+      count = count + 1
+      parts[count] = field.bytes
     end
   end
-  return table.concat(parts)
+  return table.concat(parts, "", 1, count)
 end
 
 local function pack(self, since, owns, controls)

@@ -154,7 +154,8 @@ local function read_table(reader, at, depth)
   local tape, value, tables = reader.tape, {}, reader.tables or {}
   local length, others = whole(tape[at + 1], 0, reader.count, "a table"), tape[at + 2]
   whole(depth, 0, DEEPEST - 1, "a table")
-  reader.tables, tables[#tables + 1], at = tables, value, at + 2
+  reader.table_count = reader.table_count + 1
+  reader.tables, tables[reader.table_count], at = tables, value, at + 2
   for index = 1, length do
     value[index], at = read(reader, at, depth + 1)
   end
@@ -235,7 +236,7 @@ end
 ---@return any value
 ---@return integer at
 function values.read(reader, at)
-  reader.tables = nil
+  reader.tables, reader.table_count = nil, 0
   return read(reader, at, 0)
 end
 
