@@ -35,7 +35,7 @@ repeat
   exchange(now - before, function() return { move = { 1, 0, 0 } } end)
   before = now
 until client.player and client.player.score == 6 or client.reason or now > limit
-print(client.reason or "scored " .. client.player.score)
+print(client.reason or ("scored %d"):format(client.player.score))
 ]]
 
 describe("carom new", function()

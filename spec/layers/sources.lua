@@ -10,7 +10,7 @@ local function files_under(folder, pattern)
   local texts, names = {}, {}
   for _, file in ipairs(path.isdir(folder) and dir.getallfiles(folder) or {}) do
     if file:find(pattern) then
-      local name = file:sub(#folder + 2)
+      local name = file:sub(#folder + 2):gsub("\\", "/")
       names[#names + 1], texts[name] = name, assert(read(file))
     end
   end
@@ -25,7 +25,7 @@ function sources.includes(root)
   local uses = {}
   for _, name in ipairs(names) do
     for included in ("\n" .. texts[name]):gmatch('\n%s*#%s*include%s*["<](.-)[">]') do
-      local beside = path.normpath(path.join(path.dirname(name), included))
+      local beside = path.normpath(path.join(path.dirname(name), included)):gsub("\\", "/")
       local found = texts[beside] and beside or texts[included] and included
       uses[#uses + 1] = found and { from = name, to = found } or nil
     end

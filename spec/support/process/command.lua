@@ -11,7 +11,12 @@ local function take(path)
   return scratch.WINDOWS and text:gsub("\r\n", "\n") or text
 end
 
-local function exit_code(status, _, code)
+-- LuaJIT's pipes give no code, and under Wine Lua 5.4's `os.execute` gives a stale errno for it.
+local function exit_code(line)
+  if not jit then
+    return (select(3, assert(io.popen(line)):close()))
+  end
+  local status, _, code = os.execute(line)
   return code or (scratch.WINDOWS and status or status / 256)
 end
 
@@ -26,7 +31,7 @@ function command.run(words)
     line[#line + 1] = scratch.quote(tostring(word))
   end
   line[#line + 1] = (">%s 2>%s %s"):format(scratch.quote(printed), scratch.quote(errors), words.after or "")
-  local code = exit_code(os.execute(table.concat(line, " ")))
+  local code = exit_code(table.concat(line, " "))
   return take(printed), take(errors), code
 end
 
