@@ -68,30 +68,25 @@ local function request_of(route, world)
   return request and request.expires >= world.time and request or nil
 end
 
-local function outranks(rank, id, other_rank, other_id)
-  return rank < other_rank or rank == other_rank and id < other_id
+---A rank for one who joins the queue now. The lower goes first, and ids break ties.
+local function new_rank(self)
+  return self.world.tick + self.id % 65536 / 65536
 end
 
 ---Asks another follower to clear the way along a unit direction, unless that one has the better claim.
 local function ask(v, other, x, y)
-  local world, theirs = v.self.world, route_of(other)
-  if not theirs or crowd.has_gathered(v, other) then
+  local world, theirs, lent = v.self.world, route_of(other), v.route.request
+  if not theirs or crowd.has_gathered(v, other) or lent and lent.from == other.id then
     return
   end
-  local lent, held = request_of(v.route, world), request_of(theirs, world)
-  local rank, id = lent and lent.rank or v.route.rank, lent and lent.id or v.self.id
-  local their_rank = theirs.index <= theirs.count and theirs.rank or math.huge
-  if
-    other.id ~= id
-    and outranks(rank, id, their_rank, other.id)
-    and not (held and outranks(held.rank, held.id, rank, id))
-    and not (lent and lent.from == other.id)
-  then
-    local dx, dy = v.split(other.position - v.self.position)
-    local side = x * dy - y * dx < 0 and -1 or 1
-    theirs.request =
-      { rank = rank, id = id, from = v.self.id, x = x, y = y, side = side, expires = world.time + REQUEST }
+  local rank, held = (lent or v.route).rank, request_of(theirs, world)
+  if theirs.index <= theirs.count and theirs.rank and theirs.rank <= rank or held and held.rank < rank then
+    return
   end
+  local dx, dy = v.split(other.position - v.self.position)
+  local side = x * dy - y * dx < 0 and -1 or 1
+  theirs.request =
+    { rank = rank, from = v.self.id, x = x, y = y, side = side, expires = world.time + REQUEST }
 end
 
 ---The move that obeys a request. One who is going that way already just goes on.
@@ -134,13 +129,13 @@ function crowd.steer(v, x, y, reach)
   if not other then
     return x, y
   end
-  route.rank, route.jostled = route.rank or world.tick, world.time + JOSTLED
+  route.rank, route.jostled = route.rank or new_rank(self), world.time + JOSTLED
   -- Swimmers are slow to turn, and mostly have room to pass over each other.
   if time < URGENT and (not v.swimming or route.stalled > PATIENCE / 2) then
     ask(v, other, x / share, y / share)
   end
   if route.stalled > PATIENCE and not request then
-    route.rank = world.tick
+    route.rank = new_rank(self)
   end
   x, y = v.split(velocity)
   return x / v.speed, y / v.speed, time < URGENT and other or nil

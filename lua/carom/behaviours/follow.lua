@@ -64,21 +64,19 @@ local function route_for(self, path)
   return route
 end
 
----The view, `v`, that the functions below share for one tick: the offset to the waypoint (`dx`, `dy`, `dz`), the
----velocity (`vx`, `vy`, `vz`) and the horizontal `distance`. Here z is up, whatever the world's `up` is.
-local function look(self, path, route)
-  local world, index = self.world, min(route.index, #path)
-  local split, join = steering.axes(world)
-  local unit = world.meter / 32
-  local v =
-    { self = self, path = path, route = route, split = split, join = join, unit = unit, dt = world.dt }
+---Fills the view, `v`, that the functions below share for one tick: the offset to the waypoint (`dx`, `dy`, `dz`),
+---the velocity (`vx`, `vy`, `vz`) and the horizontal `distance`. Here z is up, whatever the world's `up` is.
+local function look(v)
+  local self, path = v.self, v.path
+  local world, index = self.world, min(v.route.index, #path)
+  v.split, v.join = steering.axes(world)
+  v.unit, v.dt = world.meter / 32, world.dt
   v.target, v.kind, v.entity =
     waypoint(path, index), kind_of(path, index), path.entities and path.entities[index]
-  v.dx, v.dy, v.dz = split(v.target - self.position)
-  v.vx, v.vy, v.vz = split(self.velocity)
-  v.distance, v.speed = sqrt(v.dx * v.dx + v.dy * v.dy), setting(self, "speed", 320 * unit)
+  v.dx, v.dy, v.dz = v.split(v.target - self.position)
+  v.vx, v.vy, v.vz = v.split(self.velocity)
+  v.distance, v.speed = sqrt(v.dx * v.dx + v.dy * v.dy), setting(self, "speed", 320 * v.unit)
   v.gravity, v.swimming = world.gravity * (self.gravity_scale or 1), (self.water_level or 0) >= 2
-  return v
 end
 
 ---The horizontal unit direction from one point to another, and the horizontal distance.
@@ -162,7 +160,7 @@ local function has_reached(v)
     return false
   elseif v.route.stalled > SETTLE and v.distance < 12 * unit then
     return true
-  elseif passing_speed(v) == 0 then
+  elseif v.passing == 0 then
     local loose = index == #path or v.swimming
     return v.distance <= (loose and 4 or EXACT) * unit
       and (v.swimming or v.vx * v.vx + v.vy * v.vy < 1e4 * unit * unit)
@@ -254,8 +252,7 @@ local function walk(v)
     x, y =
       approach(v, v.kind == "enter" and 30 * v.unit or 0.0, setting(self, "air_acceleration", 640 * v.unit))
   else
-    local final = v.route.index <= #v.path and passing_speed(v) or 0.0
-    x, y = approach(v, final, setting(self, "acceleration", steering.ACCELERATION * v.unit))
+    x, y = approach(v, v.passing, setting(self, "acceleration", steering.ACCELERATION * v.unit))
   end
   return x / v.speed, y / v.speed
 end
@@ -355,23 +352,90 @@ local function can_avoid(v)
     and (v.kind ~= "jump" or v.route.airborne)
 end
 
----Changes a move and a jump to suit the other walkers. One that gets no further for those who have gathered at its goal has
----arrived.
-local function share_way(v, wish_x, wish_y, z, jump)
-  local route = v.route
-  local x, y, blocker =
-    crowd.steer(v, wish_x, wish_y, is_plain(v.path, route.index + 1) and math.huge or v.distance)
-  if blocker and route.stalled > SETTLE and crowd.has_gathered(v, blocker) then
+-- A tick is a chain of phases, each of which gives the next or nothing. LuaJIT would compile every path through
+-- nested calls on its own, but the paths of a chain meet again at its loop. They pass the move on in the view.
+
+local function set_input(v)
+  local input = v.self.input or {}
+  input.move, input.jump = v.join(v.x, v.y, v.z), v.jump
+  v.self.input = input
+end
+
+---One that gets no further for those who have gathered at its goal has arrived. Swimmers pass over and under.
+local function meet_blocker(v)
+  local route, blocker = v.route, v.blocker
+  if route.stalled > SETTLE and crowd.has_gathered(v, blocker) then
     route.rest = v.self.position
     head_for(route, #v.path + 1)
   end
-  if blocker and v.swimming and v.kind == "walk" then
-    -- Swimmers also pass over and under each other.
+  if v.swimming and v.kind == "walk" then
     local _, _, above = v.split(blocker.position - v.self.position)
-    z = (above < -v.unit or above <= v.unit and v.self.id < blocker.id) and 0.7 or -0.7
+    v.z = (above < -v.unit or above <= v.unit and v.self.id < blocker.id) and 0.7 or -0.7
   end
-  return x, y, z, jump and not blocker
+  v.jump = false
+  return set_input
 end
+
+local function share_way(v)
+  local reach = is_plain(v.path, v.route.index + 1) and math.huge or v.distance
+  v.x, v.y, v.blocker = crowd.steer(v, v.x, v.y, reach)
+  return v.blocker and not v.arrived and meet_blocker or set_input
+end
+
+local function consider_others(v)
+  return can_avoid(v) and share_way or set_input
+end
+
+local function choose_move(v)
+  v.x, v.y, v.z, v.jump = steer(v)
+  return consider_others
+end
+
+local function go_on(v)
+  note_progress(v)
+  return choose_move
+end
+
+local function find_way_back(v)
+  local index = v.route.index
+  v.lost = not rejoin(v) and v.route.stalled > LOST
+  if v.route.index ~= index then
+    look(v)
+    v.passing = passing_speed(v)
+  end
+  return go_on
+end
+
+local function stand(v)
+  v.x, v.y, v.z, v.jump = 0.0, 0.0, 0.0, false
+  return v.route.request and v.speed > 0 and consider_others or set_input
+end
+
+local begin
+
+local function pass_waypoint(v)
+  local route = v.route
+  v.arrived = route.index > #v.path
+  if not v.arrived and has_reached(v) then
+    head_for(route, route.index + 1)
+    return begin
+  elseif v.arrived or v.speed == 0 then
+    return stand
+  end
+  return is_due_to_rejoin(v) and find_way_back or go_on
+end
+
+local function plan_turn(v)
+  v.passing = passing_speed(v)
+  return pass_waypoint
+end
+
+function begin(v)
+  look(v)
+  return plan_turn
+end
+
+local view, next_phase = {}, nil
 
 ---Sets `self.input` so that `walk` takes the entity along the path. Call it once a tick, before `walk`.
 ---@param self carom.Entity
@@ -384,34 +448,22 @@ local function follow(self, path)
   elseif #check.table(path, "path") == 0 then
     check.fail("path must have at least one waypoint")
   end
-  local route = route_for(self, path)
-  local v = look(self, path, route)
-  while route.index <= #path and has_reached(v) do
-    head_for(route, route.index + 1)
-    v = look(self, path, route)
-  end
-  local input, arrived = self.input or {}, route.index > #path
-  self.input = input
-  if arrived or v.speed == 0 then
-    local x, y = 0.0, 0.0
-    if route.request and v.speed > 0 and can_avoid(v) then
-      x, y = crowd.steer(v, x, y, 0.0)
+  local v, route = view, route_for(self, path)
+  v.self, v.path, v.route, v.lost, next_phase = self, path, route, false, begin
+  while true do
+    local phase = next_phase
+    if not phase then
+      break
     end
-    input.move, input.jump = v.join(x, y, 0.0), false
-    return arrived
+    next_phase = nil
+    next_phase = phase(v)
   end
-  local lost = false
-  if is_due_to_rejoin(v) then
-    lost = not rejoin(v) and route.stalled > LOST
-    v = look(self, path, route)
+  -- The view must not keep a world alive.
+  v.self, v.path, v.entity, v.blocker = nil, nil, nil, nil
+  if v.arrived or v.speed == 0 then
+    return v.arrived
   end
-  note_progress(v)
-  local x, y, z, jump = steer(v)
-  if can_avoid(v) then
-    x, y, z, jump = share_way(v, x, y, z, jump)
-  end
-  input.move, input.jump = v.join(x, y, z), jump
-  return false, (lost or route.stalled > STUCK) and "stuck" or nil
+  return false, (v.lost or route.stalled > STUCK) and "stuck" or nil
 end
 
 return follow
