@@ -1,11 +1,12 @@
 -- `carom.check`: the argument checks that behaviours and classes may use, so that their errors read like the
 -- library's. Each raises an error that names the argument, or gives the value back.
+local backend = require("carom.backend")
 local check = require("carom.check")
 local entity = require("carom.entity.class")
 local shape = require("carom.shape")
 local vec3 = require("carom.vec3")
 
-local type, between, LIMIT = type, check.between, check.LIMIT
+local type, between, LIMIT = type, backend.shortcut("between", check.between), check.LIMIT
 
 -- In seconds. A world's tick is never longer.
 local LONGEST_TICK = 1e6
@@ -19,7 +20,7 @@ local checks = {
   between = between,
   positive = check.positive,
   string = check.string,
-  table = check.table,
+  table = backend.shortcut("table", check.table),
   callable = check.callable,
   options = check.options,
   vector = vec3.from,
@@ -66,6 +67,8 @@ function checks.update(self, dt)
     between(dt, "dt", 0, LONGEST_TICK)
   end
 end
+
+rawset(checks, "update", backend.shortcut("update", checks.update))
 
 ---A field that tunes a behaviour: a number from zero up, or the default if the entity lacks it.
 ---@param self carom.Entity

@@ -205,6 +205,15 @@ function Vec3:lerp(other, share)
   return (new(lerp(ax, bx, share), lerp(ay, by, share), lerp(az, bz, share)))
 end
 
+local shortcut = backend.shortcut
+
+meta.__add, meta.__sub = shortcut("add", meta.__add), shortcut("subtract", meta.__sub)
+meta.__mul, meta.__div = shortcut("multiply", meta.__mul), shortcut("divide", meta.__div)
+meta.__eq = shortcut("equal", meta.__eq)
+for method, name in pairs({ unpack = "parts", dot = "dot", cross = "cross", length = "length" }) do
+  Vec3[method] = shortcut(name, Vec3[method])
+end
+
 new, parts = backend.define_vectors(meta, Vec3)
 
 local zero = new(0, 0, 0)
@@ -225,14 +234,6 @@ local function construct(x, y, z)
   return (new(check.number(x, "x"), check.number(y, "y"), check.number(z, "z")))
 end
 
--- Without a JIT, C checks three numbers faster than Lua does.
-local quick_vector, checked = backend.quick_vector, construct
-if quick_vector then
-  construct = function(x, y, z)
-    return quick_vector(x, y, z) or checked(x, y, z)
-  end
-end
-
 ---@param value any
 ---@return boolean
 local function is(value)
@@ -242,10 +243,13 @@ end
 return {
   new = new,
   parts = parts,
-  read = read,
-  from = from,
+  ---@type fun(value: any, name: string): number, number, number
+  read = shortcut("parts", read),
+  ---@type fun(value: any, name: string): carom.Vec3
+  from = shortcut("vector", from),
   is = is,
   zero = zero,
-  construct = construct,
+  ---@type fun(x?: number|carom.Vector, y?: number, z?: number): carom.Vec3
+  construct = shortcut("construct", construct),
   methods = Vec3,
 }

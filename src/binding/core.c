@@ -77,6 +77,7 @@ static const luaL_Reg module_functions[] = {{"fail_allocations", fail_allocation
     each(replication_functions) \
     each(schedule_functions) \
     each(shape_functions) \
+    each(shortcut_functions) \
     each(solid_functions) \
     each(state_functions) \
     each(stream_functions) \

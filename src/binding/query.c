@@ -5,47 +5,6 @@
 #include "world/nearest.h"
 #include "world/query_all.h"
 
-INLINE bool quick_vector(lua_State *L, int index, Vec *value)
-{
-    const Vector *vector = value_test(L, index, &vector_tag, sizeof *vector);
-    if (vector)
-        *value = vector->value;
-    return vector && vec_in_range(*value);
-}
-
-/* The object of a world or a shape, whose table has the handle as its first item. Pushes that handle. */
-INLINE void *quick_handle(lua_State *L, int index, const HandleType *type)
-{
-    if (!lua_istable(L, index))
-        return NULL;
-    lua_rawgeti(L, index, 1);
-    return handle_test(L, -1, type);
-}
-
-/* A fast path for `world:trace` without a JIT. It takes the user's own arguments, unchecked: (world, from,
- * to, shape, mask, into). It gives nothing unless the vectors are `carom.vec3`s and all else is right; the
- * Lua interface then checks them and reports any mistake. */
-static int quick_trace(lua_State *L)
-{
-    Vec a, b;
-    lua_Integer mask = lua_tointeger(L, 5);
-    bool has_shape = !lua_isnil(L, 4), has_into = !lua_isnil(L, 6);
-    const carom_shape *shape = has_shape ? quick_handle(L, 4, &shape_handle) : NULL;
-    Result *into = has_into ? value_test(L, 6, &result_tag, sizeof *into) : NULL;
-    if (!mask || (has_shape && (!shape || !shape_can_be_traced(shape))) || (has_into && !into) ||
-        !quick_vector(L, 2, &a) || !quick_vector(L, 3, &b))
-        return 0;
-    const carom_world *world = quick_handle(L, 1, &world_handle);
-    if (!world)
-        return 0;
-    if (into)
-        lua_pushvalue(L, 6);
-    carom_hit *hit = into ? &into->hit : result_push(L, 0);
-    carom_world_trace(world, NO_BODY, shape, (uint32_t)mask, NULL, hit, a.x, a.y, a.z, b.x, b.y, b.z);
-    result_finish(L, -2, hit);
-    return 1;
-}
-
 /* (..., from, to) -> a string of carom_hit records */
 static int trace_all(lua_State *L)
 {
@@ -103,10 +62,6 @@ static int candidates(lua_State *L)
     return binding_push_bodies(L, bodies);
 }
 
-const luaL_Reg query_functions[] = {{"quick_trace", quick_trace},
-                                    {"trace_all", trace_all},
-                                    {"results_from", results_from},
-                                    {"overlapping", overlapping},
-                                    {"candidates", candidates},
-                                    {"nearest", nearest},
-                                    {NULL, NULL}};
+const luaL_Reg query_functions[] = {{"trace_all", trace_all},     {"results_from", results_from},
+                                    {"overlapping", overlapping}, {"candidates", candidates},
+                                    {"nearest", nearest},         {NULL, NULL}};

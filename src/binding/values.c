@@ -31,16 +31,6 @@ static int vector_new(lua_State *L)
     return vector_push(L, binding_vec(L, 1));
 }
 
-/* A fast path for `carom.vec3`, which takes the user's own arguments. It gives nothing unless they are three
- * finite numbers. */
-static int quick_vector(lua_State *L)
-{
-    if (lua_type(L, 1) != LUA_TNUMBER || lua_type(L, 2) != LUA_TNUMBER || lua_type(L, 3) != LUA_TNUMBER)
-        return 0;
-    Vec value = vec(lua_tonumber(L, 1), lua_tonumber(L, 2), lua_tonumber(L, 3));
-    return vec_in_range(value) ? vector_push(L, value) : 0;
-}
-
 /* (value) -> x, y, z, or nothing if it is not a vector */
 static int vector_parts(lua_State *L)
 {
@@ -221,7 +211,10 @@ static int define_results(lua_State *L)
     return define(L, &result_tag, result_index);
 }
 
-const luaL_Reg value_functions[] = {{"define_vectors", define_vectors}, {"vector_new", vector_new},
-                                    {"quick_vector", quick_vector},     {"vector_parts", vector_parts},
-                                    {"define_results", define_results}, {"is_result", is_result},
-                                    {"result_parts", result_parts},     {NULL, NULL}};
+const luaL_Reg value_functions[] = {{"define_vectors", define_vectors},
+                                    {"vector_new", vector_new},
+                                    {"vector_parts", vector_parts},
+                                    {"define_results", define_results},
+                                    {"is_result", is_result},
+                                    {"result_parts", result_parts},
+                                    {NULL, NULL}};

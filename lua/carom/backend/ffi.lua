@@ -19,6 +19,10 @@ local IMPACT = 1
 
 local backend = { name = "ffi", filter_handle = core.filter_new() }
 
+function backend.shortcut(_, whole)
+  return whole
+end
+
 function backend.record(type_name)
   return (ffi.new(type_name))
 end

@@ -14,11 +14,13 @@
 ---@field filter_handle userdata
 ---@field filter_set fun(front_only: boolean, step_height: number, at_tick?: number, ...: number): any Gives the link.
 ---@field filter_ignore fun(slot: integer)
----@field quick_trace? function
----@field quick_vector? function
 ---@field results_from fun(world: any, records: string): carom.Trace[]
 ---@field record fun(type_name: string): any A C struct of the call table, all zero.
 ---@field [string] function The rows of the call table.
+
+---@class carom.Backend
+---Gives the function itself, or else the short cut of that name in src/binding/shortcuts.c, which stands in for it.
+---@field shortcut fun(name: string, whole: function, contents?: table): function
 
 local jit = package.loaded.jit
 local compiled = jit and jit.status() and pcall(require, "ffi")

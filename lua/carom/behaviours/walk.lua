@@ -10,7 +10,7 @@ local carom = require("carom")
 -- Methods are called through `carom.entity`, since a script may have given an entity a field of the same name.
 local check, entity, motion, vec3 = carom.check, carom.entity, carom.motion, carom.vec3
 local setting, unpack = check.setting, vec3().unpack
-local abs, max, min, sqrt = math.abs, math.max, math.min, math.sqrt
+local max, min, sqrt = math.max, math.min, math.sqrt
 
 local LADDER, NOTABLE = carom.mask("ladder"), carom.mask("liquid", "ladder")
 local STILL, NO_INPUT = vec3(), {}
@@ -50,14 +50,17 @@ local function read_fields(self)
   unit = world.meter / 32
   speed = setting(self, "speed", 320 * unit)
   gravity = scale == nil and world.gravity or world.gravity * check.number(scale, "gravity_scale")
-  up = motion.up(self)
-  up_x, up_y, up_z = unpack(up)
+  local wanted_up = self.gravity_direction and motion.up(self) or world.up_vector
+  if wanted_up ~= up then
+    up, up_x, up_y, up_z = wanted_up, unpack(wanted_up)
+  end
   options.gravity_direction, options.step_height = self.gravity_direction, self.step_height
   options.max_slope, options.air_step, options.ledge_guard = self.max_slope, self.air_step, self.ledge_guard
 end
 
 local function read_input(self)
-  local input = self.input == nil and NO_INPUT or check.table(self.input, "input")
+  local input = self.input
+  input = input == nil and NO_INPUT or check.table(input, "input")
   local x, y, z = check.parts(input.move == nil and STILL or input.move, "input.move")
   local length = max(sqrt(x * x + y * y + z * z), 1.0)
   x, y, z = x / length, y / length, z / length
@@ -81,7 +84,8 @@ local function follow_gravity(self)
 end
 
 local function store_velocity(self, x, y, z)
-  if abs(x - stored_x) + abs(y - stored_y) + abs(z - stored_z) > 0 then
+  local dx, dy, dz = x - stored_x, y - stored_y, z - stored_z
+  if dx * dx + dy * dy + dz * dz > 0 then
     self.velocity, stored_x, stored_y, stored_z = vec3(x, y, z), x, y, z
   end
 end
@@ -136,7 +140,7 @@ end
 
 local function run(self)
   local rate
-  if abs(move_x) + abs(move_y) + abs(move_z) > ROUNDING then
+  if move_x * move_x + move_y * move_y + move_z * move_z > ROUNDING * ROUNDING then
     rate = setting(self, "acceleration", 3200 * unit)
   else
     rate = setting(self, "friction", 6) * max(sqrt(vx * vx + vy * vy + vz * vz), STOP_SPEED * unit)

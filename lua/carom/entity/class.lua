@@ -4,6 +4,7 @@
 -- fields that the runtime knows (entity/schema.lua). Reading one of those falls through `__index` and costs no
 -- call; writing one goes through `__newindex`, which checks it and tells C. What the state lacks is looked up in
 -- the entity's class, which also holds the defaults and these methods.
+local backend = require("carom.backend")
 local check = require("carom.check")
 local vec3 = require("carom.vec3")
 
@@ -76,6 +77,8 @@ function entity.living(self)
   end
   return state
 end
+
+rawset(entity, "living", backend.shortcut("living", entity.living))
 
 ---An argument that is an entity of this world, removed or not.
 ---@param value any

@@ -1,4 +1,5 @@
 -- Access to the fields that the runtime knows: the tables that follow from the schema, and assignment.
+local backend = require("carom.backend")
 local check = require("carom.check")
 local field_types = require("carom.entity.field_types")
 local names = require("carom.entity.names")
@@ -60,5 +61,7 @@ function fields.assign(self, name, value)
     rawset(self, name, value)
   end
 end
+
+rawset(fields, "assign", backend.shortcut("assign", fields.assign))
 
 return fields

@@ -10,7 +10,8 @@ local vec3 = require("carom.vec3")
 ---@class carom.Entity
 local Entity = entity.methods
 
-local living, read_mask, body_nearby, LIMIT = entity.living, contents.read, backend.body_nearby, check.LIMIT
+local living, read_mask, body_nearby, LIMIT =
+  entity.living, backend.shortcut("mask", contents.read, contents.bits), backend.body_nearby, check.LIMIT
 
 ---From where to where the entity lies along a direction, measured from its position.
 ---@param direction carom.Vector

@@ -9,7 +9,7 @@ local vec3 = require("carom.vec3")
 ---@class carom.World
 local World = require("carom.world.class")
 
-local check_self, trace, quick_trace = World._check, query.trace, backend.quick_trace
+local check_self, trace = World._check, query.trace
 
 ---The first hit of a ray or a swept shape.
 ---@param from carom.Vector
@@ -23,22 +23,7 @@ function World:trace(from, to, shape, filter, into)
   return (trace(self, nil, from, to, shape, filter, into))
 end
 
--- Without a JIT, checking in Lua costs more than the trace. C takes the plain cases whole, once their filter
--- is known to be a mask.
-if quick_trace then
-  local checked_trace, SHOT = World.trace, contents.bits.shot
-  local masks = setmetatable({}, { __index = contents.bits })
-  rawset(World, "trace", function(self, from, to, shape, filter, into)
-    local result = quick_trace(self, from, to, shape, filter == nil and SHOT or masks[filter], into)
-    if not result then
-      result = checked_trace(self, from, to, shape, filter, into)
-      if type(filter) == "number" then
-        masks[filter] = filter
-      end
-    end
-    return result
-  end)
-end
+rawset(World, "trace", backend.shortcut("trace", World.trace, contents.bits))
 
 ---Every hit, nearest first: one each time that the shape passes into an entity, or into other contents of it.
 ---@param from carom.Vector
