@@ -162,8 +162,10 @@ local function has_reached(v)
     return true
   elseif v.passing == 0 then
     local loose = index == #path or v.swimming
+    -- Speed that is left over carries the walker aside on the next link, for which a narrow one has no room.
+    local slow = (path.exact and path.exact[index] and 10 or 100) * unit
     return v.distance <= (loose and 4 or EXACT) * unit
-      and (v.swimming or v.vx * v.vx + v.vy * v.vy < 1e4 * unit * unit)
+      and (v.swimming or v.vx * v.vx + v.vy * v.vy < slow * slow)
   end
   local past, aside = is_past(v, v.target, waypoint(path, index + 1))
   if index == 1 then
