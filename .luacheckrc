@@ -18,3 +18,5 @@ self = false
 files["spec"] = { std = "max+busted" }
 files["lua/examples"] = { globals = { "love" } }
 files["lua/carom/cli/project"] = { globals = { "love" } }
+-- In a rockspec, `package` is a field to set.
+files["rockspec"] = { new_read_globals = {} }

@@ -112,7 +112,7 @@ describe("editing a height field", function()
   end)
 
   it("comes to no harm from damage to any stored number", function()
-    local world, ground = new_world()
+    local _, ground = new_world()
     ground.shape = dig(ground.shape)
     local heightfields, refused = require("carom.snapshot.heightfields"), 0
     local base = select(2, new_world()).shape

@@ -78,7 +78,8 @@ function heightfields.rebuild(numbers, find)
   if keys[1] then
     base = find(keys[1]) --[[@as carom.Heightfield]]
   else
-    local columns, rows, spacing, heights = numbers[at + 1], numbers[at + 2], numbers[at + 3], nil
+    local columns, rows, spacing = numbers[at + 1], numbers[at + 2], numbers[at + 3]
+    local heights
     heights, at = slice(numbers, at + 3, columns * rows)
     base = heightfield.new(heights, columns, spacing)
   end
