@@ -237,7 +237,7 @@ end
 ---@return carom.Quat rotation
 function Client:pose(entity, alpha)
   check.entity(entity, "entity", own(self).world)
-  alpha = check.between(alpha or 1, "alpha", 0, 1)
+  alpha = check.between(alpha == nil and 1 or alpha, "alpha", 0, 1)
   self._shown = self._clock.view and self._clock:view_at(alpha)
   return self._scene:pose(entity, alpha, self._shown)
 end
@@ -309,16 +309,17 @@ function clients.new(world, options)
   local mirror, hello = replication.mirror(world), protocol.hello(world)
   check.options(options, "options", OPTIONS)
   options = options or {}
+  local delay = options.delay ~= nil and check.between(options.delay, "delay", 0, 1) or nil
   by_world[world] = setmetatable({
     world = world,
     status = "connecting",
     corrections = 0,
-    _timeout = check.positive(options.timeout or 5, "timeout"),
+    _timeout = check.positive(options.timeout == nil and 5 or options.timeout, "timeout"),
     _hello = hello,
     _hello_size = #hello,
     _mirror = mirror,
     _channel = new_channel(protocol.LONGEST_FROM_SERVER),
-    _clock = new_clock(world.tick_rate, options.delay and check.between(options.delay, "delay", 0, 1)),
+    _clock = new_clock(world.tick_rate, delay),
     _prediction = new_prediction(world),
     _scene = new_scene(world),
     _waiting = {},

@@ -55,9 +55,9 @@ local function read_filter(given, shooter)
     return filter
   end
   check.options(given, "filter", FILTER)
-  filter.mask, filter.rotation, filter.back_faces, filter.test =
-    given.mask, given.rotation, given.back_faces, given.test
-  local ignore = given.ignore or {}
+  filter.mask, filter.rotation, filter.back_faces = given.mask, given.rotation, given.back_faces
+  filter.test = given.test ~= nil and check.callable(given.test, "filter.test") or nil
+  local ignore = given.ignore == nil and {} or given.ignore
   for _, entity in pairs(getmetatable(ignore) and { ignore } or check.table(ignore, "filter.ignore")) do
     filter.ignore[#filter.ignore + 1] = check.entity(entity, "filter.ignore", shooter.world)
   end

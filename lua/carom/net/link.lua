@@ -71,10 +71,10 @@ function links.new(options)
   check.options(options, "options", OPTIONS)
   options = options or {}
   return setmetatable({
-    delay = check.between(options.delay or 0, "delay", 0, check.LIMIT),
-    jitter = check.between(options.jitter or 0, "jitter", 0, check.LIMIT),
-    loss = check.between(options.loss or 0, "loss", 0, 1),
-    duplication = check.between(options.duplication or 0, "duplication", 0, 1),
+    delay = check.between(options.delay == nil and 0 or options.delay, "delay", 0, check.LIMIT),
+    jitter = check.between(options.jitter == nil and 0 or options.jitter, "jitter", 0, check.LIMIT),
+    loss = check.between(options.loss == nil and 0 or options.loss, "loss", 0, 1),
+    duplication = check.between(options.duplication == nil and 0 or options.duplication, "duplication", 0, 1),
     packets = 0,
     bytes = 0,
     largest = 0,

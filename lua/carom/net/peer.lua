@@ -38,7 +38,7 @@ end
 ---Ends the connection, and tells the client why. The player stays in the world.
 ---@param reason? string
 function Peer:close(reason)
-  reason = check.string(reason or "closed by the server", "reason")
+  reason = check.string(reason == nil and "closed by the server" or reason, "reason")
   if own(self).status ~= "closed" then
     self.status, self.reason, self._goodbyes = "closed", reason, protocol.GOODBYES
     if self.player and self.player.valid then

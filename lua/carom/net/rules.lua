@@ -49,10 +49,10 @@ function rules.new(options)
   end
   return setmetatable({
     fields = fields,
-    others = read_audience(options.others or "all", "others"),
+    others = read_audience(options.others == nil and "all" or options.others, "others"),
     input = options.input and inputs.declare(options.input) or inputs.USUAL,
     predict = read_flag(options.predict, "predict"),
-    priority = check.positive(options.priority or 1, "priority"),
+    priority = check.positive(options.priority == nil and 1 or options.priority, "priority"),
     always = read_flag(options.always, "always"),
   }, Rules)
 end

@@ -141,14 +141,14 @@ end
 local function read_options(world, given)
   check.options(given, "options", OPTIONS)
   given = given or {}
-  local rate = check.between(given.rate or 20, "rate", 1, 1000)
+  local rate = check.between(given.rate == nil and 20 or given.rate, "rate", 1, 1000)
   return {
     interval = math.max(math.floor(world.tick_rate / rate + 0.5), 1),
-    budget = check.between(given.budget or 9600, "budget", 1000, check.LIMIT),
+    budget = check.between(given.budget == nil and 9600 or given.budget, "budget", 1000, check.LIMIT),
     radius = optional(check.positive, given.radius, "radius"),
     relevant = optional(check.callable, given.relevant, "relevant"),
-    timeout = check.positive(given.timeout or 5, "timeout"),
-    rewind = check.between(given.rewind or 1, "rewind", 0, 1.5),
+    timeout = check.positive(given.timeout == nil and 5 or given.timeout, "timeout"),
+    rewind = check.between(given.rewind == nil and 1 or given.rewind, "rewind", 0, 1.5),
     on_leave = optional(check.callable, given.on_leave, "on_leave"),
   }
 end

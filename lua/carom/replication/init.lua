@@ -22,6 +22,10 @@ local function world_of(value)
   return getmetatable(value) == World and value or check.wrong(value, "world", "a world")
 end
 
+local function optional_world(value)
+  return value ~= nil and world_of(value) or nil
+end
+
 ---@param world carom.World
 ---@param policy carom.ReplicationPolicy
 ---@return carom.Source
@@ -50,7 +54,7 @@ end
 ---@param world? carom.World
 ---@return string
 function replication.pack(value, name, world)
-  local writer = { tape = {}, name = name, world = world and world_of(world) }
+  local writer = { tape = {}, name = check.string(name, "name"), world = optional_world(world) }
   return (core.atoms_join(writer.tape, values.write(writer, 0, value)))
 end
 
@@ -68,7 +72,7 @@ end
 ---@return any value
 ---@return string? message If the bytes are damaged.
 function replication.unpack(bytes, world)
-  local done, value = pcall(unpack_value, check.string(bytes, "bytes"), world and world_of(world))
+  local done, value = pcall(unpack_value, check.string(bytes, "bytes"), optional_world(world))
   if done then
     return value
   end

@@ -84,6 +84,8 @@ local function write_worldly(writer, at, value)
   if state and state.world == world then
     tape[at + 2], tape[at + 3] = MEMBER, state.id
     return at + 3
+  elseif state then
+    refuse(writer, "an entity of another world")
   elseif name then
     tape[at + 2], tape[at + 3] = FUNCTION, name
     return at + 3

@@ -5,6 +5,7 @@
 local carom = require("carom")
 local scratch = require("spec.support.files.scratch")
 local nav = require("carom.nav")
+local net = require("carom.net")
 
 local misuse = {}
 
@@ -226,6 +227,44 @@ misuse.SIGNATURES = {
   ["graph:link"] = LINE .. " options:link_options?",
   ["graph:links"] = "",
   ["graph:reachable"] = "starts:points",
+
+  ["net.server"] = "world options:server_options?",
+  ["net.client"] = "world:spare_world options:client_options?",
+  ["net.rules"] = "options:rule_options",
+  ["net.link"] = "options:simulated_link_options?",
+  ["net.is_client"] = "entity:any_entity",
+  ["net.is_repeat"] = "entity:any_entity",
+  ["net.is_hello"] = "bytes:string",
+  ["net.peer"] = "player:any_entity",
+  ["net.trace"] = "shooter:any_entity " .. LINE .. " " .. SWEPT,
+  ["server:join"] = "player:living?",
+  ["server:send"] = "message:stored?",
+  ["server:step"] = "",
+  ["peer:receive"] = "bytes:string",
+  ["peer:packet"] = "",
+  ["peer:control"] = "player:living?",
+  ["peer:send"] = "message:stored?",
+  ["peer:messages"] = "",
+  ["peer:close"] = "reason:string?",
+  ["client:receive"] = "bytes:string",
+  ["client:packet"] = "",
+  ["client:send"] = "message:plain?",
+  ["client:messages"] = "",
+  ["client:step"] = "input:open_table?",
+  ["client:update"] = "dt:number get_input:function",
+  ["client:pose"] = "entity:seen alpha:number?",
+  ["client:close"] = "",
+  ["link:send"] = "bytes:string?",
+  ["link:deliver"] = "dt:number receiver:peer",
+
+  ["replication.source"] = "world policy",
+  ["replication.mirror"] = "world",
+  ["replication.signature"] = "world",
+  ["replication.pack"] = "value:stored? name:value_name world?",
+  ["replication.unpack"] = "bytes:string world?",
+  ["replication.pairs"] = "fields:open_table",
+  ["replication.seal"] = "list:open_table",
+  ["replication.open"] = "bytes:string",
 }
 
 local KNOWN_FIELDS = "position:vector velocity:vector rotation shape contents:mask mask owner:entity "
@@ -252,10 +291,17 @@ misuse.RECORDS = {
   walk_options = "mode step_height:number max_slope:slope gravity_direction:side",
   load_options = "filter",
   link_options = "cost:number kind:string",
+  server_options = "rate:number budget:budget radius:number relevant:function timeout:number "
+    .. "rewind:number on_leave:function",
+  client_options = "timeout:number delay:number",
+  rule_options = "others:audience priority:number",
+  simulated_link_options = "delay:number jitter:number loss:number duplication:number seed:number",
   fields = KNOWN_FIELDS,
   placed_fields = KNOWN_FIELDS .. " scale",
   class = KNOWN_FIELDS .. " extends:classname spawn:callback think:callback enter:callback leave:callback",
 }
+
+local PLAIN = "string boolean false number table vector rotation short_vector huge_vector"
 
 -- The samples that each kind accepts, where that is not just the one of its own name. The first is its usual value.
 -- A rotation has `x`, `y` and `z`, so it passes for a vector.
@@ -290,6 +336,11 @@ misuse.ACCEPTS = {
   bound = "number infinity",
   large = "large number",
   three = "large",
+  spare_world = "spare_world world",
+  open_table = "table short_vector nan_vector huge_vector",
+  plain = PLAIN,
+  stored = PLAIN .. " nan infinity nan_vector entity removed convex mesh",
+  value_name = "value_name string",
 }
 
 -- The samples that are tried in the place of every argument.
@@ -311,6 +362,7 @@ function misuse.samples()
   local removed = world:spawn("thing")
   removed:remove()
   local blocks = carom.world():add_blocks({ kinds = { {} } })
+  local server, client = net.server(world), net.client(carom.world())
   -- stylua: ignore
   return {
     boolean = true, ["false"] = false, nan = 0 / 0, infinity = math.huge, number = 1, large = 64,
@@ -329,6 +381,8 @@ function misuse.samples()
     checkpoint = world:checkpoint(), heights = { 0, 0, 0, 0 }, two = 2, parts = { box },
     path = scratch.NULL, recorder = assert(carom.replay.record(elsewhere, scratch.NULL)),
     graph = nav.build(world, { spacing = 64, jump_speed = 0 }),
+    server = server, peer = server:join(), client = client, seen = client.world.worldspawn, link = net.link(),
+    spare_world = carom.world(), policy = require("carom.net.rules").policy, value_name = "value",
   }
 end
 

@@ -19,6 +19,8 @@ local MODULES = {
   carom = carom,
   behaviours = require("carom.behaviours"),
   nav = require("carom.nav"),
+  net = require("carom.net"),
+  replication = require("carom.replication"),
 }
 
 -- By the name that the reference gives each kind of object.
@@ -38,6 +40,10 @@ local METHODS = {
   grid = methods_of(carom.voxelize(carom.world(), 1)),
   recorder = methods_of(assert(carom.replay.record(carom.world(), scratch.NULL))),
   graph = require("carom.nav.graph").methods,
+  server = require("carom.net.server").methods,
+  peer = require("carom.net.peer").methods,
+  client = methods_of(MODULES.net.client(carom.world())),
+  link = methods_of(MODULES.net.link()),
 }
 
 local functions = {}
