@@ -27,7 +27,7 @@ local function dig(self, ahead)
   for _, height in ipairs({ -12, 20 }) do
     local from = self.position + { 0, 0, height }
     local i, j, k = blocks:struck(world:trace(from, from + ahead, nil, "solid"))
-    if i then
+    if i and j and k then
       blocks:set(i, j, k, 0)
       self.dug = self.dug + 1
     end

@@ -19,10 +19,12 @@ function blocks.own(self)
   local state = state_of(self)
   local shape = state and state.shape
   if not (state and shape and shape._kinds) then
-    return check.not_self(self, "blocks")
+    check.not_self(self, "blocks")
   elseif not state.valid then
     check.fail("the entity %s has been removed", tostring(self))
   end
+  ---@cast shape carom.Shape
+  ---@cast state carom.EntityState
   return shape[1], state
 end
 

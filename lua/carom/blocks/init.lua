@@ -53,7 +53,7 @@ function World:add_blocks(options)
   local key = free_key(self, read.digest)
   local shape = grids.find(self, key) or grids.add(self, kinds.make_shape(self, read, key))
   if not classes.is_defined(self, CLASSNAME) then
-    World.define(self, CLASSNAME, Blocks)
+    World.define(self, CLASSNAME, Blocks --[[@as carom.Class]])
   end
   local state = lifecycle.prepare(self, classes.record(self, CLASSNAME), CLASSNAME)
   state.shape, state.contents, state._role = shape, shape.contents, entity.STATIC

@@ -99,15 +99,15 @@ end
 ---@param world carom.World
 ---@param places carom.Vec3[] Where a player can get to.
 ---@param shape carom.Shape The player's.
----@param mask carom.Mask What is in the player's way.
+---@param filter carom.Filter What is in the player's way.
 ---@return fun(point: carom.Vec3): boolean is_sealed
-return function(world, places, shape, mask)
+return function(world, places, shape, filter)
   local mins, maxs = shape:bounds(world.up)
   local size, up = math.min((maxs - mins):unpack()) / 2, world.up_vector
   local half, east = vec3(1, 1, 1) * (size / 4), vec3(1, 0, 0)
   local space = {
     world = fixed_world(world),
-    filter = mask,
+    filter = filter,
     size = size,
     cube = carom.box(-half, half),
     steps = { up, east, -east, up:cross(east), east:cross(up), -up },

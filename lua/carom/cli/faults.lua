@@ -178,7 +178,10 @@ local function check_reach(report, world, items, options, script)
   for _, item in ipairs(items) do
     missed[#missed + 1] = not can_reach(item.entity) and item or nil
   end
-  local doubt_of = #missed > 0 and new_doubts(world, places, options)
+  if #missed == 0 then
+    return
+  end
+  local doubt_of = new_doubts(world, places, options)
   for _, item in ipairs(missed) do
     local doubt = doubt_of(item.entity)
     if doubt then

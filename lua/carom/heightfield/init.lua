@@ -49,7 +49,7 @@ function heightfield.new(heights, columns, spacing, options)
     check.fail("heights must have from 2 to %d rows of %d numbers, not %d", most, columns, rows)
   end
   return finish(
-    class.made(heights, columns, core.field_from_list(flat, columns, rows, spacing)),
+    class.made(heights --[[@as table]], columns, core.field_from_list(flat, columns, rows, spacing)),
     spacing,
     options
   )
@@ -61,6 +61,7 @@ local function read_height(options, name, default)
 end
 
 ---Checks the arguments, and gives a function that makes the field from a file's bytes.
+---@return fun(bytes: string): carom.Heightfield?, string?
 local function map_reader(spacing, given)
   spacing = read_spacing(spacing)
   check.options(given, "options", MAP_OPTIONS)

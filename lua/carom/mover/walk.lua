@@ -193,5 +193,5 @@ function Entity:avoid(velocity, seconds, options)
   if slot < 0 then
     return (vec3.new(x, y, z))
   end
-  return vec3.new(x, y, z), state.world._slots[slot + 1], time
+  return vec3.new(x, y, z), state.world._slots[slot + 1] or nil, time
 end

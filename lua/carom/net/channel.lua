@@ -7,6 +7,9 @@ local protocol = require("carom.net.protocol")
 ---@field received integer This end has all up to this number.
 ---@field backlog integer The bytes that wait to be acknowledged.
 ---@field overflowed? true The other end has sent a string that is too long.
+---@field longest integer The longest string that this end accepts.
+---@field outgoing table<integer, table> Fragments, by number.
+---@field incoming table<integer, table> Likewise.
 local Channel = {}
 Channel.__index = Channel
 

@@ -23,6 +23,17 @@ local check, floor, max, min = carom.check, math.floor, math.max, math.min
 ---@field reason? string Why it is closed.
 ---@field corrections integer How often the server has moved the player from where it was predicted.
 ---@field view_tick? number The server's tick at which the others are shown.
+---@field _timeout number
+---@field _hello any[]
+---@field _hello_size integer
+---@field _channel carom.net.Channel
+---@field _clock carom.net.Clock
+---@field _prediction carom.net.Prediction
+---@field _scene carom.net.Scene
+---@field _waiting table[] The packets that the next step takes in.
+---@field _newest integer
+---@field _earlier integer
+---@field _heard integer
 local Client = { __name = "carom.net.client" }
 Client.__index = Client
 

@@ -8,6 +8,8 @@ local floor, max, min, PARTS = math.floor, math.max, math.min, protocol.VIEW_PAR
 ---@field step integer How many steps the client has made.
 ---@field view? number The tick at which it shows the others.
 ---@field view_before? number That of the step before.
+---@field tick_rate number
+---@field delay? number In seconds, in place of the usual one.
 local Clock = {}
 Clock.__index = Clock
 

@@ -82,7 +82,10 @@ local function trace_slot(query, slot)
   probe.scale = 1
   probe.shape, probe.contents = latest.shape, latest.contents
   probe.scale = latest.scale
-  probe.position, probe.rotation = shown_pose(query, slot, 0)
+  local position, rotation = shown_pose(query, slot, 0)
+  ---@cast position -nil
+  ---@cast rotation -nil
+  probe.position, probe.rotation = position, rotation
   return probe.world:trace(query.from, query.to, query.shape, query.alone)
 end
 

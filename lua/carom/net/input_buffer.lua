@@ -12,6 +12,8 @@ local protocol = require("carom.net.protocol")
 ---@field command? carom.net.Command The latest that was run.
 ---@field waiting (carom.net.Command|false)[] A ring, by tick.
 ---@field missed integer The ticks for which no sound input had come.
+---@field world carom.World
+---@field furthest integer The length of the ring.
 local Buffer = {}
 Buffer.__index = Buffer
 
@@ -76,6 +78,7 @@ function Buffer:take(rules)
   self.waiting[tick % self.furthest + 1] = false
   local input = command and command.tick == tick and inputs.unpack(rules, command.bytes)
   if input then
+    ---@cast command -false
     self.command, self.ran = command, tick
     return input, true
   end

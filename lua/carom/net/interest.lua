@@ -31,6 +31,17 @@ local max, min = math.max, math.min
 ---@field tracked carom.net.Slot[] Those with a track, and some that have been replaced.
 ---@field loading integer How many of the first slots the client still lacks.
 ---@field player? carom.Entity
+---@field source carom.Source
+---@field options table The server's.
+---@field filters boolean Whether the options leave any entity out.
+---@field due carom.net.Slot[]
+---@field parts string[]
+---@field packets table[]
+---@field memory integer The length of the ring of packets.
+---@field ground? carom.Entity What the player stands on.
+---@field x number With `y` and `z`, where the player is.
+---@field y number
+---@field z number
 local Interest = {}
 Interest.__index = Interest
 

@@ -15,6 +15,7 @@ local check = carom.check
 ---@field packets integer How many have been sent, with the lost ones.
 ---@field bytes integer Their size in all.
 ---@field largest integer
+---@field _dice carom.World It gives the random numbers.
 local Link = { __name = "carom.net.link" }
 Link.__index = Link
 

@@ -19,6 +19,15 @@ local check, floor, max, min = carom.check, math.floor, math.max, math.min
 ---@field round_trip number In seconds.
 ---@field missed integer The ticks that ran without the client's input.
 ---@field view_tick? number The tick at which the client saw the others, when it made the present input.
+---@field _server carom.net.Server
+---@field _token integer
+---@field _channel carom.net.Channel
+---@field _inputs carom.net.InputBuffer
+---@field _interest? carom.net.Interest From the client's hello on.
+---@field _is_unchecked? boolean The present input is the client's, and no class declares it.
+---@field _step integer
+---@field _heard integer
+---@field _sent integer
 local Peer = { __name = "carom.net.peer" }
 Peer.__index = Peer
 

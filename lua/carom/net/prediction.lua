@@ -8,6 +8,7 @@ local rules = require("carom.net.rules")
 ---@field commands table<integer, table> By tick: the input, and what was on the screen when it was made.
 ---@field last? integer The tick of the latest command.
 ---@field is_repeat boolean
+---@field world carom.World
 local Prediction = {}
 Prediction.__index = Prediction
 

@@ -145,7 +145,7 @@ function priority.sort(self, ready, tick)
     places[rank], place = place, place + places[rank]
   end
   for index = 1, #ready do
-    local rank = ready[index].rank
+    local rank = ready[index].rank --[[@as integer]]
     places[rank] = places[rank] + 1
     sorted[places[rank]] = ready[index]
   end

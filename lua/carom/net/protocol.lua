@@ -91,6 +91,7 @@ end
 ---@param world carom.World
 ---@return any[]
 function protocol.hello(world)
+  ---@type any[]
   local atoms = { protocol.HELLO, protocol.VERSION }
   for index, part in ipairs(replication.signature(world)) do
     atoms[2 + index] = part[2]

@@ -8,6 +8,11 @@ local attached_to, interpolated, STILL = carom.entity.attached_to, carom.entity.
 ---@class carom.net.Scene
 ---@field kept integer How many samples a track keeps.
 ---@field longest integer As for `track.around`.
+---@field world carom.World
+---@field fading number The share of a correction that is left after a tick.
+---@field actors table<carom.Entity, table>
+---@field moving table[]
+---@field watched table[]
 local Scene = {}
 Scene.__index = Scene
 
@@ -56,7 +61,8 @@ function Scene:note(mirrored)
 end
 
 local function pose_at(self, actor, view)
-  return track.blend(self.world, track.around(actor.track, view, math.huge, self.longest))
+  local from, to, share, ticks = track.around(actor.track, view, math.huge, self.longest)
+  return track.blend(self.world, from --[[@as carom.Sample]], to, share, ticks)
 end
 
 local function is_moving(actor, view)

@@ -25,6 +25,8 @@ local check = carom.check
 ---@field _candidates? carom.net.Candidates Of the last scan.
 ---@field _probe? carom.Entity Owned by compensation.lua.
 ---@field _scanned integer The tick of the last scan.
+---@field _joined integer How many peers it has made.
+---@field _on_error fun(message: string, entity: carom.Entity?)
 local Server = { __name = "carom.net.server" }
 Server.__index = Server
 

@@ -83,7 +83,7 @@ function Camera:zoom(box, width, height)
 end
 
 ---Sets the origin and direction of each ray in a row. At a depth, a ray's x is `ox + dx * depth`, and so on.
----@param samples carom.Sample[]
+---@param samples carom.RenderSample[]
 ---@param row integer From 1.
 function Camera:aim(samples, row)
   local first = (self.right * ((1 - self.width) / 2) + self.down * (row - (1 + self.height) / 2))

@@ -2,7 +2,7 @@
 local carom = require("carom")
 
 ---One ray of the picture, and what it met.
----@class carom.Sample
+---@class carom.RenderSample
 ---@field ox number
 ---@field oy number
 ---@field oz number
@@ -49,7 +49,7 @@ function caster.new(world, pool)
 end
 
 ---@param width integer
----@return carom.Sample[]
+---@return carom.RenderSample[]
 function caster.row(width)
   local samples = {}
   for i = 1, width do
@@ -59,8 +59,8 @@ function caster.row(width)
 end
 
 ---Edge detection: whether the normal turns, or the surface steps, between two neighbouring samples.
----@param a carom.Sample
----@param b carom.Sample?
+---@param a carom.RenderSample
+---@param b carom.RenderSample?
 ---@param least_step number
 ---@return boolean
 function caster.has_edge(a, b, least_step)
@@ -72,8 +72,8 @@ function caster.has_edge(a, b, least_step)
 end
 
 ---Traces the line that `line` gives for each sample. The results have the samples' indices.
----@param samples carom.Sample[]
----@param line fun(sample: carom.Sample): number, number, number, number, number, number
+---@param samples carom.RenderSample[]
+---@param line fun(sample: carom.RenderSample): number, number, number, number, number, number
 ---@param mask? carom.Mask
 ---@return carom.TraceBatch
 function Caster:cast(samples, line, mask)
@@ -88,7 +88,7 @@ function Caster:cast(samples, line, mask)
 end
 
 ---Traces a secondary ray from each sample's hit point, along an offset.
----@param samples carom.Sample[]
+---@param samples carom.RenderSample[]
 ---@param offset carom.Vec3
 ---@return carom.TraceBatch
 function Caster:probe(samples, offset)
@@ -99,7 +99,7 @@ function Caster:probe(samples, offset)
 end
 
 ---Casts the primary rays: fills each sample with its first hit between its `start` and the depth `far`.
----@param samples carom.Sample[]
+---@param samples carom.RenderSample[]
 ---@param far number
 function Caster:look(samples, far)
   local batch = self:cast(samples, function(s)

@@ -98,7 +98,7 @@ end
 ---@param rays carom.Caster
 ---@param view carom.Camera
 ---@param cut carom.Cut
----@param samples carom.Sample[]
+---@param samples carom.RenderSample[]
 function cutaway.look(rays, view, cut, samples)
   local ux, uy, uz = rays.world.up_vector:unpack()
   local descent = -view.forward:dot(rays.world.up_vector)

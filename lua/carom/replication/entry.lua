@@ -113,7 +113,7 @@ function entries.put(self, key, bytes, usual, audience, tick)
   if field and field.bytes == bytes or not field and usual then
     return
   elseif not field then
-    field = { key = key }
+    field = { key = key, bytes = bytes, tick = tick, audience = audience, usual = usual }
     self.by_key[key], self.fields[#self.fields + 1] = field, field
   end
   field.bytes, field.usual, field.audience, field.tick, self.fields_changed =
@@ -131,6 +131,7 @@ end
 function entries.move(self, sample, tick)
   local before = self.sample
   local all = not before or before.exact ~= sample.exact
+  before = before or sample
   self.moved = (all or before.position ~= sample.position) and tick or self.moved
   self.accelerated = (all or before.velocity ~= sample.velocity) and tick or self.accelerated
   self.turned = (all or before.rotation ~= sample.rotation) and tick or self.turned

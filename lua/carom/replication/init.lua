@@ -13,7 +13,9 @@ local replication = {}
 
 ---Lua's `pairs`, but safe in hot loops on the LuaJIT releases that miscompile their own.
 ---@param fields table
----@return function, table, nil
+---@return function step
+---@return any state
+---@return any first
 function replication.pairs(fields)
   return traverse.pairs(check.table(fields, "fields"))
 end

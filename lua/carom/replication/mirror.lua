@@ -38,6 +38,10 @@ local damaged, has, ROWS = format.damaged, records.has, records.rows
 ---@field links table<any, { tape: any[], count: integer, at: integer }> The fields that name entities, as atoms.
 
 ---@class carom.Mirror
+---@field world carom.World
+---@field special table<any, function> What sets each field that is not an ordinary one.
+---@field resolve fun(world: carom.World, id: integer): carom.Entity
+---@field named? integer[] The ids that `resolve` has been asked for.
 local Mirror = {}
 Mirror.__index = Mirror
 
@@ -189,6 +193,7 @@ local function admit(self, id, tape)
   end
   local classname = format.optional_string(tape[1], "a class")
   local made_by = format.whole(tape[2], records.SPAWNED, records.PLACED, "a class")
+  ---@type carom.Entity?
   local present = registry.by_id(self.world)[id]
   if present and present.classname ~= classname then
     forget(self, id)

@@ -19,6 +19,12 @@ local next = require("carom.traverse").next
 ---@field by_id table<integer, carom.Replica>
 ---@field lost carom.Replica[] The pieces of the level that have been removed.
 ---@field level integer Up to this id, a reader has the same placed geometry before it is told anything.
+---@field world carom.World
+---@field step number What positions are rounded to.
+---@field writer table
+---@field tables table[]
+---@field copies table[]
+---@field sizes integer[]
 local Source = {}
 Source.__index = Source
 

@@ -36,6 +36,7 @@ local DEEPEST = 32
 ---@field resolve? fun(world: carom.World, id: integer): carom.Entity In place of `values.entity`.
 ---@field met? table For snapshot/shapes.lua.
 
+---@return any never
 local function refuse(writer, what)
   local name = tostring(writer.name)
   if writer.holder then
@@ -46,7 +47,7 @@ local function refuse(writer, what)
       what
     )
   end
-  check.fail("%s cannot be sent: it holds %s", name, what)
+  return check.fail("%s cannot be sent: it holds %s", name, what)
 end
 
 local write
@@ -167,6 +168,7 @@ local function read_table(reader, at, depth)
     if type(key) == "nil" or key ~= key then
       damaged("a key")
     end
+    ---@cast key -nil
     value[key], at = read(reader, at, depth + 1)
   end
   return value, at

@@ -54,8 +54,8 @@ function scheduler.init(world, clock)
     leftover = 0.0,
     current = false,
     struck = false,
+    threads = setmetatable({}, { __mode = "v" }),
   }
-  world._scheduler.threads = setmetatable({}, { __mode = "v" })
   scheduler.set_tick(world, 0)
 end
 

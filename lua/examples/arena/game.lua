@@ -66,6 +66,7 @@ function arena.world(map)
 end
 
 ---A bot's input: it runs at the nearest other fighter, and fires if it can see it.
+---@param self carom.Entity
 function arena.bot_input(self)
   local target, least = nil, math.huge
   for _, other in ipairs(self.world:find("fighter")) do
