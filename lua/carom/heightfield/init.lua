@@ -75,7 +75,7 @@ local function map_reader(spacing, given)
     if not handle then
       return nil, message
     end
-    return finish(handle, spacing, options)
+    return (finish(handle, spacing, options))
   end
 end
 
@@ -99,13 +99,13 @@ end
 function heightfield.load(path, spacing, options)
   check.string(path, "path")
   local read = map_reader(spacing, options)
-  local bytes, message = files.open(path)
-  local field
+  local bytes, failure = files.open(path)
+  local field, message
   if bytes then
     field, message = read(bytes)
   end
   if not field then
-    return nil, ("%s: %s"):format(path, message)
+    return nil, ("%s: %s"):format(path, message or failure)
   end
   return field
 end

@@ -168,7 +168,7 @@ local function read_table(reader, at, depth)
     if type(key) == "nil" or key ~= key then
       damaged("a key")
     end
-    ---@cast key -nil
+    ---@cast key any
     value[key], at = read(reader, at, depth + 1)
   end
   return value, at
