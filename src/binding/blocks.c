@@ -130,9 +130,10 @@ static int fill(lua_State *L)
 static int stats(lua_State *L)
 {
     const BlockStore *store = &binding_blocks(L)->store;
+    size_t bytes = tree_bytes(store->root) + store->slots.capacity * sizeof(void *);
     lua_pushinteger(L, (lua_Integer)store->chunk_count);
     lua_pushinteger(L, (lua_Integer)store->chunk_limit);
-    lua_pushinteger(L, (lua_Integer)(tree_bytes(store->root) + store->slots.capacity * sizeof(void *)));
+    lua_pushinteger(L, (lua_Integer)bytes);
     return 3;
 }
 

@@ -131,7 +131,7 @@ static int begin_change(lua_State *L)
     Subject s = binding_subject(L);
     Body *body = world_body(s.world, s.body);
     binding_need(L, pose_history_record(s.world, body));
-    lua_pushinteger(L, (lua_Integer)(s.world->tick + !s.world->ticking));
+    lua_pushinteger(L, (lua_Integer)s.world->tick + !s.world->ticking);
     lua_pushboolean(L, body->born == s.world->tick);
     return 2;
 }

@@ -1,5 +1,5 @@
 /* Making, editing and comparing height fields. */
-#include "broadphase/heightfield_tile.h"
+#include "broadphase/heightfield.h"
 
 #include "base/hash.h"
 
@@ -129,7 +129,7 @@ static void summarize(Heightfield *field)
 
 static bool fill_tiles(Heightfield *field, FieldTile *const *former, const FieldEdit *edit)
 {
-    field->tiles = (FieldTile **)memory_zeroed(tile_count(field), sizeof *field->tiles);
+    field->tiles = (FieldTile **)memory_zeroed(tile_count(field), sizeof(FieldTile *));
     TileDraft *draft = memory_allocate(1, sizeof *draft);
     bool filled = field->tiles && draft;
     for (size_t i = 0; filled && i < tile_count(field); i++) {

@@ -73,33 +73,7 @@ bool changes_body_at(const carom_world *world, const Body *body, double tick, Bo
     return body_contents(then) != 0;
 }
 
-typedef struct {
-    const carom_world *world;
-    BvhVisitor *visitor;
-    void *context;
-} Visit;
-
-static void visit_unchanged(void *context, uint32_t slot)
+bool changes_altered(const carom_world *world, const Body *body)
 {
-    const Visit *visit = context;
-    if (!first_from(visit->world, world_body(visit->world, (carom_body)slot)->id, 0, false))
-        visit->visitor(visit->context, slot);
-}
-
-void changes_visit_bodies(const Query *query, const double *limit, BvhVisitor *visitor, void *context)
-{
-    const carom_world *world = query->world;
-    Visit visit = {world, visitor, context};
-    if (world->terrain.body != NO_BODY)
-        visit_unchanged(&visit, (uint32_t)world->terrain.body);
-    query_visit_layer(query, LAYER_SOLIDS, limit, visit_unchanged, &visit);
-    query_visit_layer(query, LAYER_TRIGGERS, limit, visit_unchanged, &visit);
-    int64_t last = 0;
-    for (size_t i = 0; i < world->changes.count; i++) {
-        const Change *change = &world->changes.items[i];
-        if (!change->teleport && change->of.id != last && world_resolve(world, change->of)) {
-            last = change->of.id;
-            visitor(context, (uint32_t)change->of.body);
-        }
-    }
+    return first_from(world, body->id, 0, false) != NULL;
 }

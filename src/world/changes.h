@@ -4,7 +4,7 @@
 #ifndef CAROM_WORLD_CHANGES_H
 #define CAROM_WORLD_CHANGES_H
 
-#include "world/query.h"
+#include "world/body.h"
 
 /* Adds a change, and retains its shape. There must be room. False if the body has one of that kind and tick.
  */
@@ -16,8 +16,7 @@ void changes_forget(carom_world *world, double tick);
 /* The body as it was at a tick. False if it did not exist yet, or had no contents. */
 bool changes_body_at(const carom_world *world, const Body *body, double tick, Body *then);
 
-/* query_visit_bodies for a query into the past. A body's entry in the trees says nothing of what it was
- * before a change, so each that has changed is visited wherever it is. */
-void changes_visit_bodies(const Query *query, const double *limit, BvhVisitor *visitor, void *context);
+/* Whether the list has a change of the body other than a teleport. */
+bool changes_altered(const carom_world *world, const Body *body);
 
 #endif

@@ -59,10 +59,44 @@ bool query_instance(const Query *query, carom_body slot, Instance *instance)
     return true;
 }
 
+typedef struct {
+    const carom_world *world;
+    BvhVisitor *visitor;
+    void *context;
+} Visit;
+
+static void visit_unchanged(void *context, uint32_t slot)
+{
+    const Visit *visit = context;
+    if (!changes_altered(visit->world, world_body(visit->world, (carom_body)slot)))
+        visit->visitor(visit->context, slot);
+}
+
+/* A body's entry in the trees says nothing of what it was before a change, so each that has changed is
+ * visited wherever it is. */
+static NOINLINE void visit_past_bodies(const Query *query, const double *limit, BvhVisitor *visitor,
+                                       void *context)
+{
+    const carom_world *world = query->world;
+    Visit visit = {world, visitor, context};
+    if (world->terrain.body != NO_BODY)
+        visit_unchanged(&visit, (uint32_t)world->terrain.body);
+    query_visit_layer(query, LAYER_SOLIDS, limit, visit_unchanged, &visit);
+    query_visit_layer(query, LAYER_TRIGGERS, limit, visit_unchanged, &visit);
+    int64_t last = 0;
+    for (size_t i = 0; i < world->changes.count; i++) {
+        const Change *change = &world->changes.items[i];
+        if (!change->teleport && change->of.id != last && world_resolve(world, change->of)) {
+            last = change->of.id;
+            visitor(context, (uint32_t)change->of.body);
+        }
+    }
+}
+
 void query_visit_bodies(const Query *query, const double *limit, BvhVisitor *visitor, void *context)
 {
     if (UNLIKELY(query_looks_back(query))) {
-        changes_visit_bodies(query, limit, visitor, context);
+        visit_past_bodies(query, limit, visitor, context);
         return;
     }
     if (query->world->terrain.body != NO_BODY)
@@ -78,18 +112,33 @@ void query_collect_body(void *context, uint32_t slot)
         query->world->kernels->sweep(&query->last_met, &query->sweep, &query->collector);
 }
 
-void query_collect(Query *query)
+INLINE void collect_convex(Query *query)
 {
-    if (UNLIKELY(query->compound)) {
-        query_collect_parts(query);
-        return;
-    }
     if (!query->only) {
         query_collect_world(query);
         return;
     }
     collector_begin(&query->collector, &query->sweep, query->mask);
     query->world->kernels->sweep(query->only, &query->sweep, &query->collector);
+}
+
+static NOINLINE void collect_parts(Query *query)
+{
+    collector_begin(&query->collector, &query->sweep, query->mask);
+    for (uint32_t part = 0; part < query_part_count(query); part++) {
+        Query alone;
+        query_part(query, part, &alone);
+        collect_convex(&alone);
+        query_join_part(query->world, &query->collector, &alone.collector, part);
+    }
+}
+
+void query_collect(Query *query)
+{
+    if (UNLIKELY(query->compound))
+        collect_parts(query);
+    else
+        collect_convex(query);
 }
 
 double query_pass_through(Query *query, double inside)

@@ -1,7 +1,6 @@
 #include "world/query_parts.h"
 
 #include "broadphase/shape_compound.h"
-#include "world/trace.h"
 
 void query_set_compound(Query *query, const carom_shape *shape, const Matrix *basis)
 {
@@ -55,7 +54,7 @@ static bool hits_first(const carom_world *world, const HitCollector *a, const Hi
     return lead > 0 || (lead == 0 && has_lower_piece(world, &a->first, &b->first));
 }
 
-static void join(const carom_world *world, HitCollector *all, const HitCollector *own, uint32_t part)
+void query_join_part(const carom_world *world, HitCollector *all, const HitCollector *own, uint32_t part)
 {
     if (own->held_contents && (!all->held_contents || has_lower_piece(world, &own->holder, &all->holder))) {
         all->holder = own->holder;
@@ -69,45 +68,6 @@ static void join(const carom_world *world, HitCollector *all, const HitCollector
         all->first.part = part;
     }
     all->limit = lesser(all->limit, own->limit);
-}
-
-void query_collect_parts(Query *query)
-{
-    collector_begin(&query->collector, &query->sweep, query->mask);
-    for (uint32_t part = 0; part < query_part_count(query); part++) {
-        Query alone;
-        query_part(query, part, &alone);
-        query_collect(&alone);
-        join(query->world, &query->collector, &alone.collector, part);
-    }
-}
-
-/* Ties go to a part that never gets out, then to the lower id, piece and part. */
-static bool stops_first(const carom_world *world, const carom_hit *a, const carom_hit *b)
-{
-    if (!a->hit || !b->hit)
-        return a->hit;
-    if (a->fraction != b->fraction)
-        return a->fraction < b->fraction;
-    if (a->all_solid != b->all_solid)
-        return a->all_solid;
-    return a->body != b->body ? world_body(world, a->body)->id < world_body(world, b->body)->id
-                              : a->piece < b->piece;
-}
-
-void query_trace_parts(Query *query, carom_hit *hit)
-{
-    bool start_solid = false;
-    for (uint32_t part = 0; part < query_part_count(query); part++) {
-        Query alone;
-        carom_hit own;
-        query_part(query, part, &alone);
-        query_trace(&alone, query->from, query->to, &own);
-        start_solid |= own.start_solid;
-        if (part == 0 || stops_first(query->world, &own, hit))
-            *hit = own;
-    }
-    hit->start_solid = start_solid;
 }
 
 Interval query_parts_interval(const Query *query, Vec direction)

@@ -4,7 +4,7 @@
 #ifndef CAROM_WORLD_QUERY_PARTS_H
 #define CAROM_WORLD_QUERY_PARTS_H
 
-#include "world/query.h"
+#include "world/query_state.h"
 
 /* Makes a query one of a compound under a matrix or NULL. */
 void query_set_compound(Query *query, const carom_shape *shape, const Matrix *basis);
@@ -18,9 +18,8 @@ INLINE uint32_t query_part_count(const Query *query)
 /* Makes the query of one part alone. If the whole is aimed, so is the part. */
 void query_part(const Query *query, uint32_t part, Query *alone);
 
-/* These do for a compound what query_collect and query_trace do. */
-void query_collect_parts(Query *query);
-void query_trace_parts(Query *query, carom_hit *hit);
+/* Adds what one part met to what those before it met. */
+void query_join_part(const carom_world *world, HitCollector *all, const HitCollector *own, uint32_t part);
 
 /* From where to where the parts lie along a unit direction, from the shape's origin. */
 Interval query_parts_interval(const Query *query, Vec direction);

@@ -98,14 +98,10 @@ static NOINLINE void trace_from_surface(Query *query, carom_hit *hit)
         report_first(query, 0, hit);
 }
 
-INLINE void trace(Query *query, Vec from, Vec to, carom_hit *hit)
+/* The query must be aimed. */
+INLINE void trace_convex(Query *query, carom_hit *hit)
 {
     const HitCollector *collector = &query->collector;
-    query_aim(query, from, to);
-    if (UNLIKELY(query->compound)) {
-        query_trace_parts(query, hit);
-        return;
-    }
     query_collect_world(query);
     if (UNLIKELY(collector->held_contents))
         trace_from_inside(query, collector->holder, collector->held_contents, collector->held_until, hit);
@@ -114,6 +110,44 @@ INLINE void trace(Query *query, Vec from, Vec to, carom_hit *hit)
         trace_from_surface(query, hit);
     else
         report_first(query, 0, hit);
+}
+
+/* Ties go to a part that never gets out, then to the lower id, piece and part. */
+static bool stops_first(const carom_world *world, const carom_hit *a, const carom_hit *b)
+{
+    if (!a->hit || !b->hit)
+        return a->hit;
+    if (a->fraction != b->fraction)
+        return a->fraction < b->fraction;
+    if (a->all_solid != b->all_solid)
+        return a->all_solid;
+    return a->body != b->body ? world_body(world, a->body)->id < world_body(world, b->body)->id
+                              : a->piece < b->piece;
+}
+
+static NOINLINE void trace_parts(Query *query, carom_hit *hit)
+{
+    bool start_solid = false;
+    for (uint32_t part = 0; part < query_part_count(query); part++) {
+        Query alone;
+        carom_hit own;
+        query_part(query, part, &alone);
+        query_aim(&alone, query->from, query->to);
+        trace_convex(&alone, &own);
+        start_solid |= own.start_solid;
+        if (part == 0 || stops_first(query->world, &own, hit))
+            *hit = own;
+    }
+    hit->start_solid = start_solid;
+}
+
+INLINE void trace(Query *query, Vec from, Vec to, carom_hit *hit)
+{
+    query_aim(query, from, to);
+    if (UNLIKELY(query->compound))
+        trace_parts(query, hit);
+    else
+        trace_convex(query, hit);
 }
 
 void query_trace(Query *query, Vec from, Vec to, carom_hit *hit)
