@@ -69,7 +69,7 @@ uint32_t field_heir(Field *field, uint32_t former);
 /* The flags of a site's node, which are found when they are first asked for. */
 uint8_t field_flags(Field *field, uint32_t number);
 
-void field_admit(Field *field, uint32_t site);
+void field_admit(Field *field, uint32_t number);
 
 /* Makes the graph's nodes and plain walks, and numbers the drafts' ends as nodes. `order` gets the site of
  * each node, and is the caller's to free. */

@@ -11,12 +11,13 @@ void graph_free(Graph *graph)
     *graph = (Graph){.spacing = graph->spacing, .patch = PATCH_EMPTY};
 }
 
-Patch patch_add(Patch a, Square c)
+Patch patch_add(Patch patch, Square column)
 {
-    if (patch_is_empty(a))
-        return (Patch){c.i, c.j, c.i, c.j};
-    return (Patch){c.i < a.i0 ? c.i : a.i0, c.j < a.j0 ? c.j : a.j0, c.i > a.i1 ? c.i : a.i1,
-                   c.j > a.j1 ? c.j : a.j1};
+    int64_t i = column.i, j = column.j;
+    if (patch_is_empty(patch))
+        return (Patch){i, j, i, j};
+    return (Patch){i < patch.i0 ? i : patch.i0, j < patch.j0 ? j : patch.j0, i > patch.i1 ? i : patch.i1,
+                   j > patch.j1 ? j : patch.j1};
 }
 
 Square column_at(Vec point, double spacing)

@@ -40,11 +40,12 @@ static bool sees_out(Judge *judge, Vec eye)
     double far = judge->diameter;
     if (!scout_ray(judge->scout, eye, raised(eye, far))->hit)
         return true;
-    for (int ray = 0; ray < 2 * WAYS; ray++)
-        if (!scout_ray(judge->scout, eye,
-                       vec_along(eye, vec(WAY_I[ray / 2], WAY_J[ray / 2], ray % 2 == 0), far))
-                 ->hit)
+    for (int ray = 0; ray < 2 * WAYS; ray++) {
+        int way = ray / 2;
+        Vec direction = vec(WAY_I[way], WAY_J[way], ray % 2 == 0);
+        if (!scout_ray(judge->scout, eye, vec_along(eye, direction, far))->hit)
             return true;
+    }
     return false;
 }
 

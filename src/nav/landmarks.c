@@ -86,7 +86,7 @@ static void spread(Surveyor *surveyor, const Adjacency *adjacency, uint32_t star
 }
 
 /* Gives how many nodes have a way both to and from the landmark. */
-static uint32_t measure(Surveyor *surveyor, int landmark, uint32_t node)
+static uint32_t measure(Surveyor *surveyor, size_t landmark, uint32_t node)
 {
     uint32_t *from = surveyor->costs[2 * landmark], *to = surveyor->costs[2 * landmark + 1], count = 0;
     spread(surveyor, &surveyor->ahead, node, from);
@@ -96,7 +96,7 @@ static uint32_t measure(Surveyor *surveyor, int landmark, uint32_t node)
     return count;
 }
 
-static void shorten_trips(Surveyor *surveyor, int landmark)
+static void shorten_trips(Surveyor *surveyor, size_t landmark)
 {
     const uint32_t *from = surveyor->costs[2 * landmark], *to = surveyor->costs[2 * landmark + 1];
     for (uint32_t i = 0; i < surveyor->count; i++)
@@ -116,7 +116,7 @@ static void choose(Surveyor *surveyor)
     forget_trips(surveyor);
     for (uint64_t try = 0; try < STARTS && most <= surveyor->count / 3; try++) {
         uint32_t start =
-            (uint32_t)(surveyor->count * (2 * ((try * 3 + STARTS / 2) % STARTS) + 1) / (2 * STARTS));
+            (uint32_t)(surveyor->count * (2 * ((try * 3 + STARTS / 2) % STARTS) + 1) / ((size_t)2 * STARTS));
         uint32_t size = surveyor->trips[start] == NEVER ? measure(surveyor, 0, start) : 0;
         if (size > most) {
             most = size;

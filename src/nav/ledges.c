@@ -72,9 +72,11 @@ static bool can_climb(Scout *scout, Vec from, Vec to, double level)
     Vec foot = wall->position, grip = vec_along(foot, across(from, to), 0.01);
     if (!wall->hit)
         return false;
-    for (; grip.z <= level - scout->settings->step_height; grip.z += scout->height / 2)
+    while (grip.z <= level - scout->settings->step_height) {
         if (!scout_contents(scout, grip, CAROM_LADDER))
             return false;
+        grip.z += scout->height / 2;
+    }
     return goes_over(scout, foot, to, level);
 }
 

@@ -17,6 +17,6 @@ bool store_write(const Graph *graph, const Scout *scout, Wire *wire);
 typedef enum { STORE_READ, STORE_DAMAGED, STORE_NO_MEMORY } StoreStatus;
 
 /* Fills an empty graph, which is the caller's to free whatever the outcome. */
-StoreStatus store_read(Graph *graph, const Scout *scout, WireReader reader);
+StoreStatus store_read(Graph *graph, const Scout *scout, WireReader wire);
 
 #endif

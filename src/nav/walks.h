@@ -9,6 +9,6 @@
 enum { WALK_SIGHT = CORNER_RANGE + 2 };
 
 /* Proves the walks of an admitted site, or takes them over from the former graph, and admits their ends. */
-void walks_spread(Field *field, uint32_t site);
+void walks_spread(Field *field, uint32_t number);
 
 #endif
