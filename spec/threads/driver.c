@@ -1,7 +1,7 @@
 /* Asks the same questions alone, on a pool, and from several threads at once, and demands the same bits. Half
  * of those threads share a world; the others each make their own around the one shared map. */
 #include "world/batch.h"
-#include "world/depenetrate.h"
+#include "mover/depenetrate.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -97,7 +97,8 @@ static void ask(const carom_world *world, Threads *pool, Answers *answers)
         require(batch_trace(pool, &query, lines, answers->hits[i], COUNT) > 0, "no trace hits");
         for (int j = 0; j < BLOCKS; j++) {
             answers->freed[i][j] = lines[j].from;
-            require(depenetrate(&query, &answers->freed[i][j]) == ESCAPE_FOUND, "no way out");
+            require(depenetrate(&query, DEPENETRATE_TRIES, &answers->freed[i][j]) == ESCAPE_FOUND,
+                    "no way out");
         }
     }
     require(batch_overlap(pool, &query, boxes, answers->contents, COUNT) > 0, "no box overlaps");

@@ -87,14 +87,14 @@ bool step_over(Mover *mover, const carom_hit *hit, Vec across, carom_hit *landin
 }
 
 /* A sloping face recedes as it rises, so the look across is longer by that much. */
-double carom_body_ledge(const carom_world *world, carom_body body, carom_walk *walk, double height, double x,
-                        double y, double z)
+double carom_body_ledge(const carom_world *world, carom_body slot, carom_walk *walk, double height,
+                        double by_x, double by_y, double by_z)
 {
     Mover mover;
-    mover_begin_body(&mover, world, body);
+    mover_begin_body(&mover, world, slot);
     mover.up = walk->up;
     mover.floor_cosine = walk->floor_cosine;
-    Vec from = mover.at.position, across = mover_level(&mover, vec(x, y, z));
+    Vec from = mover.at.position, across = mover_level(&mover, vec(by_x, by_y, by_z));
     carom_hit face = probe(&mover, from, across);
     if (!face.hit || face.all_solid || mover_is_floor(&mover, face.normal))
         return 0;
