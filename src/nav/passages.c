@@ -180,9 +180,11 @@ static int wall_ends(Scout *scout, Vec to, Vec behind, Vec ends[2])
         /* On stairs the treads hide a gap. */
         if (run == 0 && fabs(to.z - stop.z) > scout->skin)
             run = to_wall_end(scout, raised(stop, settings->step_height), out, heading);
-        ends[count] = vec_along(vec_along(stop, out, scout->skin), heading, run);
-        ways[count] = run + vec_length(across(ends[count], to));
-        count += run > 0;
+        if (run > 0) {
+            ends[count] = vec_along(vec_along(stop, out, scout->skin), heading, run);
+            ways[count] = run + vec_length(across(ends[count], to));
+            count++;
+        }
     }
     if (count == 2 && ways[1] < ways[0]) {
         Vec longer = ends[0];

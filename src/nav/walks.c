@@ -65,7 +65,8 @@ static bool prove_straight(Start *start, int way, uint32_t to)
     bool level = end.z == start->stance.at.z && stride_is_level(scout, start->stance.at, end);
     bool proved = level || stride_reaches(scout, stance_of(start), end);
     scout->on_brink = false;
-    field_site(field, start->site)->level |= (uint8_t)(level << way);
+    if (level)
+        field_site(field, start->site)->level |= (uint8_t)(1U << way);
     return proved;
 }
 
