@@ -37,17 +37,17 @@ static bool set_supports(carom_world *world, carom_body slot, carom_supports *su
 }
 
 /* Whether the body still moves along a surface, and is pressed on to it beside the other. */
-static bool leans_on(const Mover *mover, Vec normal, Vec other, Vec acceleration)
+static bool leans_on(const Mover *mover, Vec velocity, Vec normal, Vec other, Vec acceleration)
 {
     double load, slack = vec_length(acceleration) / mover->query.world->tick_rate;
-    return fabs(vec_dot(mover->query.mover->velocity, normal)) <= slack &&
+    return fabs(vec_dot(velocity, normal)) <= slack &&
            vec_dot(clip_with_load(acceleration, other, vec_all(0), &load), normal) < 0;
 }
 
 /* The probe runs along the other support, so as not to find that one. */
-static Support find_support(Mover *mover, Vec normal, Vec other, Vec acceleration)
+static Support find_support(Mover *mover, Vec velocity, Vec normal, Vec other, Vec acceleration)
 {
-    if (!leans_on(mover, normal, other, acceleration))
+    if (!leans_on(mover, velocity, normal, other, acceleration))
         return NO_SUPPORT;
     Vec away = exists(other) ? vec_unit(vec_along(normal, other, -vec_dot(normal, other))) : normal;
     carom_hit hit;
@@ -63,8 +63,10 @@ int carom_body_keep_supports(carom_world *world, carom_body slot, carom_supports
 {
     Mover mover;
     mover_begin_body(&mover, world, slot);
-    Support ground = find_support(&mover, supports->ground_normal, supports->wall_normal, vec(x, y, z));
-    Support wall = find_support(&mover, supports->wall_normal, ground.normal, vec(x, y, z));
+    Vec velocity = world_body(world, slot)->velocity;
+    Support ground =
+        find_support(&mover, velocity, supports->ground_normal, supports->wall_normal, vec(x, y, z));
+    Support wall = find_support(&mover, velocity, supports->wall_normal, ground.normal, vec(x, y, z));
     set_supports(world, slot, supports, ground, wall);
     return mover_commit(&mover, world, slot);
 }
