@@ -6,4 +6,7 @@ while arg[first - 1] do
   first = first - 1
 end
 
-return scratch.quote(arg[first]) .. (jit and not jit.status() and " -joff" or "")
+-- A spec may change folders, so a relative path will not do.
+local program = arg[first]:find("^[^/]+/") and require("pl.path").abspath(arg[first]) or arg[first]
+
+return scratch.quote(program) .. (jit and not jit.status() and " -joff" or "")
