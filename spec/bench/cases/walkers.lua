@@ -5,8 +5,12 @@ local MAP = "am_thornish"
 local WALKERS, TICKS = jit and 4000 or 1000, 6
 local ROLLED_BACK, SAVES, TICKS_AGAIN = 1000, 5, 8
 
+-- LuaJIT takes a few seconds of play to compile all the paths of a crowd.
+local WARM_UP_TICKS = jit and 180 or 10
+
 local function walking(kind, contents)
   local players = crowd.new(MAP, kind, WALKERS, contents)
+  players:run(WARM_UP_TICKS)
   local label = ("a walker's tick, among %d on %s"):format(WALKERS, MAP)
   return function(report)
     report(label, players:run(TICKS) / WALKERS * 1e6, "µs")
@@ -51,6 +55,7 @@ end
 function cases.rollback()
   local players = crowd.new(MAP, "box", ROLLED_BACK, "body")
   local world, kept = players.world, nil
+  players:run(WARM_UP_TICKS)
   local function checkpoint()
     kept = world:checkpoint(kept)
     return kept
