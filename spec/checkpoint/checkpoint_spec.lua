@@ -242,20 +242,30 @@ describe("a checkpoint", function()
 
   it("is refilled without allocating", function()
     local world = busy_world(2)
-    local checkpoint, least = world:checkpoint(), math.huge
+    local checkpoint, compiles = world:checkpoint(), jit and jit.status()
+    -- LuaJIT's compiler allocates whenever it works, so it is kept out.
+    if compiles then
+      jit.off()
+      jit.flush()
+    end
     collectgarbage("stop")
     finally(function()
       core.fail_allocations()
       collectgarbage("restart")
+      if compiles then
+        jit.on()
+      end
     end)
-    -- Compiling allocates too, so some rounds do.
-    for round = 1, 30 do
-      core.fail_allocations(round > 3 and 0 or nil)
-      local before = collectgarbage("count")
+    for _ = 1, 3 do
       world:checkpoint(checkpoint)
-      least = math.min(least, collectgarbage("count") - before)
     end
-    assert.equal(0, least)
+    core.fail_allocations(0)
+    local before = collectgarbage("count")
+    for _ = 1, 30 do
+      world:checkpoint(checkpoint)
+    end
+    local grown = collectgarbage("count") - before
+    assert.equal(0, grown)
   end)
 
   it("holds unchanged geometry once, however many there are", function()
