@@ -24,15 +24,6 @@ local CORPUS = {
   "quake3/ThreeTubes.map",
 }
 
--- Paths that are known to fail, by what stops the bot.
-local KNOWN = {
-  am_mckinleyish2 = "worldspawn", -- a bank that the swimmer does not vault
-  pxlfan = "func_rotating", -- a pad lands it on a fan
-  ["quake1/lq_e0m7.bsp"] = "func_train", -- a train that is sent off stops further along the way
-  ["quake1/id_start.bsp"] = "func_door", -- its trigger only works in the registered game
-  ["quake1/lq_e0m1.bsp"] = "func_plat", -- the path starts beside a lift that is up
-}
-
 -- A graph leaves characters out, and these monsters would never step aside.
 local function start(path)
   local world = bots.start(assert(carom.load(path)))
@@ -44,26 +35,23 @@ local function start(path)
   return world
 end
 
-local function culprit(bot, path)
+local function story(bot, path)
   local index = math.min(bot.route.index, #path)
   local other = bot:trace(bot.position, path[index]).entity or bot.ground
-  local name = other and other.classname or "nothing"
-  return name,
-    ("%s stopped it at %s, before the %s to %s"):format(
-      name,
-      tostring(bot.position),
-      path.kinds[index],
-      tostring(path[index])
-    )
+  return ("%s stopped it at %s, before the %s to %s"):format(
+    other and other.classname or "nothing",
+    tostring(bot.position),
+    path.kinds[index],
+    tostring(path[index])
+  )
 end
 
 local function try(name, file)
-  it("reaches the end of every path, but for known faults, on " .. name, function()
+  it("reaches the end of every path on " .. name, function()
     local world, faults = start(file), {}
     local graph = nav.build(world)
     local _, tried = bots.trial(world, graph, PATHS, new_random(7), nil, function(bot, path)
-      local other, story = culprit(bot, path)
-      faults[#faults + 1] = other ~= KNOWN[name] and story or nil
+      faults[#faults + 1] = story(bot, path)
     end)
     assert.same({ PATHS, {} }, { tried, faults })
     assert.is_true(#graph:save() < 200 * #graph.points)

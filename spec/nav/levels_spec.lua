@@ -1,3 +1,4 @@
+local behaviours = require("carom.behaviours")
 local bots = require("spec.support.scenes.bots")
 local carom = require("carom")
 local map_text = require("spec.support.files.map_text")
@@ -53,6 +54,66 @@ describe("navigation among Quake's entities", function()
     assert.equal("enter pad", trip(world, graph, { 336, 48, 216 }))
   end)
 
+  it("flies on if it slips into a pad before the last waypoint", function()
+    local world, graph = start(
+      map_text.world(WEST, EAST),
+      entity("trigger_push", { target = "top" }, box({ 160, 32, 0 }, { 224, 96, 8 })),
+      entity("info_notnull", { targetname = "top", origin = "540 64 200" })
+    )
+    local path = assert(graph:path({ 16, 48, 24 }, { 976, 48, 24 }))
+    local bot = world:spawn("player", { position = path[1] })
+    repeat
+      behaviours.follow(bot, path)
+      world:step()
+    until path.kinds[bot.route.index + 1] == "enter"
+    bot.position = path[bot.route.index + 1]
+    assert.is_true(bots.travel(bot, path))
+  end)
+
+  it("jumps on to the bank if it runs aground on a swim", function()
+    local world = start(map_text.world(WEST, box({ 256, 0, -16 }, { 384, 128, 32 })))
+    local path = { carom.vec3(208, 48, 24), carom.vec3(304, 48, 56), kinds = { "walk", "swim" } }
+    assert.is_true(bots.travel(world:spawn("player", { position = { 208, 48, 25 } }), path))
+  end)
+
+  it("crosses a turntable, but not one that outruns a walker", function()
+    local function crosses(degrees)
+      local hub = box({ 508, 60, -12 }, { 516, 68, -4 }, "origin")
+      local disc = entity(
+        "func_rotating",
+        { speed = degrees, spawnflags = 1 },
+        box({ 260, 0, -16 }, { 764, 128, 0 }),
+        hub
+      )
+      local world = carom.world(assert(carom.parse(map_text.world(WEST, EAST) .. disc)))
+      world:define((require("carom.quake")))
+      world:spawn_map()
+      return nav.build(world, { jump_speed = 0 }):path({ 16, 48, 24 }, { 976, 48, 24 }) ~= nil
+    end
+    assert.same({ true, false }, { crosses(10), crosses(200) })
+  end)
+
+  it("first calls down a lift that waits at the top", function()
+    local world, graph = start(
+      map_text.world(WEST, TOWER),
+      entity("func_plat", { height = 184, targetname = "lift" }, box({ 128, 0, 184 }, { 256, 128, 192 })),
+      entity("func_button", { angle = 90, target = "lift" }, box({ 32, 120, 16 }, { 64, 128, 48 }))
+    )
+    assert.equal("lift touch", trip(world, graph, { 336, 48, 216 }))
+    assert.equal("lift", trip(world, graph, { 368, 48, 216 }))
+  end)
+
+  it("gets out from under a lift that comes down", function()
+    local world, graph = start(
+      map_text.world(WEST, TOWER),
+      entity("func_plat", { height = 184 }, box({ 128, 0, 184 }, { 256, 128, 192 }))
+    )
+    local lift, path = world:find("func_plat")[1], assert(graph:path({ 144, 48, 32 }, { 336, 48, 216 }))
+    lift:go_away()
+    world:step(90)
+    assert.is_true(bots.travel(world:spawn("player", { position = path[1] }), path))
+  end)
+
   it("rides a lift, or a door that serves as one", function()
     local deck = box({ 128, 0, 184 }, { 256, 128, 192 })
     local world, graph = start(map_text.world(WEST, TOWER), entity("func_plat", { height = 184 }, deck))
@@ -101,6 +162,36 @@ describe("navigation among Quake's entities", function()
       entity("func_door", { angle = 270, lip = 40 }, LEAF)
     )
     assert.equal("", trip(world, graph, { 496, 16, 24 }))
+  end)
+
+  it("keeps clear of the lip of a door that opens into a slot", function()
+    local floor, north = box({ 0, 0, -16 }, { 512, 128, 0 }), box({ 0, 128, 0 }, { 512, 144, 400 })
+    local world, graph = start(
+      map_text.world(
+        floor,
+        north,
+        box({ 0, -200, 0 }, { 246, 0, 400 }),
+        box({ 266, -200, 0 }, { 512, 0, 400 })
+      ),
+      entity("func_door", { angle = 270, lip = 40 }, LEAF)
+    )
+    assert.equal("", trip(world, graph, { 496, 16, 24 }))
+  end)
+
+  it("waits behind a train that stops on its way", function()
+    local world, graph = start(
+      map_text.world(CORRIDOR),
+      entity(
+        "func_train",
+        { targetname = "train", target = "here", speed = 100 },
+        box({ 248, 0, 0 }, { 264, 128, 200 })
+      ),
+      entity("path_corner", { targetname = "here", target = "pause", origin = "248 0 0" }),
+      entity("path_corner", { targetname = "pause", target = "there", wait = 7, origin = "400 0 0" }),
+      entity("path_corner", { targetname = "there", wait = -1, origin = "400 0 200" }),
+      entity("func_button", { angle = 90, target = "train" }, box({ 96, 120, 16 }, { 128, 128, 48 }))
+    )
+    assert.equal("touch", trip(world, graph, { 496, 48, 24 }))
   end)
 
   it("sends off a train that stands in the way", function()

@@ -117,8 +117,9 @@ static int put(lua_State *L)
         part.top = listed_vec(L, 6, 1);
         part.launch = listed_vec(L, 6, 2);
         part.destination = listed_vec(L, 6, 3);
+        part.spin = listed_vec(L, 6, 4);
         BoundsList *sensors = binding_push_array(L);
-        for (size_t at = 4; at + 1 < lua_rawlen(L, 6) / 3; at += 2) {
+        for (size_t at = 5; at + 1 < lua_rawlen(L, 6) / 3; at += 2) {
             Bounds sensor = {listed_vec(L, 6, at), listed_vec(L, 6, at + 1)};
             binding_need(L, ARRAY_PUSH(*sensors, sensor));
         }

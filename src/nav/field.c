@@ -120,6 +120,13 @@ static bool is_near_zone(Scout *scout, Vec at)
     return query_contents(&query, scout_turn(scout, scout_waist(scout, at))) != 0;
 }
 
+/* Whether a floor turns so fast that a walker could hardly keep its place there. */
+static bool sweeps_away(const Scout *scout, const Part *floor, Vec at)
+{
+    Vec velocity = vec_cross(floor->spin, vec_sub(scout_turn(scout, at), floor->home));
+    return vec_length(velocity) > scout->settings->speed / 2;
+}
+
 static uint8_t flags_at(Scout *scout, Vec at)
 {
     const uint32_t harmful = CAROM_LAVA | CAROM_SLIME, liquid = harmful | CAROM_WATER;
@@ -127,6 +134,7 @@ static uint8_t flags_at(Scout *scout, Vec at)
     if (scout->roles & (PART_RESTLESS | PART_LIFT)) {
         const Part *ground = stage_part_of(scout->stage, scout_stance(scout, at).ground);
         roles = ground ? ground->roles : 0;
+        held |= ground && sweeps_away(scout, ground, at) ? CAROM_TRIGGER : 0;
     }
     bool on_brink = scout_overhangs(scout, at) || (scout->roles & PART_ZONE && is_near_zone(scout, at));
     return (uint8_t)((on_brink ? NODE_BRINK : 0) | (held & liquid && scout_swims(scout, at) ? NODE_WET : 0) |

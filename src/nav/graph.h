@@ -37,7 +37,7 @@ enum {
     NODE_WET = 4,
     NODE_RESTLESS = 8,
     NODE_HARMFUL = 16,
-    NODE_IN_ZONE = 32, /* it has no links */
+    NODE_IN_ZONE = 32, /* or on a floor that turns too fast: it has no links */
     NODE_ON_LIFT = 64,
     NODE_ASIDE_Y = 128 /* it is aside along y, not x */
 };

@@ -57,15 +57,23 @@ static carom_body copy_body(carom_world *into, const Body *body, Vec position, u
     return slot;
 }
 
+/* A lift's copy among the doors is a little above its deck, so that every walk there crosses it. */
+static Vec door_position(const Stage *stage, const Part *part)
+{
+    Vec travel = vec_sub(part->top, part->home);
+    double raise = 4 * stage->doors->skin + vec_length(travel) / 1024;
+    return part->roles & PART_LIFT ? vec_along(part->home, vec_unit(travel), raise) : part->home;
+}
+
 static bool copy_part(Stage *stage, const Body *body, Part *part)
 {
     uint32_t roles = part->roles;
     part->id = body->id;
     part->solid = NO_BODY;
-    if (roles & PART_DOOR &&
-        copy_body(stage->doors, body, part->home, roles & PART_GATE ? DOOR_GATE : DOOR_PLAIN) == NO_BODY)
+    uint32_t kind = roles & PART_GATE ? DOOR_GATE : DOOR_PLAIN;
+    if (roles & PART_DOOR && copy_body(stage->doors, body, door_position(stage, part), kind) == NO_BODY)
         return false;
-    if (roles & PART_DOOR && !(roles & (PART_HATCH | PART_LIP)))
+    if (roles & PART_DOOR && !(roles & (PART_HATCH | PART_LIP | PART_LIFT)))
         return true;
     Vec position = roles & PART_LIP ? part->top : roles ? part->home : body->pose.position;
     part->solid = copy_body(stage->solids, body, position, body->contents);

@@ -15,7 +15,7 @@ enum {
     PART_LIFT = 32,
     PART_HATCH = 64, /* a gate that is a floor until it opens */
     PART_DOOR = 128,
-    PART_GATE = 256, /* a door that does not open when a walker comes near */
+    PART_GATE = 256, /* a door, or a lift, that does not start when a walker comes near */
     PART_LIP = 512,  /* a door that opens into a wall, where what still sticks out is a solid */
     PART_CARRIER = PART_PAD | PART_TELEPORTER,
     PART_NAMED = PART_CARRIER | PART_LIFT | PART_DOOR /* links name these */
@@ -34,6 +34,7 @@ typedef struct {
     carom_body solid;        /* NO_BODY for most doors */
     Vec launch, destination; /* of a carrier */
     Vec home, top;           /* where the copy is put, and where a lift or a door goes */
+    Vec spin;                /* of a restless solid, about `home` */
     BoundsList sensors;      /* where a walker sets a lift off */
 } Part;
 

@@ -2,6 +2,7 @@
 -- kinds of waypoint. All that it remembers is in the entity's `route`, a plain table, so snapshots hold it.
 local carom = require("carom")
 local crowd = require("carom.behaviours.crowd")
+local obstacles = require("carom.behaviours.obstacles")
 local steering = require("carom.behaviours.steering")
 
 local check, setting = carom.check, carom.check.setting
@@ -122,9 +123,9 @@ local function is_past(v, from, to)
   return v.dx * x + v.dy * y <= (v.vx * x + v.vy * y) * v.dt / 2, abs(v.dx * y - v.dy * x)
 end
 
----Whether the waypoint's jump pad or teleporter has acted on the walker.
-local function was_carried(v)
-  local self, carrier = v.self, v.entity
+---Whether a jump pad or a teleporter has acted on the walker.
+local function was_carried(v, carrier)
+  local self = v.self
   if not carrier or not (carrier.launch or carrier.destination) then
     return v.distance < v.unit
   elseif carrier.destination then
@@ -134,6 +135,16 @@ local function was_carried(v)
   return not self.ground and self.velocity:distance(carrier.launch) < carrier.launch:length() / 4
 end
 
+---The last waypoint before a pad or a teleporter may be so near to it that a walker slips in while it brakes.
+local function is_carried_early(v)
+  local next_index = v.route.index + 1
+  local carrier = v.path.entities and v.path.entities[next_index]
+  return kind_of(v.path, next_index) == "enter"
+    and carrier
+    and (carrier.launch or carrier.destination)
+    and was_carried(v, carrier)
+end
+
 local function is_riding(v)
   return v.entity ~= nil and v.self.ground == v.entity
 end
@@ -141,7 +152,9 @@ end
 local function has_reached(v)
   local self, path, index, unit = v.self, v.path, v.route.index, v.unit
   if v.kind == "enter" or v.kind == "coast" then
-    return was_carried(v)
+    return was_carried(v, v.entity)
+  elseif is_carried_early(v) then
+    return true
   elseif v.kind == "touch" then
     return v.distance < 4 * unit
       or v.route.stalled > SETTLE
@@ -217,16 +230,12 @@ local function run_up(v)
   return x * share, y * share
 end
 
-local function is_at_bottom(lift, unit)
-  return lift.phase == "home" or lift.phase == nil and lift.position:distance(lift.ends[1]) < unit
-end
-
 ---A walker waits until a lift is at the bottom, since it would otherwise come down on the walker's head.
 local function waits_for_lift(v)
   local lift = v.entity
   if
     not (lift and lift.valid and lift.ends)
-    or is_at_bottom(lift, v.unit)
+    or obstacles.is_at_bottom(lift, v.unit)
     or v.kind ~= "walk"
     or is_riding(v)
   then
@@ -239,6 +248,9 @@ end
 ---The move toward the place to wait for a lift: a little behind the previous waypoint, clear of the deck.
 local function stand_back(v)
   local last = waypoint(v.path, max(v.route.index - 1, 1))
+  if v.route.index <= 2 and obstacles.is_in_shaft(v, v.entity, last) then
+    return obstacles.leave_shaft(v, v.entity)
+  end
   local ax, ay = heading(v, last, v.target)
   local x, y = v.split(last - v.self.position)
   local scale = 1 / (STRAYED * v.unit)
@@ -274,7 +286,7 @@ local function steer(v)
   elseif v.swimming then
     local x, y, z = swim(v)
     return x, y, z, false
-  elseif self.on_ladder or v.kind == "climb" or v.kind == "swim" then
+  elseif self.on_ladder or v.kind == "climb" or v.kind == "swim" and not self.ground then
     local length = max(v.distance, v.unit)
     return v.dx / length, v.dy / length, 0.0, v.kind == "drop"
   end
@@ -296,18 +308,20 @@ local function steer(v)
   return x, y, 0.0, jump
 end
 
-local function waits_for_door(v)
-  return v.entity ~= nil and v.entity.phase == "leaving"
+local function waits(v)
+  return waits_for_lift(v)
+    or v.entity ~= nil and v.entity.phase == "leaving"
+    or v.route.stalled > SETTLE and obstacles.will_move_on(v)
 end
 
----Counts the time for which the walker has come no nearer. Waiting for a lift or a door counts for an eighth.
+---Counts the time for which the walker has come no nearer. Waiting for a lift, a door or a train counts for an eighth.
 local function note_progress(v)
   local route, distance = v.route, v.self.position:distance(v.target)
   local carried = FLOWN[v.kind] and not v.self.ground and abs(v.vz) > v.unit
   if not route.nearest or distance < route.nearest - v.unit or carried and v.kind ~= "jump" then
     route.nearest, route.stalled = distance, 0.0
   else
-    route.stalled = route.stalled + ((waits_for_lift(v) or waits_for_door(v)) and v.dt / 8 or v.dt)
+    route.stalled = route.stalled + (waits(v) and v.dt / 8 or v.dt)
   end
 end
 

@@ -23,6 +23,9 @@ local function search(trip, start, goal)
 end
 
 local function is_out_of_the_way(gate)
+  if gate.is_called then
+    return not gate.source.locked
+  end
   return gates.stays_open(gate.source) or gate.is_train and gate.source.position ~= gate.parked
 end
 

@@ -56,6 +56,7 @@ end
 local function put(own, entity, part)
   local owner, flat = part.owner or entity, {}
   local points = { part.home or entity.position, part.top or NOWHERE, NOWHERE, NOWHERE }
+  points[5] = vector_of(entity, part.roles == RESTLESS and entity.angular_velocity or nil, "angular_velocity")
   if part.roles % (2 * ZONE) >= ZONE and part.owner then
     points[3], points[4] =
       vector_of(owner, owner.launch, "launch"), vector_of(owner, owner.destination, "destination")
@@ -105,14 +106,14 @@ local function sensors_of(lift, bottom)
   return corners
 end
 
+---A lift with both a sensor and a name may be `locked` at the top until something calls it, as a gate is.
 local function add_lift(own, lift)
   local bottom, top = vector_of(lift, lift.ends[1], "ends[1]"), vector_of(lift, lift.ends[2], "ends[2]")
-  own.gates[lift.id] = { source = lift, openers = {} }
-  put(
-    own,
-    lift,
-    { roles = LIFT + restlessness(lift), home = bottom, top = top, sensors = sensors_of(lift, bottom) }
-  )
+  local is_called = lift.sensor ~= nil and not is_door(lift) and gates.is_gate(lift)
+  local kind = LIFT + restlessness(lift) + (is_called and DOOR + GATE or 0)
+  own.gates[lift.id] =
+    { source = lift, openers = is_called and gates.openers(lift) or {}, is_called = is_called }
+  put(own, lift, { roles = kind, home = bottom, top = top, sensors = sensors_of(lift, bottom) })
 end
 
 ---Maps make lifts and trapdoors of doors too.
@@ -137,10 +138,11 @@ local function use_of(door)
   return height < math.min(width, depth) and gates.is_gate(door) and "hatch" or nil
 end
 
-local function opens_into_wall(door)
+---Whether it opens into a wall, or into a slot that is too narrow for the walker.
+local function opens_into_wall(own, door)
   local world, mins, maxs = door.world, door:bounds()
   local middle = (mins + maxs) / 2 + vector_of(door, door.ends[2], "ends[2]") - door.position
-  for _, other in ipairs(world:overlapping(middle, nil, "solid")) do
+  for _, other in ipairs(world:overlapping(middle, own.settings.shape, "solid")) do
     if other ~= door and not other.update then
       return true
     end
@@ -174,7 +176,7 @@ local function add_door(own, door)
       + (#openers == 0 and LOCKED or 0)
       + (use == "hatch" and HATCH + restlessness(door) or 0)
   end
-  if use ~= "hatch" and door.ends and opens_into_wall(door) then
+  if use ~= "hatch" and door.ends and opens_into_wall(own, door) then
     part.roles, part.top = part.roles + LIP, door.ends[2]
   end
   put(own, door, part)

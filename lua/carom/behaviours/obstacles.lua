@@ -1,0 +1,72 @@
+-- What a follower knows of the lifts, doors and trains in its way. Each function takes the view of follow.lua, `v`, in
+-- which z is up.
+local carom = require("carom")
+
+local obstacles = {}
+
+-- At 32 units a metre: the gap that a walker leaves between itself and a shaft.
+local CLEARANCE = 2
+
+local WAYS_OUT = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } }
+
+---@param lift carom.Entity
+---@param unit number A thirty-second of a metre.
+---@return boolean
+function obstacles.is_at_bottom(lift, unit)
+  return lift.phase == "home" or lift.phase == nil and lift.position:distance(lift.ends[1]) < unit
+end
+
+---How far a walker at a position has to go along a horizontal axis to be clear of a lift's shaft.
+local function way_out(v, lift, position, way)
+  local axis = v.join(way[1], way[2], 0)
+  local mins, maxs = lift:bounds()
+  local own_mins, own_maxs = v.self:bounds()
+  local rear = math.min(own_mins:dot(axis), own_maxs:dot(axis)) + (position - v.self.position):dot(axis)
+  return math.max(mins:dot(axis), maxs:dot(axis)) - rear, axis
+end
+
+---@param v table
+---@param lift carom.Entity
+---@param position carom.Vec3
+---@return boolean
+function obstacles.is_in_shaft(v, lift, position)
+  for _, way in ipairs(WAYS_OUT) do
+    if way_out(v, lift, position, way) <= 0 then
+      return false
+    end
+  end
+  return true
+end
+
+---The move that takes a walker out from under a lift, by the shortest way that is open.
+---@param v table
+---@param lift carom.Entity
+---@return number x, number y
+function obstacles.leave_shaft(v, lift)
+  local self, least, x, y = v.self, math.huge, 0.0, 0.0
+  local step = carom.check.setting(self, "step_height", 18 * v.unit)
+  local from = self.position + v.join(0, 0, step)
+  for _, way in ipairs(WAYS_OUT) do
+    local length, axis = way_out(v, lift, self.position, way)
+    length = length + CLEARANCE * v.unit
+    if length <= 0 then
+      return 0.0, 0.0
+    elseif length < least and not self:trace(from, from + axis * length).hit then
+      least, x, y = length, way[1], way[2]
+    end
+  end
+  return x, y
+end
+
+---Whether what stands between a walker and its waypoint is on its way somewhere, or is a train that will leave.
+---@param v table
+---@return boolean
+function obstacles.will_move_on(v)
+  local other = v.self:trace(v.self.position, v.target).entity
+  if not other or other.input then
+    return false
+  end
+  return other.goal ~= nil or other.next_think ~= nil and carom.role_of(other) == "train"
+end
+
+return obstacles
