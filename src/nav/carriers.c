@@ -15,6 +15,10 @@ enum { LANDINGS = 8, LANDING_RINGS = 2 };
 /* In shape widths: how far from the top of its arc a player looks for a ledge to steer on to. */
 static const double LEDGE_DISTANCES[] = {1, 2, 4, 6};
 
+/* A flight of more seconds than the first is a last resort, unless it also arrives when it rises or sinks by
+ * so many reaches a second. */
+static const double LONG_FLIGHT = 3, LEEWAY = 0.7, RISK_EFFORT = 1000;
+
 typedef struct {
     Rim *rim;
     const Part *carrier;
@@ -74,13 +78,29 @@ static void add_link(const Entry *entry, const Flight *flight, uint32_t to, doub
                cost + node_toll(&rim->graph->nodes[to]));
 }
 
+/* A follower never leaves a pad just where the scout did, so a long flight must touch nothing, with room
+ * above and below. */
+static bool has_leeway(const Entry *entry, Vec aim)
+{
+    Scout *scout = entry->rim->scout;
+    for (int side = -1; side <= 1; side += 2) {
+        Flight flight = launch(entry, &aim);
+        flight.drift = side * LEEWAY * scout->reach;
+        flight.strict = true;
+        if (!flight_arrives(scout, &flight))
+            return false;
+    }
+    return true;
+}
+
 static bool try_flight(const Entry *entry, uint32_t to, double effort)
 {
     Vec aim = graph_place(entry->rim->graph, to);
     Flight flight = launch(entry, &aim);
     if (!flight_arrives(entry->rim->scout, &flight) || flight.chained != entry->chained)
         return false;
-    add_link(entry, &flight, to, effort);
+    bool sure = flight.time <= LONG_FLIGHT || has_leeway(entry, aim);
+    add_link(entry, &flight, to, effort + (sure ? 0 : RISK_EFFORT));
     return true;
 }
 

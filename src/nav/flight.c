@@ -81,7 +81,7 @@ static void advance(Scout *scout, Flight *flight, double dt)
 {
     double fall = scout->settings->gravity * dt / 2;
     Vec middle = raised(flight->velocity, -fall);
-    flight->stance = scout_move(scout, flight->stance, vec_scale(middle, dt), middle);
+    flight->stance = scout_move(scout, flight->stance, vec_scale(raised(middle, flight->drift), dt), middle);
     flight->velocity = raised(scout_turn(scout, scout->walker.velocity), -fall);
     flight->grazed |= scout->walker.wall && flight->stance.ground == NO_BODY;
     flight->time += dt;

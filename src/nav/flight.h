@@ -12,6 +12,7 @@ typedef struct {
     Stance stance; /* it has a ground once it has landed */
     Vec velocity;
     double time;
+    double drift;   /* an error in its upward speed */
     const Vec *aim; /* what it steers for, or NULL */
     bool patient;   /* it does not steer while it rises below its aim */
     bool strict;    /* it must touch nothing on the way */

@@ -10,9 +10,10 @@ static const double WAIT_EFFORT = 6, CALL_EFFORT = 2000;
 /* How many of the nodes nearest to its middle are tried for the way on to a lift. */
 enum { BOARDINGS = 16 };
 
-static bool is_sensed(const Scout *scout, const Part *lift, Vec at)
+/* Whether the shape is more than a depth into one of a lift's sensors, from the side. */
+static bool is_sensed_by(const Scout *scout, const Part *lift, Vec at, double depth)
 {
-    double reach = scout->reach + scout->skin;
+    double reach = scout->reach + scout->skin - depth;
     Bounds shape = {vec_add(at, vec(-reach, -reach, scout->foot)),
                     vec_add(at, vec(reach, reach, scout->foot + scout->height))};
     for (size_t i = 0; i < lift->sensors.count; i++)
@@ -21,18 +22,32 @@ static bool is_sensed(const Scout *scout, const Part *lift, Vec at)
     return false;
 }
 
-/* The lift that a node is on, if standing there sets it off. */
-static const Part *lift_set_off(Scout *scout, const Graph *graph, uint32_t node)
+static bool is_sensed(const Scout *scout, const Part *lift, Vec at)
+{
+    return is_sensed_by(scout, lift, at, 0);
+}
+
+static const Part *lift_under(Scout *scout, const Graph *graph, uint32_t node)
 {
     if (!(graph->nodes[node].flags & NODE_ON_LIFT))
         return NULL;
-    Vec at = graph_place(graph, node);
-    const Part *lift = stage_part_of(scout->stage, scout_stance(scout, at).ground);
-    return lift && is_sensed(scout, lift, at) ? lift : NULL;
+    return stage_part_of(scout->stage, scout_stance(scout, graph_place(graph, node)).ground);
 }
 
+/* The lift that a node is on, if standing there sets it off. */
+static const Part *lift_set_off(Scout *scout, const Graph *graph, uint32_t node)
+{
+    const Part *lift = lift_under(scout, graph, node);
+    return lift && is_sensed(scout, lift, graph_place(graph, node)) ? lift : NULL;
+}
+
+/* Whether a lift will have gone before a walker has got off it, or on to it. */
 static bool is_left_behind(Scout *scout, const Graph *graph, uint32_t from, uint32_t to)
 {
+    if (!(graph->nodes[from].flags & NODE_ON_LIFT)) {
+        const Part *ahead = lift_under(scout, graph, to);
+        return ahead && is_sensed_by(scout, ahead, graph_place(graph, from), scout->reach);
+    }
     const Part *lift = lift_set_off(scout, graph, from);
     return lift && lift != lift_set_off(scout, graph, to);
 }
@@ -41,7 +56,7 @@ static void confine_riders(Scout *scout, Graph *graph, Drafts *drafts)
 {
     for (uint32_t from = 0; from < graph->count; from++) {
         Node *node = &graph->nodes[from];
-        for (int way = 0; node->flags & NODE_ON_LIFT && way < WAYS; way++)
+        for (int way = 0; way < WAYS; way++)
             if (node->steps[way] && is_left_behind(scout, graph, from, from + (uint32_t)node->steps[way]))
                 node->steps[way] = 0;
     }

@@ -80,7 +80,9 @@ static bool add_link(Scout *scout, const Graph *graph, uint32_t from, const Link
     for (const Waypoint *via = graph_via(graph, link); via; via = via_next(via)) {
         if (via->kind == KIND_CARRIER || (via->kind == KIND_GATE && !end.entity))
             end.entity = via->entity;
-        if (via->kind < KIND_CARRIER && !ARRAY_PUSH(*route, *via))
+        Waypoint point = *via;
+        point.exact = via->kind == KIND_WALK && (end.exact || graph->nodes[from].flags & NODE_BRINK);
+        if (via->kind < KIND_CARRIER && !ARRAY_PUSH(*route, point))
             return false;
     }
     end.kind = end.kind == KIND_LIFT ? KIND_WALK : end.kind;

@@ -22,6 +22,9 @@ local SETTLE, JUMP, STUCK = 0.25, 1, 4
 -- Braking is planned with this share of the walker's acceleration. The rest is a margin.
 local BRAKING = 0.6
 
+-- A share of a speed that is too small to see.
+local CREEP = 1e-6
+
 -- A walker that others have put off its path looks for the way back this many times a second. It goes back by at most
 -- so many waypoints, skips only those within this length, and is lost after this many seconds without progress.
 local REJOIN_RATE, BACKTRACK, SHORTCUT, LOST = 16, 4, 72, 0.4
@@ -44,6 +47,7 @@ end
 
 local function head_for(route, index)
   route.index, route.nearest, route.stalled, route.airborne = index, nil, 0.0, false
+  route.missed = nil
 end
 
 ---The walker's progress along a path, which starts again if the path is another. Paths are compared by their ends
@@ -74,6 +78,9 @@ local function look(v)
   v.unit, v.dt = world.meter / 32, world.dt
   v.target, v.kind, v.entity =
     waypoint(path, index), kind_of(path, index), path.entities and path.entities[index]
+  if v.kind == "enter" and v.entity and v.entity.shape and (v.route.missed or v.route.stalled > SETTLE) then
+    v.route.missed, v.target = true, obstacles.middle_of(v, v.entity, v.target)
+  end
   v.dx, v.dy, v.dz = v.split(v.target - self.position)
   v.vx, v.vy, v.vz = v.split(self.velocity)
   v.distance, v.speed = sqrt(v.dx * v.dx + v.dy * v.dy), setting(self, "speed", 320 * v.unit)
@@ -191,6 +198,10 @@ end
 ---The `input.move` that changes the velocity by `x, y` in the air. Air control only adds speed along the move, up
 ---to the speed that the move's length asks for.
 local function push(v, x, y)
+  -- One who flies faster than it can run gains nothing ahead, and asking for that would spoil the steering aside.
+  local square = v.vx * v.vx + v.vy * v.vy
+  local ahead = square > v.speed * v.speed and max(x * v.vx + y * v.vy, 0.0) / square or 0.0
+  x, y = x - v.vx * ahead, y - v.vy * ahead
   local change = sqrt(x * x + y * y)
   if change < v.unit then
     return 0.0, 0.0
@@ -202,7 +213,9 @@ end
 
 ---Arrival steering: the greatest velocity toward the waypoint from which the walker can still brake to `final`.
 local function approach(v, final, braking)
-  local speed = min(sqrt(final * final + 2 * BRAKING * braking * v.distance), v.speed)
+  -- Speed falls in a step for each tick, which takes as much room as starting faster by half a step.
+  local lag = final == 0 and BRAKING * braking * v.dt / 2 or 0.0
+  local speed = min(sqrt(final * final + lag * lag + 2 * BRAKING * braking * v.distance) - lag, v.speed)
   speed = final == 0 and min(speed, v.distance / v.dt) or speed
   local scale = v.distance > 0 and speed / v.distance or 0.0
   return v.dx * scale, v.dy * scale
@@ -268,13 +281,19 @@ local function walk(v)
   else
     x, y = approach(v, v.passing, setting(self, "acceleration", steering.ACCELERATION * v.unit))
   end
+  -- With no move at all, a walker would only slide to a stop.
+  if abs(x) + abs(y) < CREEP * v.speed then
+    x, y = -v.vx * CREEP, -v.vy * CREEP
+  end
   return x / v.speed, y / v.speed
 end
 
 local function swim(v)
   local rise = v.kind == "swim" and v.dz > 0 and max(v.dz, v.distance) or v.dz
   local length = max(sqrt(v.distance * v.distance + rise * rise), 16 * v.unit)
-  return v.dx / length, v.dy / length, rise / length
+  -- The least push against the bank would make a diver vault out again.
+  local across = rise < 0 and v.distance < v.unit and 0.0 or 1 / length
+  return v.dx * across, v.dy * across, rise / length
 end
 
 ---@return number x, number y, number z, boolean jump
@@ -286,7 +305,7 @@ local function steer(v)
   elseif v.swimming then
     local x, y, z = swim(v)
     return x, y, z, false
-  elseif self.on_ladder or v.kind == "climb" or v.kind == "swim" and not self.ground then
+  elseif self.on_ladder or v.kind == "climb" or v.kind == "swim" and not self.ground and v.dz > 0 then
     local length = max(v.distance, v.unit)
     return v.dx / length, v.dy / length, 0.0, v.kind == "drop"
   end

@@ -1,4 +1,4 @@
--- What a follower knows of the lifts, doors and trains in its way. Each function takes the view of follow.lua, `v`, in
+-- What a follower knows of the lifts, trains and triggers on its way. Each function takes the view of follow.lua, `v`, in
 -- which z is up.
 local carom = require("carom")
 
@@ -67,6 +67,17 @@ function obstacles.will_move_on(v)
     return false
   end
   return other.goal ~= nil or other.next_think ~= nil and carom.role_of(other) == "train"
+end
+
+---Where to head for a trigger whose corner a walker has missed: its middle, at the height of the waypoint.
+---@param v table
+---@param trigger carom.Entity
+---@param waypoint carom.Vec3
+---@return carom.Vec3
+function obstacles.middle_of(v, trigger, waypoint)
+  local mins, maxs = trigger:bounds()
+  local x, y = v.split((mins + maxs) / 2)
+  return v.join(x, y, (select(3, v.split(waypoint))))
 end
 
 return obstacles

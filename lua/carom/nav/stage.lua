@@ -98,7 +98,7 @@ local function sensors_of(lift, bottom)
     local deck = (mins + maxs) / 2 + up * (up:dot(maxs - mins) / 2) + bottom - lift.position
     add(deck, deck + up * lift.world.meter)
   end
-  for _, opener in ipairs(gates.openers(lift)) do
+  for _, opener in ipairs(not lift.sensor and gates.openers(lift) or {}) do
     if has(opener.contents, "trigger") then
       add(opener:bounds())
     end

@@ -1,6 +1,7 @@
 -- Sends a walker along paths, and says how it fared.
 local behaviours = require("carom.behaviours")
 local carom = require("carom")
+local nav = require("carom.nav")
 
 local bots = {}
 
@@ -62,10 +63,11 @@ end
 function bots.trial(world, graph, count, random, fields, on_failure)
   local places, tried, arrived = graph:reachable(bots.spawn_points(world)), 0, 0
   -- Each bot finds the level as it was, with no button used up.
-  local fresh = world:checkpoint()
+  local fresh, shape = world:checkpoint(), fields and fields.shape or nav.player_shape(world)
   for _ = 1, 50 * count do
     local path = graph:path(places[random(#places)], places[random(#places)])
-    if path then
+    -- Some of the places are inside doors that are shut.
+    if path and not world:trace(path[1], path[1], shape, "player").start_solid then
       local bot = world:spawn("player", { position = path[1], shape = fields and fields.shape })
       -- Some of the places are in lava.
       bot.powerups.suit = math.huge
