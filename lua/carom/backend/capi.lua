@@ -9,6 +9,10 @@ end
 
 local backend = { name = "capi", world_link = itself, shape_link = itself, filter_handle = filter }
 
+function backend.new_table()
+  return {}
+end
+
 function backend.define_vectors(metatable, methods)
   core.define_vectors(metatable, methods)
   return core.vector_new, core.vector_parts

@@ -17,7 +17,7 @@ local Hit = ffi.typeof("carom_hit")
 local HitPointer = ffi.typeof("const carom_hit *")
 local IMPACT = 1
 
-local backend = { name = "ffi", filter_handle = core.filter_new() }
+local backend = { name = "ffi", filter_handle = core.filter_new(), new_table = require("table.new") }
 
 function backend.shortcut(_, whole)
   return whole

@@ -1,6 +1,7 @@
 -- Making and removing entities, and putting them to sleep.
 local activity = require("carom.entity.activity")
 local attachments = require("carom.entity.attachments")
+local backend = require("carom.backend")
 local body = require("carom.entity.body")
 local check = require("carom.check")
 local core = require("carom.core")
@@ -26,13 +27,18 @@ local function refuse(self, name)
   check.fail("cannot set %s: the entity %s has been removed", check.describe(name), describe(self))
 end
 
+-- LuaJIT compiles code anew for each arrangement of a table's keys. A table that grows, or lacks room for a key that
+-- comes and goes, is rearranged by what it holds at that moment, so a crowd would soon have dozens of arrangements.
+-- An entity that is updated therefore starts with room for this many of the script's fields.
+local ROOM = 16
+
 ---An entity that is not in its world yet. Set its known fields on the state, then call `lifecycle.enter`.
 ---@param world carom.World
 ---@param class carom.ClassRecord
 ---@param classname string?
 ---@return carom.EntityState
 function lifecycle.prepare(world, class, classname)
-  local self = {}
+  local self, unset = class.shared.update and backend.new_table(0, ROOM) or {}, nil
   local state = {
     __newindex = fields.assign,
     __tostring = describe,
@@ -41,10 +47,16 @@ function lifecycle.prepare(world, class, classname)
     valid = true,
     position = vec3.zero,
     velocity = vec3.zero,
-    -- These are set later. Naming them here sizes the table once.
+    -- These are set later. Naming them here sizes the table once, and gives each its place.
     id = 0,
     _slot = -1,
     __index = self,
+    shape = unset,
+    contents = unset,
+    mask = unset,
+    ground = unset,
+    sleeping = unset,
+    _saved_revision = unset,
   }
   state.__index = state
   setmetatable(self, setmetatable(state, class.lookup))

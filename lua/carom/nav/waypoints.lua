@@ -2,6 +2,7 @@
 local carom = require("carom")
 local core = require("carom.core")
 local KINDS = require("carom.nav.navigator").KINDS
+local new_table = require("carom.backend").new_table
 local roles = require("carom.quake.roles")
 local new_vector = require("carom.vec3").new
 
@@ -16,16 +17,10 @@ local waypoints = {}
 -- Most paths are no longer, and growing a table from nothing takes longer than filling it.
 local USUAL_LENGTH = 64
 
-local has_presizing, presized = pcall(require, "table.new")
-
-local function new_list()
-  return has_presizing and presized(USUAL_LENGTH, 4) or {}
-end
-
 ---@param start carom.Vec3
 ---@return carom.Path
 function waypoints.new_path(start)
-  local path, kinds = new_list(), new_list()
+  local path, kinds = new_table(USUAL_LENGTH, 4), new_table(USUAL_LENGTH, 0)
   path[1], kinds[1], path.kinds, path.entities, path.closed = start, "walk", kinds, {}, {}
   return path
 end

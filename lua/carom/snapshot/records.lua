@@ -40,15 +40,25 @@ function records.read(reader, at, self, archetype, record)
   return (read_table(reader, read_known(reader, at, record), self, archetype))
 end
 
+---A record that has a place for every field, and for those of a restore's entry, so that all are arranged alike.
+---@type fun(): carom.Record
+records.new = unroll.compile("", {
+  "return { _state = false, _archetype = false, _baseline = false, _stored = false,",
+  unroll.each(ALL, "$name = $default,"),
+  "}",
+})
+
 ---Sets every field of a record to its default.
 ---@type fun(record: carom.Record)
 records.reset = unroll.compile("record", { unroll.each(ALL, "record.$name = $default") })
 
 local function copy_fixed(field)
-  if field.default ~= nil then
+  -- Storing a default, or nil, under a key that a table lacks would make the table grow.
+  if field.type == "vector" then
     return "state.$name = record.$name"
+  elseif field.default ~= nil then
+    return 'if rawget(state, "$name") ~= nil or not rawequal(record.$name, $default) then state.$name = record.$name end'
   end
-  -- Storing nil under a key that a table lacks would make the table grow.
   return 'if record.$name or rawget(state, "$name") then state.$name = record.$name end'
 end
 
@@ -63,7 +73,7 @@ if $own(state) ~= record.$name then setters.$name(state, record.$name, "$name") 
 records.assign = unroll.compile(
   "state, record, is_new",
   { unroll.each(FIXED, copy_fixed), unroll.each(NAMED, SET_NAMED) },
-  { setters = fields.setters }
+  { setters = fields.setters, rawequal = rawequal }
 )
 
 ---Gives a record to an entity that has no body.
@@ -74,7 +84,7 @@ records.assign_removed = unroll.compile("state, record", {
     NAMED,
     "if record.$name ~= $default then state.$name = record.$name else state.$name = nil end"
   ),
-})
+}, { rawequal = rawequal })
 
 ---Gives a record to a living entity through the setters, as a script would.
 ---@param state carom.EntityState

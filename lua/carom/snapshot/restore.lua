@@ -91,7 +91,7 @@ end
 local function enrol(job, id, state, archetype, baseline)
   local place = job.size + 1
   job.size = place
-  local entry = job.entries[place] or {}
+  local entry = job.entries[place] or records.new() --[[@as carom.Entry]]
   job.entries[place], job.order[place], job.members[id] = entry, state._self, state._self
   job.slots[place] = state.valid and state._slot or -id
   entry._state, entry._archetype, entry._baseline, entry._stored = state, archetype, baseline, false
