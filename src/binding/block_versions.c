@@ -37,6 +37,16 @@ static int take(lua_State *L)
     return 1;
 }
 
+/* (blocks) -> a shape that keeps the cells that they have now, and about how many bytes it will hold alone */
+static int freeze(lua_State *L)
+{
+    size_t bytes = binding_blocks(L)->store.slots.count * sizeof(void *) + 2 * (size_t)CHUNK_CELLS;
+    Handle *handle = handle_push(L, &shape_handle);
+    shape_fill(L, handle, blocks_freeze(handle_check(L, 1, &shape_handle)));
+    lua_pushinteger(L, (lua_Integer)bytes);
+    return 2;
+}
+
 /* (version): frees what it holds now, not at the next collection. */
 static int drop(lua_State *L)
 {
@@ -223,6 +233,7 @@ static int sleepers_at(lua_State *L)
 }
 
 const luaL_Reg block_version_functions[] = {{"blocks_take", take},
+                                            {"blocks_freeze", freeze},
                                             {"blocks_drop", drop},
                                             {"blocks_revert", revert},
                                             {"blocks_digest", digest},

@@ -124,15 +124,16 @@ static int label_families(lua_State *L)
     return 1;
 }
 
-/* Call it before a body changes. (world, body) -> the tick that the change belongs to, and whether the body
- * was made in the present one */
+/* Call it before a body changes. (world, body) -> the tick that the change belongs to, and whether the past
+ * needs no note of it: the body was made in the present tick, or has a note for that one already */
 static int begin_change(lua_State *L)
 {
     Subject s = binding_subject(L);
     Body *body = world_body(s.world, s.body);
     binding_need(L, pose_history_record(s.world, body));
-    lua_pushinteger(L, (lua_Integer)s.world->tick + !s.world->ticking);
-    lua_pushboolean(L, body->born == s.world->tick);
+    int64_t tick = s.world->tick + !s.world->ticking;
+    lua_pushinteger(L, (lua_Integer)tick);
+    lua_pushboolean(L, body->born == s.world->tick || changes_have(s.world, body->id, tick, false));
     return 2;
 }
 

@@ -28,6 +28,9 @@ void blocks_free(void *blocks);
 /* Takes over the blocks, as shape_create does. */
 carom_shape *shape_from_blocks(Blocks *blocks);
 
+/* A copy of a shape of blocks that its later edits leave alone. NULL when memory runs out. */
+carom_shape *blocks_freeze(carom_shape *original);
+
 /* NULL for a shape of another type. */
 Blocks *shape_blocks(const carom_shape *shape);
 

@@ -139,6 +139,33 @@ carom_shape *shape_from_blocks(Blocks *blocks)
     return shape;
 }
 
+/* The kinds' parts stay the original's. */
+static void free_frozen(void *blocks)
+{
+    block_store_free(&((Blocks *)blocks)->store);
+    memory_free(blocks);
+}
+
+carom_shape *blocks_freeze(carom_shape *original)
+{
+    const Blocks *blocks = original->data;
+    size_t bytes = sizeof *blocks + (blocks->store.kind_limit + 1) * sizeof(BlockKind);
+    Blocks *copy = memory_allocate(1, bytes);
+    if (copy)
+        memcpy(copy, blocks, bytes);
+    if (!copy || !block_store_copy(&copy->store, &blocks->store)) {
+        memory_free(copy);
+        return NULL;
+    }
+    copy->ops.free_data = free_frozen;
+    carom_shape *shape = shape_create(SHAPE_COMPOSITE, &copy->ops, original->center, original->half, copy);
+    if (shape) {
+        shape->contents = original->contents;
+        shape->original = shape_retain(original);
+    }
+    return shape;
+}
+
 Blocks *shape_blocks(const carom_shape *shape)
 {
     return shape->ops->visit_pieces == blocks_march ? shape->data : NULL;

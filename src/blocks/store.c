@@ -6,6 +6,21 @@ void block_store_free(BlockStore *store)
     ARRAY_FREE(store->slots);
 }
 
+bool block_store_copy(BlockStore *copy, const BlockStore *store)
+{
+    size_t count = store->slots.count;
+    const Chunk **slots = memory_allocate(count, sizeof(void *));
+    if (!slots)
+        return false;
+    if (count)
+        memcpy((void *)slots, (const void *)store->slots.items, count * sizeof(void *));
+    *copy = *store;
+    copy->slots.items = slots;
+    copy->slots.capacity = count;
+    tree_retain(copy->root);
+    return true;
+}
+
 static void find_top(BlockStore *store)
 {
     const TreeNode *node = store->root;

@@ -25,6 +25,9 @@ typedef struct {
 
 void block_store_free(BlockStore *store);
 
+/* Fills a store with another's present version, whose chunks they then share. False when memory runs out. */
+bool block_store_copy(BlockStore *copy, const BlockStore *store);
+
 uint8_t block_store_get(const BlockStore *store, Cell cell);
 
 /* The edits give false, and change nothing, if memory runs out or there would be too many chunks. */

@@ -27,11 +27,13 @@ carom_shape *shape_retain(carom_shape *shape)
 
 void carom_shape_release(carom_shape *shape)
 {
-    if (!shape || atomic_fetch_sub(&shape->references, 1) != 1)
-        return;
-    if (shape->data)
-        shape->ops->free_data(shape->data);
-    memory_free(shape);
+    while (shape && atomic_fetch_sub(&shape->references, 1) == 1) {
+        carom_shape *original = shape->original;
+        if (shape->data)
+            shape->ops->free_data(shape->data);
+        memory_free(shape);
+        shape = original;
+    }
 }
 
 Convex shape_convex(const carom_shape *shape, int up, const Matrix *basis)

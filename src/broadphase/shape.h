@@ -86,6 +86,7 @@ struct carom_shape {
     uint32_t part_count;             /* of a compound; otherwise zero */
     const ShapeOps *ops;
     void *data;
+    carom_shape *original; /* if this is a frozen copy of a shape that is edited; it holds a reference */
 };
 
 /* A shape with one reference. It takes over `data`, and frees that if it fails, which is when memory runs

@@ -27,10 +27,15 @@ static const Change *first_from(const carom_world *world, int64_t id, int64_t ti
     return NULL;
 }
 
+bool changes_have(const carom_world *world, int64_t id, int64_t tick, bool teleport)
+{
+    const Change *known = first_from(world, id, tick, teleport);
+    return known && known->tick == tick;
+}
+
 bool changes_add(carom_world *world, Change change)
 {
-    const Change *known = first_from(world, change.of.id, change.tick, change.teleport);
-    if (known && known->tick == change.tick)
+    if (changes_have(world, change.of.id, change.tick, change.teleport))
         return false;
     size_t place = place_of(world, change.of.id, change.tick);
     Change *at = &world->changes.items[place];

@@ -6,6 +6,8 @@
 
 #include "world/body.h"
 
+bool changes_have(const carom_world *world, int64_t id, int64_t tick, bool teleport);
+
 /* Adds a change, and retains its shape. There must be room. False if the body has one of that kind and tick.
  */
 bool changes_add(carom_world *world, Change change);

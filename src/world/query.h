@@ -124,8 +124,10 @@ INLINE bool query_looks_back(const Query *query)
 /* A surface's number is named by the body's present shape, so a hit on a former shape has none. */
 INLINE void query_drop_former_surface(const Query *query, const Instance *instance, carom_hit *hit)
 {
-    if (UNLIKELY(query_looks_back(query)) &&
-        instance->shape != world_body(query->world, instance->body)->shape)
+    if (!UNLIKELY(query_looks_back(query)))
+        return;
+    const carom_shape *present = world_body(query->world, instance->body)->shape;
+    if (instance->shape != present && (!present || instance->shape->original != present))
         hit->surface = 0;
 }
 

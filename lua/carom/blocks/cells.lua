@@ -2,6 +2,7 @@
 local blocks = require("carom.blocks.class")
 local check = require("carom.check")
 local core = require("carom.core")
+local note_change = require("carom.entity.changes").note
 local result = require("carom.result")
 local vec3 = require("carom.vec3")
 
@@ -37,6 +38,7 @@ end
 function Blocks:set(i, j, k, kind)
   local handle, state = own(self)
   local wakes = state._riders and get(handle, i, j, k) ~= kind
+  note_change(state)
   local done, message = set(handle, i, j, k, kind)
   if not done then
     blocks.check_cell(i, j, k)

@@ -1,6 +1,7 @@
 -- The table of the methods of blocks, which the files beside this one fill, and the checks that they share.
 -- Blocks are an entity, and this is its class.
 local body = require("carom.entity.body")
+local changes = require("carom.entity.changes")
 local check = require("carom.check")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
@@ -58,6 +59,7 @@ end
 ---@return string? failure
 function blocks.edit(state, edit, ...)
   local handle, world = state.shape[1], state.world
+  changes.note(state)
   local before = state._riders and core.blocks_take(handle)
   local _, failure = edit(handle, ...)
   if before then

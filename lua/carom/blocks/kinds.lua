@@ -22,6 +22,7 @@ local vec3 = require("carom.vec3")
 ---@class carom.Shape
 ---@field cell? number Of blocks.
 ---@field _kinds? { surface?: string, contents: integer }[] Of blocks.
+---@field _grid? carom.Shape Of a copy of blocks that the history keeps: the blocks themselves.
 
 local kinds = {}
 

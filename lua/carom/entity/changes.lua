@@ -2,6 +2,7 @@
 -- copy of the list, which queries read (src/world/changes.h).
 local core = require("carom.core")
 local registry = require("carom.entity.registry")
+local shapes = require("carom.shape")
 
 ---It is never altered. One without `contents` is a teleport; in any other, the fields are as they were before the tick.
 ---@class carom.Change
@@ -11,6 +12,7 @@ local registry = require("carom.entity.registry")
 ---@field shape? carom.Shape
 ---@field scale? carom.Vec3
 ---@field owner? integer An id, or 0.
+---@field cells? string While a snapshot is read: how former blocks differ from the present ones.
 
 ---@class carom.World
 ---@field _changes? carom.Change[] By tick.
@@ -81,21 +83,33 @@ local function add(state, change)
   list[#list + 1] = changes.send(world[1], state._slot, change) and change or nil
 end
 
----Call it before an entity's shape, contents, scale or owner changes. What it is given in the tick that made it counts
----as how it was made.
+---Blocks are edited in place, so the past takes a copy, which shares their chunks.
+---@param grid carom.Shape
+---@return carom.Shape # Its `_grid` is the argument.
+function changes.freeze_blocks(grid)
+  local handle, bytes = core.blocks_freeze(grid[1])
+  -- The collector cannot see what a copy holds in C.
+  if collectgarbage("isrunning") then
+    collectgarbage("step", math.floor(bytes / 1024))
+  end
+  return shapes.wrap(handle, "blocks", nil, { _grid = grid })
+end
+
+---Call it before an entity's shape, blocks, contents, scale or owner change. What it is given in the tick that made it
+---counts as how it was made.
 ---@param state carom.EntityState
 function changes.note(state)
   if state.world.history == 0 then
     return
   end
-  local tick, is_new = core.begin_change(state.world[1], state._slot)
-  if not is_new then
-    local owner = state.owner and state.owner.id or 0
+  local tick, is_known = core.begin_change(state.world[1], state._slot)
+  if not is_known then
+    local owner, shape = state.owner and state.owner.id or 0, state.shape
     add(state, {
       id = state.id,
       tick = tick,
       contents = state.contents,
-      shape = state.shape,
+      shape = shape and shape._kinds and changes.freeze_blocks(shape) or shape,
       scale = state._scale,
       owner = owner,
     })

@@ -303,6 +303,7 @@ function restore.stage(world, bytes, buffers, originals, other_model)
   job.timers, at = waiting_timers.read(job, at + 1)
   job.changes, at = past_changes.read(job, at)
   job.grids, at = grids.read(job, at)
+  past_changes.rebuild_blocks(job.changes, job.grids)
   readers.finish(job, at, read_removed)
   build_copy(job, format.typed(past, "string", "the history"))
   return job
