@@ -81,7 +81,9 @@ describe("the manual", function()
       local output =
         child_lua(("arg = { %q, 16 } dofile('spec/support/tutorial/pictures.lua')"):format(folder))
       assert.equal("", output)
-      assert.equal(scratch.run("ls docs/tutorial"), scratch.run("ls " .. scratch.quote(folder)))
+      local list = scratch.WINDOWS and "dir /b " or "ls "
+      local kept = scratch.WINDOWS and "docs\\tutorial" or "docs/tutorial"
+      assert.equal(scratch.run(list .. kept), scratch.run(list .. scratch.quote(folder)))
     end)
   end)
 end)

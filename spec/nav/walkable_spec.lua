@@ -127,7 +127,7 @@ describe("nav.walkable", function()
         return #nav.walkable(world, options)
       end)
       assert.matches(message, raised, 1, true)
-      assert.matches("^spec/nav/walkable_spec.lua", raised)
+      assert.matches("^spec.nav.walkable_spec.lua", raised)
     end
     assert.error_matches(nav.walkable, "world must be a world")
   end)

@@ -12,6 +12,8 @@ return {
     name = "whose specs pass and whose server runs",
     reason = "needs a POSIX shell, and busted installed for Windows",
   },
+  { name = "the arena example is played", reason = "needs LuaSocket built for Windows" },
+  { name = "the arena example is joined", reason = "needs LuaSocket built for Windows" },
   { name = "a write that fails", reason = "a POSIX shell's `ulimit` stands in for a full disk" },
   { name = "keeps its permissions, and the links to it", reason = "needs `chmod` and `ln`" },
   { name = "exits with 1 when its standard output cannot be written", reason = "needs a POSIX shell's `1<`" },
