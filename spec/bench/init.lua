@@ -7,6 +7,7 @@ local BENCHMARKS = {
   { "terrain", "luajit" },
   { "recast", "luajit" },
   { "detour_crowd", "luajit" },
+  { "bots", "luajit" },
   { "loading", "luajit" },
   { "shapes", "luajit" },
   { "projectiles", "luajit", "lua5.4" },

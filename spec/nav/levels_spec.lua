@@ -227,6 +227,37 @@ describe("navigation among Quake's entities", function()
     assert.equal("drop touch", trip(world, graph, { 48, 48, -104 }))
   end)
 
+  it("does not cross a trapdoor that the button of a door has opened too", function()
+    local function path_with(trapdoor_name)
+      local _, graph = start(
+        map_text.world(CORRIDOR, box({ 768, 0, -16 }, { 1024, 128, 0 })),
+        entity("func_door", { angle = -1, targetname = "door", wait = -1 }, LEAF),
+        entity("func_door", { angle = 90, targetname = trapdoor_name }, box({ 512, 0, -16 }, { 768, 128, 0 })),
+        entity("func_button", { angle = 90, target = "door" }, box({ 96, 120, 16 }, { 128, 128, 48 }))
+      )
+      return graph:path({ 16, 48, 24 }, { 976, 48, 24 })
+    end
+    assert.is_table(path_with("other"))
+    assert.is_nil(path_with("door"))
+  end)
+
+  it("takes bars that are just the shape's width apart for a wall", function()
+    local function passes(gap)
+      local bars = box({ 248, 0, 0 }, { 264, 32, 400 }) .. box({ 248, 32 + gap, 0 }, { 264, 128, 400 })
+      return select(2, start(map_text.world(CORRIDOR, bars))):path({ 16, 48, 24 }, { 496, 48, 24 }) ~= nil
+    end
+    assert.same({ false, true }, { passes(32), passes(33) })
+  end)
+
+  it("jumps in time from a take-off at the very edge", function()
+    for edge = 0, 4 do
+      local world, graph = start(
+        map_text.world(box({ 0, 0, -16 }, { 224.25 + edge, 128, 0 }), box({ 432, 0, -16 }, { 640, 128, 0 }))
+      )
+      assert.equal("jump run", trip(world, graph, { 560, 48, 24 }))
+    end
+  end)
+
   it("never leads through a trigger that hurts", function()
     local _, graph = start(map_text.world(CORRIDOR), entity("trigger_hurt", LEAF))
     assert.is_nil(graph:path({ 16, 48, 24 }, { 496, 48, 24 }))

@@ -16,8 +16,8 @@ enum { LANDINGS = 8, LANDING_RINGS = 2 };
 static const double LEDGE_DISTANCES[] = {1, 2, 4, 6};
 
 /* A flight of more seconds than the first is a last resort, unless it also arrives when it rises or sinks by
- * so many reaches a second. */
-static const double LONG_FLIGHT = 3, LEEWAY = 0.7, RISK_EFFORT = 1000;
+ * LEEWAY reaches a second. One of more than the second must then also touch nothing. */
+static const double SHORT_FLIGHT = 1, LONG_FLIGHT = 3, LEEWAY = 0.7, RISK_EFFORT = 1000;
 
 typedef struct {
     Rim *rim;
@@ -78,15 +78,14 @@ static void add_link(const Entry *entry, const Flight *flight, uint32_t to, doub
                cost + node_toll(&rim->graph->nodes[to]));
 }
 
-/* A follower never leaves a pad just where the scout did, so a long flight must touch nothing, with room
- * above and below. */
-static bool has_leeway(const Entry *entry, Vec aim)
+/* A follower never leaves a pad just where the scout did. */
+static bool has_leeway(const Entry *entry, Vec aim, bool strict)
 {
     Scout *scout = entry->rim->scout;
     for (int side = -1; side <= 1; side += 2) {
         Flight flight = launch(entry, &aim);
         flight.drift = side * LEEWAY * scout->reach;
-        flight.strict = true;
+        flight.strict = strict;
         if (!flight_arrives(scout, &flight))
             return false;
     }
@@ -99,7 +98,7 @@ static bool try_flight(const Entry *entry, uint32_t to, double effort)
     Flight flight = launch(entry, &aim);
     if (!flight_arrives(entry->rim->scout, &flight) || flight.chained != entry->chained)
         return false;
-    bool sure = flight.time <= LONG_FLIGHT || has_leeway(entry, aim);
+    bool sure = flight.time <= SHORT_FLIGHT || has_leeway(entry, aim, flight.time > LONG_FLIGHT);
     add_link(entry, &flight, to, effort + (sure ? 0 : RISK_EFFORT));
     return true;
 }
@@ -138,7 +137,8 @@ static void link_ledges(const Entry *entry, Vec peak, double lowest)
     }
 }
 
-/* A walk that only clips the corner of a trigger is missed by a follower that is a little to the side. */
+/* A walk that only clips the corner of a trigger is missed by a follower that is a little to the side, and so
+ * is a diagonal one that only clears the corner of a wall. */
 static bool is_sure_entry(const Entry *entry)
 {
     Scout *scout = entry->rim->scout;
@@ -147,6 +147,10 @@ static bool is_sure_entry(const Entry *entry)
     for (int side = -1; side <= 1; side += 2) {
         Vec start = raised(vec_along(from, aside, side), -2 * scout->skin);
         if (!scout_meet_zone(scout, start, vec_add(start, across(from, entry->waypoint))))
+            return false;
+        start = raised(start, scout->settings->step_height);
+        const carom_hit *wall = scout_sweep(scout, start, vec_add(start, across(from, entry->touch)));
+        if (entry->rim->way >= AXIAL_WAYS && wall->hit && !wall->start_solid)
             return false;
     }
     return true;

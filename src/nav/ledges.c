@@ -31,7 +31,8 @@ static bool goes_over(Scout *scout, Vec from, Vec to, double level)
 {
     return is_clear(scout_sweep_wary(scout, at_height(from, level), at_height(to, level))) &&
            (level <= from.z || is_clear(scout_sweep_wary(scout, from, at_height(from, level)))) &&
-           is_clear(scout_sweep_wary(scout, at_height(to, level), raised(to, scout->skin)));
+           is_clear(scout_sweep_wary(scout, at_height(to, level), raised(to, scout->skin))) &&
+           !stride_is_squeezed(scout, at_height(from, level), at_height(to, level));
 }
 
 /* A walker falls as soon as it has left the edge, so a gap before the landing would swallow it, and a slope
@@ -180,7 +181,8 @@ static bool try_leap(Rim *rim, uint32_t to)
     Vec start = ledges_run_up(scout, from, end);
     rim->seen = bounds_add(rim->seen, start);
     bool runs = stride_toward(scout, &back, start);
-    if (!can_jump(rim, end, vec_scale(vec_unit(line), runs ? speed : 0), true))
+    if (!can_jump(rim, end, vec_scale(vec_unit(line), runs ? speed : 0), true) ||
+        stride_is_squeezed(scout, from, end))
         return false;
     rim_link(rim, to, runs ? KIND_LEAP : KIND_JUMP, LEAP_EFFORT);
     return true;

@@ -120,3 +120,15 @@ bool stride_is_level(Scout *scout, Vec a, Vec b)
     }
     return true;
 }
+
+bool stride_is_squeezed(Scout *scout, Vec from, Vec to)
+{
+    Vec heading = vec_unit(across(from, to)),
+        aside = vec_scale(vec(-heading.y, heading.x, 0), scout->skin / 2);
+    double level = greater(from.z, to.z) + scout->skin;
+    from = at_height(from, level);
+    to = at_height(to, level);
+    return !is_clear(scout_sweep(scout, vec_add(from, aside), vec_add(to, aside))) &&
+           !is_clear(scout_sweep(scout, vec_sub(from, aside), vec_sub(to, aside))) &&
+           is_clear(scout_sweep(scout, from, to));
+}

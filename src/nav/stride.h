@@ -14,4 +14,8 @@ bool stride_reaches(Scout *scout, Stance from, Vec place);
 /* A quicker proof, which holds both ways, for two places on one level floor. False proves nothing. */
 bool stride_is_level(Scout *scout, Vec a, Vec b);
 
+/* Whether a walk touches walls on both sides. Only one who is exactly on its line could make it, and a walker
+ * that comes from anywhere else keeps a skin from each wall. */
+bool stride_is_squeezed(Scout *scout, Vec from, Vec to);
+
 #endif

@@ -55,6 +55,13 @@ static void add_walk(Start *start, int way, uint32_t to, const Detour *detour)
     drafts_add(field->drafts, start->site, to, KIND_WALK, cost + node_toll(&field_site(field, to)->node));
 }
 
+/* Whether a way is along an axis, and the diagonals on both sides of it are blocked. */
+static bool is_hemmed_in(const Start *start, int way)
+{
+    return way < AXIAL_WAYS && start->reached[AXIAL_WAYS + way] == NO_NODE &&
+           start->reached[AXIAL_WAYS + (way + AXIAL_WAYS - 1) % AXIAL_WAYS] == NO_NODE;
+}
+
 /* Between two brinks, or to one, a straight line can cut across a corner of the void. */
 static bool prove_straight(Start *start, int way, uint32_t to)
 {
@@ -73,6 +80,9 @@ static bool prove_straight(Start *start, int way, uint32_t to)
 static bool try_straight(Start *start, int way, uint32_t to)
 {
     const Site *other = field_site(start->field, to);
+    if (is_hemmed_in(start, way) &&
+        stride_is_squeezed(start->scout, start->stance.at, field_place(start->field, to)))
+        return false;
     bool known = other->level >> (way ^ 2) & 1 && other->steps[way ^ 2] == start->site;
     if (known || prove_straight(start, way, to)) {
         add_walk(start, way, to, NULL);
@@ -138,6 +148,15 @@ static bool find_detour(Start *start, uint32_t to, Detour *detour)
             passage_reverse(scout, stance_of(start), end, detour));
 }
 
+static bool squeezes(Start *start, const Detour *detour, uint32_t to)
+{
+    Vec at = start->stance.at;
+    for (int i = 0; i < detour->count; at = detour->at[i++])
+        if (stride_is_squeezed(start->scout, at, detour->at[i]))
+            return true;
+    return stride_is_squeezed(start->scout, at, field_place(start->field, to));
+}
+
 /* Whether a way is a diagonal, and one beside it has a site. A passage is then sought from there. */
 static bool is_flanked(const Start *start, int way)
 {
@@ -158,7 +177,8 @@ static void walk_round(Start *start, int way)
         Detour detour;
         if (fabs(end->z - from->z) > climb || (!from->aside && !end->aside && is_flanked(start, way)))
             continue;
-        if (!has_way_round(start, way, to) && find_detour(start, to, &detour)) {
+        if (!has_way_round(start, way, to) && find_detour(start, to, &detour) &&
+            !squeezes(start, &detour, to)) {
             add_walk(start, way, to, &detour);
             start->reached[way] = NO_NODE;
             return;
@@ -215,7 +235,7 @@ void walks_spread(Field *field, uint32_t number)
     Start start = {field,      field->scout, number, column, {field_place(field, number), {0, 0, 1}, NO_BODY},
                    .walled = 0};
     memset(start.reached, 0xff, sizeof start.reached);
-    for (int way = 0; way < WAYS; way++)
+    for (int way = WAYS - 1; way >= 0; way--)
         walk_straight(&start, way);
     for (int way = 0; way < WAYS; way++)
         if (start.reached[way] == NO_NODE && start.walled >> way & 1)

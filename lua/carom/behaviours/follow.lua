@@ -22,6 +22,9 @@ local SETTLE, JUMP, STUCK = 0.25, 1, 4
 -- Braking is planned with this share of the walker's acceleration. The rest is a margin.
 local BRAKING = 0.6
 
+-- One who is still gaining speed covers in the next tick what would take this many at its present speed.
+local STRIDE_TICKS = 1.25
+
 -- A share of a speed that is too small to see.
 local CREEP = 1e-6
 
@@ -152,6 +155,17 @@ local function is_carried_early(v)
     and was_carried(v, carrier)
 end
 
+---A take-off may be nearer to the edge than a runner goes in a tick.
+local function is_about_to_fall(v)
+  local stride = sqrt(v.vx * v.vx + v.vy * v.vy) * v.dt * STRIDE_TICKS
+  if v.distance > stride then
+    return false
+  end
+  local self = v.self
+  local ahead = self.position + v.join(v.vx, v.vy, 0.0) * (v.dt * STRIDE_TICKS)
+  return not self:trace(ahead, ahead - v.join(0.0, 0.0, setting(self, "step_height", 18 * v.unit))).hit
+end
+
 local function is_riding(v)
   return v.entity ~= nil and v.self.ground == v.entity
 end
@@ -172,7 +186,7 @@ local function has_reached(v)
     -- One who sets off for the bank too low may end up under it.
     return false
   elseif v.kind == "run" then
-    return (is_past(v, v.target, waypoint(path, min(index + 1, #path))))
+    return is_past(v, v.target, waypoint(path, min(index + 1, #path))) or is_about_to_fall(v)
   elseif self.ground and self.ground.input and v.dz < -LEVEL * unit and index < #path then
     -- One who has come down on another's head walks on until it drops off.
     return v.distance < 32 * unit and kind_of(path, index + 1) == "walk"

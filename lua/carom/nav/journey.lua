@@ -107,6 +107,39 @@ local function relent(trip)
   end
 end
 
+---The trapdoors that an opener opens, as a set; nil if there are none.
+local function hatches_of(own, opener)
+  local found
+  for _, gate in pairs(own.gates) do
+    for _, each in ipairs(gate.is_hatch and gate.openers or NONE) do
+      if each == opener then
+        found = found or {}
+        found[gate.source] = true
+      end
+    end
+  end
+  return found
+end
+
+---Whether the way on from an opener would be over a trapdoor that it has just opened.
+local function takes_floor_away(trip, approach, goal)
+  local own = trip.own
+  local hatches = hatches_of(own, approach.entity)
+  if not hatches then
+    return false
+  end
+  local onward, down = waypoints.new_path(approach.toward), own.world.up_vector * (-2 * own.world.skin)
+  search(trip, approach.node, goal)
+  waypoints.append_route(own, onward, goal)
+  for _, point in ipairs(onward) do
+    local floor = own.world:trace(point, point + down, own.settings.shape, "solid").entity
+    if floor and hatches[gates.first_leaf(floor)] then
+      return true
+    end
+  end
+  return false
+end
+
 ---A gate that cannot be opened is gone round if there is any way round.
 local function travel(trip, start, goal)
   local cost, crossed = search(trip, start, goal)
@@ -120,6 +153,7 @@ local function travel(trip, start, goal)
   end
   trip.passed[gate] = "shut"
   local approach = best_approach(trip, start, goal, gate)
+  approach = approach and not takes_floor_away(trip, approach, goal) and approach or nil
   if approach then
     travel(trip, start, approach.node)
     waypoints.append(trip.path, approach.toward, "touch", approach.entity)

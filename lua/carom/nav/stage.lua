@@ -170,7 +170,7 @@ local function add_door(own, door)
   end
   if gates.is_gate(door) then
     local openers = gates.openers(door)
-    own.gates[first.id] = { source = first, openers = openers }
+    own.gates[first.id] = { source = first, openers = openers, is_hatch = use == "hatch" }
     part.roles = DOOR
       + GATE
       + (#openers == 0 and LOCKED or 0)

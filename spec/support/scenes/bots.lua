@@ -14,6 +14,17 @@ function bots.start(map)
   return world
 end
 
+--- The same without its monsters, which a graph leaves out and which would never step aside.
+function bots.start_alone(map)
+  local world = bots.start(map)
+  for _, entity in ipairs(world:entities()) do
+    if carom.has(entity.contents, "body") then
+      entity:remove()
+    end
+  end
+  return world
+end
+
 --- The kinds of a path's waypoints other than "walk", once each and sorted.
 function bots.ways(path)
   local seen, ways = { walk = true }, {}
