@@ -47,4 +47,36 @@ describe("a crowd in many triggers", function()
     end
     assert.is_true(#touches > 100)
   end)
+
+  it("gets each waiting `enter` once, at its own step, through restores and rewinds", function()
+    local world, balls, entered = carom.world(), {}, {}
+    world:define("ball", { shape = cube(1), contents = "body" })
+    world:define("zone", {
+      shape = cube(500),
+      contents = "trigger",
+      enter = function(self, other)
+        entered[#entered + 1] = { other.id, self.id }
+      end,
+    })
+    local first, second = world:spawn("zone"), world:spawn("zone")
+    for index = 1, 120 do
+      balls[index] = world:spawn("ball", { position = { 4 * index, 0, 0 } })
+    end
+    for left = #balls, 21, -1 do
+      local ball = table.remove(balls, world:random(left))
+      if left % 25 == 0 then
+        local saved, checkpoint, before = world:snapshot(), world:checkpoint(), world:checksum()
+        ball:step()
+        assert(left % 50 == 0 and world:restore(saved) or world:rewind(checkpoint))
+        assert.equal(before, world:checksum())
+      end
+      entered = {}
+      ball:step()
+      ball:step()
+      assert.same({ { ball.id, first.id }, { ball.id, second.id } }, entered)
+    end
+    entered = {}
+    world:step()
+    assert.equal(2 * #balls, #entered)
+  end)
 end)

@@ -2,6 +2,7 @@
 
 #include "world/body.h"
 #include "world/pose_history.h"
+#include "world/waiting.h"
 
 #define QUEUES(each) each(joints) each(timers) each(runners) each(woken) each(overlaps) each(waiting)
 
@@ -86,6 +87,7 @@ static void copy_queues(carom_world *to, const carom_world *from)
     to->queue.count = from->queue.count; \
     copy_items(to->queue.items, from->queue.items, from->queue.count * sizeof *from->queue.items);
     QUEUES(COPY)
+    waiting_forget_index(to);
     to->tick = from->tick;
 }
 

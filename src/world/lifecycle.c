@@ -46,6 +46,7 @@ void carom_world_destroy(carom_world *world)
     ARRAY_FREE(world->woken);
     ARRAY_FREE(world->overlaps);
     ARRAY_FREE(world->waiting);
+    ARRAY_FREE(world->waiting_index.claims);
     ARRAY_FREE(world->delivering);
     ARRAY_FREE(world->partners);
     ARRAY_FREE(world->crossings);

@@ -1,6 +1,7 @@
 #include "world/state.h"
 
 #include "world/body.h"
+#include "world/waiting.h"
 
 #include <stdlib.h>
 
@@ -129,7 +130,7 @@ bool state_get_overlaps(const carom_world *world, carom_body slot, TriggerOverla
 bool state_owns_contact(const carom_world *world, carom_body slot, const carom_contact *contact)
 {
     if (slot == NO_BODY)
-        return true;
+        return contact->kind != CONTACT_TAKEN;
     double id = (double)world_body(world, slot)->id;
     return contact->ids[0] == id || (contact->kind != CAROM_IMPACT && contact->ids[1] == id);
 }
@@ -166,5 +167,6 @@ bool state_put_contacts(carom_world *world, carom_body slot, const TriggerOverla
     for (size_t i = 0; i < contacts->count; i++)
         waiting->items[count++] = contacts->items[i];
     waiting->count = count;
+    waiting_forget_index(world);
     return true;
 }

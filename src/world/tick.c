@@ -1,6 +1,6 @@
 /* The calls of carom.h that run a tick: which bodies are updated, and which contacts are delivered. */
-#include "world/state.h"
 #include "world/triggers.h"
+#include "world/waiting.h"
 
 #include <stdlib.h>
 
@@ -94,27 +94,15 @@ int carom_world_begin_contacts(carom_world *world)
     world->delivering = world->waiting;
     world->waiting = spare;
     world->waiting.count = world->next_contact = 0;
+    waiting_forget_index(world);
     return true;
 }
 
 bool carom_body_begin_contacts(carom_world *world, carom_body slot, size_t waiting)
 {
-    if ((slot != NO_BODY && !triggers_touch(world, slot)) ||
-        !ARRAY_RESERVE(world->delivering, world->waiting.count))
-        return false;
-    world->delivering.count = world->next_contact = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < world->waiting.count; i++) {
-        const carom_contact *contact = &world->waiting.items[i];
-        /* Its own from before are due too, as they would be in a tick: those that its last step's callbacks
-         * made. */
-        if (i >= waiting || (slot != NO_BODY && state_owns_contact(world, slot, contact)))
-            world->delivering.items[world->delivering.count++] = *contact;
-        else
-            world->waiting.items[kept++] = *contact;
-    }
-    world->waiting.count = kept;
-    return true;
+    /* Its own from before are due too, as they would be in a tick: those that its last step's callbacks made.
+     */
+    return (slot == NO_BODY || triggers_touch(world, slot)) && waiting_take(world, slot, waiting);
 }
 
 static const Body *party(const carom_world *world, const carom_contact *contact, int which)

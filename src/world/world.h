@@ -97,6 +97,19 @@ typedef struct {
 typedef ARRAY(carom_body) BodyList;
 typedef ARRAY(carom_contact) ContactList;
 
+/* Where a body's contact is among those that wait. */
+typedef struct {
+    double id;
+    size_t place;
+} Claim;
+
+/* An index of the first `covered` waiting contacts: see waiting.h. */
+typedef struct {
+    ARRAY(Claim) claims; /* by id, then by place */
+    size_t covered;
+    size_t scanned; /* how many others have been searched one by one since it was made */
+} WaitingIndex;
+
 struct carom_world {
     const Kernels *kernels;
     double skin, tick_rate;
@@ -122,6 +135,7 @@ struct carom_world {
 
     OverlapSet overlaps;
     ContactList waiting, delivering;
+    WaitingIndex waiting_index;
     size_t next_contact;
 
     BodyList partners; /* scratch for triggers */
