@@ -22,9 +22,11 @@ for level = 0, 3 do
 end
 blocks:fill(20, -8, -11, 27, 8, -1, 0)
 
+local HEIGHTS = { -12, 20 }
+
 -- Digs what is in front of the knees and the head.
 local function dig(self, ahead)
-  for _, height in ipairs({ -12, 20 }) do
+  for _, height in ipairs(HEIGHTS) do
     local from = self.position + { 0, 0, height }
     local i, j, k = blocks:struck(world:trace(from, from + ahead, nil, "solid"))
     if i and j and k then

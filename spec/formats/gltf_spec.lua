@@ -50,11 +50,13 @@ describe("a skinned mesh", function()
   end)
 end)
 
+local AXIS_BITS = { 1, 2, 4 }
+
 describe("a mirrored cube with interleaved normals", function()
   local interleaved = {}
   for corner = 0, 7 do
     for _, scale in ipairs({ 32, 0.57735 }) do
-      for _, bit in ipairs({ 1, 2, 4 }) do
+      for _, bit in ipairs(AXIS_BITS) do
         interleaved[#interleaved + 1] = math.floor(corner / bit) % 2 * scale
       end
     end

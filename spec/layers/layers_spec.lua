@@ -36,6 +36,15 @@ describe("the check of layers", function()
     assert.same({}, findings_with({}))
   end)
 
+  it("finds a loop over constants that an older LuaJIT may cut short", function()
+    local function findings(list)
+      return findings_with({ ["lua/carom/loop.lua"] = ("do\n  for _ in ipairs(%s) do end\nend"):format(list) })
+    end
+    assert.equal(1, #findings('{ 1, -2.5, "a b" }'))
+    assert.same({}, findings("{ 1, other }"))
+    assert.same({}, findings("{ ... }"))
+  end)
+
   it("takes a C file with its header, however the include is spelt", function()
     assert.same(
       { "a circle of C modules: world/body -> world/query -> world/body" },

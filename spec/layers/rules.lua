@@ -76,5 +76,9 @@ return function(root)
     note("a circle of Lua folders: %s", circle)
   end
   check_gameplay(note, requires, sources.public_modules(root))
+  -- Debian 12's LuaJIT can compile such a loop, within another, so that it stops after its first item.
+  for _, module in ipairs(sources.with_constant_loops(root)) do
+    note("%s loops over a list of constants, which must be made once, outside the function", module)
+  end
   return findings
 end

@@ -62,6 +62,19 @@ function sources.requires(root)
   return uses
 end
 
+-- The modules that give `ipairs` a list of constants that is written in place, inside a function or a block.
+function sources.with_constant_loops(root)
+  local texts, names = files_under(root .. "/lua/carom", "%.lua$")
+  local found = {}
+  for _, name in ipairs(names) do
+    for list in without_comments(texts[name]):gmatch("\n +for [%w_, ]+ in ipairs%((%b{})%)") do
+      local is_constant = list:gsub('"[^"]*"', ""):gsub("%-?%d[%d.]*", ""):find("^{[%s,]*}$")
+      found[#found + 1] = is_constant and module_of(name) or nil
+    end
+  end
+  return found
+end
+
 -- The set of public modules, which are those that the reference names.
 function sources.public_modules(root)
   local public = {}

@@ -37,9 +37,11 @@ function session.new(make_world, options)
   )
 end
 
+local LINK_OPTIONS = { "delay", "jitter", "loss", "duplication" }
+
 local function link(options, seed)
   local own = { seed = seed + (options.seed or 0) }
-  for _, name in ipairs({ "delay", "jitter", "loss", "duplication" }) do
+  for _, name in ipairs(LINK_OPTIONS) do
     own[name] = options[name]
   end
   return net.link(own)

@@ -6,6 +6,7 @@
 #include "binding/world.h"
 #include "world/saved_history.h"
 #include "world/state_rows.h"
+#include "world/waiting.h"
 
 static void need_body(lua_State *L, bool exists)
 {
@@ -88,7 +89,7 @@ static int get_contacts(lua_State *L)
     length = 0;
     lua_newtable(L);
     for (size_t i = 0; i < world->waiting.count; i++) {
-        if (state_owns_contact(world, slot, &world->waiting.items[i])) {
+        if (waiting_is_own(world, slot, &world->waiting.items[i])) {
             row_from_contact(&world->waiting.items[i], row);
             append_row(L, row, CONTACT_ROW, &length);
         }

@@ -126,15 +126,6 @@ bool state_get_overlaps(const carom_world *world, carom_body slot, TriggerOverla
     return true;
 }
 
-/* An impact belongs to the body that moved, and a trigger's contact to both of its bodies. */
-bool state_owns_contact(const carom_world *world, carom_body slot, const carom_contact *contact)
-{
-    if (slot == NO_BODY)
-        return contact->kind != CONTACT_TAKEN;
-    double id = (double)world_body(world, slot)->id;
-    return contact->ids[0] == id || (contact->kind != CAROM_IMPACT && contact->ids[1] == id);
-}
-
 static bool put_overlaps(carom_world *world, carom_body slot, const TriggerOverlaps *overlaps)
 {
     OverlapSet *set = &world->overlaps;
@@ -162,7 +153,7 @@ bool state_put_contacts(carom_world *world, carom_body slot, const TriggerOverla
         return false;
     size_t count = 0;
     for (size_t i = 0; i < waiting->count; i++)
-        if (!state_owns_contact(world, slot, &waiting->items[i]))
+        if (!waiting_is_own(world, slot, &waiting->items[i]))
             waiting->items[count++] = waiting->items[i];
     for (size_t i = 0; i < contacts->count; i++)
         waiting->items[count++] = contacts->items[i];

@@ -16,9 +16,6 @@ void state_swap(carom_world *world, carom_world *copy);
 /* Gives a body of a copy the shape, pose, scale, owner, ground, contents, mask and flags of `wanted`. */
 bool state_put_body(carom_world *world, carom_body slot, const Body *wanted);
 
-/* Whether a waiting contact is part of one body's snapshot. With NO_BODY, all are. */
-bool state_owns_contact(const carom_world *world, carom_body slot, const carom_contact *contact);
-
 typedef ARRAY(TriggerOverlap) TriggerOverlaps;
 
 /* Fills an empty list with the trigger overlaps that a body is part of, by visitor. With NO_BODY, with all.

@@ -1,11 +1,18 @@
 #include "world/waiting.h"
 
-#include "world/state.h"
-
 #include <stdlib.h>
 
 /* The index is made again once searching without it has cost this many passes over the contacts. */
 enum { PASSES_BEFORE_INDEX = 8 };
+
+/* An impact belongs to the body that moved, and a trigger's contact to both of its bodies. */
+bool waiting_is_own(const carom_world *world, carom_body slot, const carom_contact *contact)
+{
+    if (slot == NO_BODY)
+        return contact->kind != CONTACT_TAKEN;
+    double id = (double)world_body(world, slot)->id;
+    return contact->ids[0] == id || (contact->kind != CAROM_IMPACT && contact->ids[1] == id);
+}
 
 static int compare_claims(const void *first, const void *second)
 {
@@ -49,7 +56,7 @@ static size_t first_claim(const WaitingIndex *index, double id)
 static void take_if_own(carom_world *world, carom_body slot, size_t place)
 {
     carom_contact *contact = &world->waiting.items[place];
-    if (!state_owns_contact(world, slot, contact))
+    if (!waiting_is_own(world, slot, contact))
         return;
     world->delivering.items[world->delivering.count++] = *contact;
     *contact = (carom_contact){.kind = CONTACT_TAKEN, .bodies = {NO_BODY, NO_BODY}};

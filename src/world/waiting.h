@@ -8,6 +8,9 @@
 /* The kind of a hole. It is nobody's, and is never delivered. */
 enum { CONTACT_TAKEN = 0 };
 
+/* Whether a waiting contact is a body's own, and so part of its snapshot. With NO_BODY, all are. */
+bool waiting_is_own(const carom_world *world, carom_body slot, const carom_contact *contact);
+
 /* Call it when the waiting contacts have changed other than at their end. */
 INLINE void waiting_forget_index(carom_world *world)
 {

@@ -163,7 +163,8 @@ local function is_about_to_fall(v)
   end
   local self = v.self
   local ahead = self.position + v.join(v.vx, v.vy, 0.0) * (v.dt * STRIDE_TICKS)
-  return not self:trace(ahead, ahead - v.join(0.0, 0.0, setting(self, "step_height", 18 * v.unit))).hit
+  local step = v.join(0.0, 0.0, setting(self, "step_height", 18 * v.unit))
+  return not carom.entity.trace(self, ahead, ahead - step).hit
 end
 
 local function is_riding(v)
@@ -347,7 +348,7 @@ local function waits(v)
     or v.route.stalled > SETTLE and obstacles.will_move_on(v)
 end
 
----Counts the time for which the walker has come no nearer. Waiting for a lift, a door or a train counts for an eighth.
+---Counts the time for which the walker has come no nearer. Waiting counts for an eighth.
 local function note_progress(v)
   local route, distance = v.route, v.self.position:distance(v.target)
   local carried = FLOWN[v.kind] and not v.self.ground and abs(v.vz) > v.unit

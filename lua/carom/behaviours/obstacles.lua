@@ -1,6 +1,8 @@
--- What a follower knows of the lifts, trains and triggers on its way. Each function takes the view of follow.lua, `v`, in
--- which z is up.
+-- What a follower knows of the lifts, trains and triggers on its way. `v` is the view of follow.lua, in which z is up.
 local carom = require("carom")
+
+-- Methods are called through `carom.entity`, since a script may have given an entity a field of the same name.
+local entity = carom.entity
 
 local obstacles = {}
 
@@ -19,8 +21,8 @@ end
 ---How far a walker at a position has to go along a horizontal axis to be clear of a lift's shaft.
 local function way_out(v, lift, position, way)
   local axis = v.join(way[1], way[2], 0)
-  local mins, maxs = lift:bounds()
-  local own_mins, own_maxs = v.self:bounds()
+  local mins, maxs = entity.bounds(lift)
+  local own_mins, own_maxs = entity.bounds(v.self)
   local rear = math.min(own_mins:dot(axis), own_maxs:dot(axis)) + (position - v.self.position):dot(axis)
   return math.max(mins:dot(axis), maxs:dot(axis)) - rear, axis
 end
@@ -51,7 +53,7 @@ function obstacles.leave_shaft(v, lift)
     length = length + CLEARANCE * v.unit
     if length <= 0 then
       return 0.0, 0.0
-    elseif length < least and not self:trace(from, from + axis * length).hit then
+    elseif length < least and not entity.trace(self, from, from + axis * length).hit then
       least, x, y = length, way[1], way[2]
     end
   end
@@ -62,7 +64,7 @@ end
 ---@param v table
 ---@return boolean
 function obstacles.will_move_on(v)
-  local other = v.self:trace(v.self.position, v.target).entity
+  local other = entity.trace(v.self, v.self.position, v.target).entity
   if not other or other.input then
     return false
   end
@@ -75,7 +77,7 @@ end
 ---@param waypoint carom.Vec3
 ---@return carom.Vec3
 function obstacles.middle_of(v, trigger, waypoint)
-  local mins, maxs = trigger:bounds()
+  local mins, maxs = entity.bounds(trigger)
   local x, y = v.split((mins + maxs) / 2)
   return v.join(x, y, (select(3, v.split(waypoint))))
 end

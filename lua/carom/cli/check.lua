@@ -51,11 +51,13 @@ local function add_rows(rows, problems)
   end
 end
 
+local COUNTED = { "items", "spawn_points", "targets" }
+
 function check.describe(report)
   local rows = {}
   add_rows(rows, report.problems)
   add_rows(rows, report.notes)
-  for _, name in ipairs({ "items", "spawn_points", "targets" }) do
+  for _, name in ipairs(COUNTED) do
     rows[#rows + 1] = { (name:gsub("_", " ")), report[name] }
   end
   rows[#rows + 1] = #report.notes > 0 and { "notes", #report.notes } or nil

@@ -14,12 +14,14 @@ local function exists(path)
   return core.path_inspect(path) ~= nil
 end
 
+local SAMPLE_FOLDERS = { "maps/", "../../maps/" }
+
 ---A name without a folder that matches no file may be a sample's. The samples are in carom/maps/ once carom is
 ---installed, and in maps/ in a checkout.
 local function locate(path)
   if not exists(path) and not path:find("[/\\]") then
     local home = debug.getinfo(1, "S").source:match("^@(.*)cli[/\\]") or ""
-    for _, folder in ipairs({ "maps/", "../../maps/" }) do
+    for _, folder in ipairs(SAMPLE_FOLDERS) do
       if exists(home .. folder .. path) then
         return home .. folder .. path
       end

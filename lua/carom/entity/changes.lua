@@ -89,6 +89,7 @@ end
 function changes.freeze_blocks(grid)
   local handle, bytes = core.blocks_freeze(grid[1])
   -- The collector cannot see what a copy holds in C.
+  ---@diagnostic disable-next-line: param-type-mismatch
   if collectgarbage("isrunning") then
     collectgarbage("step", math.floor(bytes / 1024))
   end

@@ -57,7 +57,8 @@ local function copy_fixed(field)
   if field.type == "vector" then
     return "state.$name = record.$name"
   elseif field.default ~= nil then
-    return 'if rawget(state, "$name") ~= nil or not rawequal(record.$name, $default) then state.$name = record.$name end'
+    local differs = 'rawget(state, "$name") ~= nil or not rawequal(record.$name, $default)'
+    return "if " .. differs .. " then state.$name = record.$name end"
   end
   return 'if record.$name or rawget(state, "$name") then state.$name = record.$name end'
 end

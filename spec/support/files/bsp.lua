@@ -314,10 +314,12 @@ function bsp.brush_list(scene)
   return table.concat(parts)
 end
 
+local PATCH_ROWS = { 300, 350, 400 }
+
 -- A floor of two textures under a sky, with a ramp, three pools, clip brushes, an arch, and a door as model 1.
 function bsp.yard()
   local arch = {}
-  for _, y in ipairs({ 300, 350, 400 }) do
+  for _, y in ipairs(PATCH_ROWS) do
     for _, point in ipairs({ { -128, y, 0 }, { 0, y, 256 }, { 128, y, 0 } }) do
       arch[#arch + 1] = point
     end

@@ -107,12 +107,14 @@ local BOX_INDICES = {
   5,
 }
 
+local AXIS_BITS = { 1, 2, 4 }
+
 -- One mesh of boxes that face outward. Each is six numbers: its lowest corner, then its highest.
 function File:boxes(...)
   local positions, indices = {}, {}
   for number, box in ipairs({ ... }) do
     for corner = 0, 7 do
-      for axis, bit in ipairs({ 1, 2, 4 }) do
+      for axis, bit in ipairs(AXIS_BITS) do
         positions[#positions + 1] = box[axis + 3 * (math.floor(corner / bit) % 2)]
       end
     end

@@ -40,8 +40,10 @@ local function dress_quake1(file, format)
   file.lumps[8][1] = lit_bsp.samples(format == "bsp30")
 end
 
+local HEIGHTS = { 0, 8 }
+
 local function dress_quake2(file)
-  for model, height in ipairs({ 0, 8 }) do
+  for model, height in ipairs(HEIGHTS) do
     local first = #file.lumps[2]
     for i, corner in ipairs(CLOCKWISE) do
       file:add(2, "v", { corner[1], corner[2] + 8 * height, height })
@@ -55,12 +57,14 @@ local function dress_quake2(file)
   file.lumps[7][1] = lit_bsp.samples(true)
 end
 
+local QUAD = { 0, 1, 2, 0, 2, 3 }
+
 -- The samples lie in the second page, at half the brightness. The door is lit by its vertices.
 local function dress_quake3(file)
-  for _, index in ipairs({ 0, 1, 2, 0, 2, 3 }) do
+  for _, index in ipairs(QUAD) do
     file:add(11, "i4", index)
   end
-  for model, height in ipairs({ 0, 8 }) do
+  for model, height in ipairs(HEIGHTS) do
     local first = #file.lumps[10]
     for _, corner in ipairs(CLOCKWISE) do
       local x, y = corner[1], corner[2]

@@ -114,11 +114,13 @@ function Buffers:contents(buffer)
   return self.fetched[buffer.key]
 end
 
+local COMPRESSIONS = { "EXT_meshopt_compression", "KHR_meshopt_compression" }
+
 ---A compressed view may have a plain copy to fall back on; if not, its buffer has no bytes.
 ---@param view carom.gltf.Item
 ---@param buffer carom.gltf.Item
 local function refuse_meshopt(view, buffer)
-  for _, name in ipairs({ "EXT_meshopt_compression", "KHR_meshopt_compression" }) do
+  for _, name in ipairs(COMPRESSIONS) do
     if view:get("extensions"):get(name):exists() and buffer.key ~= 0 and not buffer:get("uri"):exists() then
       view:refuse("is compressed with meshopt (%s), which is not supported", name)
     end
