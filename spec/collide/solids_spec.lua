@@ -66,7 +66,7 @@ local function reference_gap(a, b)
   return widest
 end
 
-local AXES = { "x", "y", "z" }
+local COORDINATES = { "x", "y", "z" }
 
 -- Knows no axes: two boxes meet just if an edge of one passes through the other.
 local function has_edge_in(a, b)
@@ -77,7 +77,7 @@ local function has_edge_in(a, b)
   for from in ("12 34 56 78 13 24 57 68 15 26 37 48"):gmatch("%d%d") do
     local start, finish, enter, leave =
       corners[tonumber(from:sub(1, 1))], corners[tonumber(from:sub(2))], 0, 1
-    for _, axis in ipairs(AXES) do
+    for _, axis in ipairs(COORDINATES) do
       local step = finish[axis] - start[axis]
       local low, high = (-b.half[axis] - start[axis]) / step, (b.half[axis] - start[axis]) / step
       enter, leave = math.max(enter, math.min(low, high)), math.min(leave, math.max(low, high))
