@@ -138,7 +138,7 @@ fuzz:
 sanitize:
 	@.make/need sanitize
 	+@$(AGAIN) BUILD=$(BUILD)/sanitize CC=gcc CFLAGS='-O1 -g1 $(SANITIZERS)' LDFLAGS=-Wl,-z,nodelete \
-	  sanitize-lua5.4 sanitize-luajit
+	  $(LUAS:%=sanitize-%)
 
 # Watching the scope of every inlined vector makes a kernel take minutes to compile.
 $(BUILD)/core/broadphase/kernels_%.o: override CFLAGS += \
