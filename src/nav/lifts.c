@@ -27,7 +27,7 @@ static bool is_sensed(const Scout *scout, const Part *lift, Vec at)
     return is_sensed_by(scout, lift, at, 0);
 }
 
-static const Part *lift_under(Scout *scout, const Graph *graph, uint32_t node)
+const Part *lifts_under(Scout *scout, const Graph *graph, uint32_t node)
 {
     if (!(graph->nodes[node].flags & NODE_ON_LIFT))
         return NULL;
@@ -37,7 +37,7 @@ static const Part *lift_under(Scout *scout, const Graph *graph, uint32_t node)
 /* The lift that a node is on, if standing there sets it off. */
 static const Part *lift_set_off(Scout *scout, const Graph *graph, uint32_t node)
 {
-    const Part *lift = lift_under(scout, graph, node);
+    const Part *lift = lifts_under(scout, graph, node);
     return lift && is_sensed(scout, lift, graph_place(graph, node)) ? lift : NULL;
 }
 
@@ -45,7 +45,7 @@ static const Part *lift_set_off(Scout *scout, const Graph *graph, uint32_t node)
 static bool is_left_behind(Scout *scout, const Graph *graph, uint32_t from, uint32_t to)
 {
     if (!(graph->nodes[from].flags & NODE_ON_LIFT)) {
-        const Part *ahead = lift_under(scout, graph, to);
+        const Part *ahead = lifts_under(scout, graph, to);
         return ahead && is_sensed_by(scout, ahead, graph_place(graph, from), scout->reach);
     }
     const Part *lift = lift_set_off(scout, graph, from);

@@ -8,4 +8,7 @@
  * This takes those links away, and adds the ones off each lift at the top. */
 void lifts_link(Scout *scout, Graph *graph, Drafts *drafts);
 
+/* The lift whose deck a node is on, or NULL. */
+const Part *lifts_under(Scout *scout, const Graph *graph, uint32_t node);
+
 #endif

@@ -1,6 +1,7 @@
 #include "nav/route.h"
 
 #include "nav/ledges.h"
+#include "nav/lifts.h"
 #include "nav/stride.h"
 
 Kind route_kind(Kind kind)
@@ -39,17 +40,10 @@ static void reverse(Waypoints *route, size_t first)
     }
 }
 
-static int64_t lift_under(Scout *scout, const Graph *graph, uint32_t node)
-{
-    if (!(graph->nodes[node].flags & NODE_ON_LIFT))
-        return 0;
-    const Part *lift = stage_part_of(scout->stage, scout_stance(scout, graph_place(graph, node)).ground);
-    return lift ? lift->owner : 0;
-}
-
 static Waypoint waypoint_at(Scout *scout, const Graph *graph, uint32_t node, Kind kind)
 {
-    return (Waypoint){graph_place(graph, node), lift_under(scout, graph, node), kind,
+    const Part *lift = lifts_under(scout, graph, node);
+    return (Waypoint){graph_place(graph, node), lift ? lift->owner : 0, kind,
                       .exact = graph->nodes[node].flags & NODE_BRINK};
 }
 

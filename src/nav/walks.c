@@ -235,6 +235,7 @@ void walks_spread(Field *field, uint32_t number)
     Start start = {field,      field->scout, number, column, {field_place(field, number), {0, 0, 1}, NO_BODY},
                    .walled = 0};
     memset(start.reached, 0xff, sizeof start.reached);
+    /* The diagonals go first, since `is_hemmed_in` asks about them. */
     for (int way = WAYS - 1; way >= 0; way--)
         walk_straight(&start, way);
     for (int way = 0; way < WAYS; way++)
