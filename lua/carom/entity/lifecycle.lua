@@ -4,7 +4,6 @@ local attachments = require("carom.entity.attachments")
 local backend = require("carom.backend")
 local body = require("carom.entity.body")
 local check = require("carom.check")
-local contents = require("carom.contents")
 local core = require("carom.core")
 local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
@@ -30,9 +29,9 @@ end
 
 -- LuaJIT compiles code anew for each arrangement of a table's keys. A table that grows, or lacks room for a key that
 -- comes and goes, is rearranged by what it holds at that moment, so a crowd would soon have dozens of arrangements.
--- A character, whose mask has a clip, therefore starts with room for this many of the script's fields. Projectiles and
+-- A character therefore starts with room for this many of the script's fields. Projectiles and
 -- sleepers have few fields and may be very many, so they start with none.
-local ROOM, CLIPS = 16, contents.bits.player_clip + contents.bits.monster_clip
+local ROOM = 16
 
 ---An entity that is not in its world yet. Set its known fields on the state, then call `lifecycle.enter`.
 ---@param world carom.World
@@ -40,8 +39,7 @@ local ROOM, CLIPS = 16, contents.bits.player_clip + contents.bits.monster_clip
 ---@param classname string?
 ---@return carom.EntityState
 function lifecycle.prepare(world, class, classname)
-  local is_character = class.known.mask and contents.has(class.known.mask, CLIPS)
-  local self, unset = is_character and backend.new_table(0, ROOM) or {}, nil
+  local self, unset = class.is_character and backend.new_table(0, ROOM) or {}, nil
   local state = {
     __newindex = fields.assign,
     __tostring = describe,

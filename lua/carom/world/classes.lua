@@ -4,6 +4,7 @@ local activity = require("carom.entity.activity")
 local body = require("carom.entity.body")
 local catalog = require("carom.world.catalog")
 local check = require("carom.check")
+local contents = require("carom.contents")
 local declaration = require("carom.editor.declaration")
 local entity = require("carom.entity.class")
 local fields = require("carom.entity.fields")
@@ -39,6 +40,7 @@ local World = require("carom.world.class")
 ---@field tables table The plain tables. Each entity takes a copy.
 ---@field shared table Everything else, and the methods.
 ---@field lookup table The metatable of its entities' states, which leads to `shared`.
+---@field is_character? boolean Its mask has a clip.
 ---@field is_inert? boolean It is not defined, or has nothing but a declaration.
 ---@field declared? carom.Declaration Its `editor` with what that inherits, once `entity:key` has needed it.
 
@@ -51,6 +53,8 @@ local World = require("carom.world.class")
 local classes = {}
 
 local WEAK_KEYS = { __mode = "k" }
+
+local CLIPS = contents.bits.player_clip + contents.bits.monster_clip
 
 local CALLBACKS = { "spawn", "think", "update", "touch", "enter", "leave", "blocked", "use" }
 
@@ -121,6 +125,7 @@ local function flatten(world, class)
       shared[name] = value
     end
   end
+  class.is_character = class.known.mask and contents.has(class.known.mask, CLIPS)
   -- Entities without a name have the class "".
   shared.classname = class.name ~= "" and class.name or nil
 end
