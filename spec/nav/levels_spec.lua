@@ -93,6 +93,15 @@ describe("navigation among Quake's entities", function()
     assert.same({ true, false }, { crosses(10), crosses(200) })
   end)
 
+  it(
+    "takes a floor whose `angular_velocity` is the script's own number for one that does not turn",
+    function()
+      local world = carom.world()
+      world:add(carom.box({ 0, 0, -16 }, { 256, 128, 0 }), { update = function() end, angular_velocity = 90 })
+      assert.is_table(nav.build(world):path({ 16, 48, 24 }, { 240, 48, 24 }))
+    end
+  )
+
   it("first calls down a lift that waits at the top", function()
     local world, graph = start(
       map_text.world(WEST, TOWER),

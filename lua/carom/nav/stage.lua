@@ -51,12 +51,18 @@ local function vector_of(entity, value, field)
   return value ~= nil and check.vector(value, ("%s of %s"):format(field, tostring(entity))) or NOWHERE
 end
 
+---A script that moves its own entity may keep anything under this name.
+local function spin_of(entity)
+  local is_vector, spin = pcall(carom.vec3, entity.angular_velocity)
+  return is_vector and spin or NOWHERE
+end
+
 ---Copies an entity that is more than a plain solid.
 ---@param part { roles: integer, owner?: carom.Entity, home?: carom.Vec3, top?: carom.Vec3, sensors?: carom.Vec3[] }
 local function put(own, entity, part)
   local owner, flat = part.owner or entity, {}
   local points = { part.home or entity.position, part.top or NOWHERE, NOWHERE, NOWHERE }
-  points[5] = vector_of(entity, part.roles == RESTLESS and entity.angular_velocity or nil, "angular_velocity")
+  points[5] = part.roles == RESTLESS and spin_of(entity) or NOWHERE
   if part.roles % (2 * ZONE) >= ZONE and part.owner then
     points[3], points[4] =
       vector_of(owner, owner.launch, "launch"), vector_of(owner, owner.destination, "destination")
