@@ -93,7 +93,7 @@ static void link_node(Build *build, uint32_t node)
     Scout *scout = build->scout;
     const Site *site = field_site(&build->field, build->order[node]);
     graph->nodes[node].sight = 0;
-    if (site->node.flags & NODE_IN_ZONE || (site->walks == UINT8_MAX && !(scout->roles & PART_HATCH)) ||
+    if (site->node.flags & NODE_UNSAFE || (site->walks == UINT8_MAX && !(scout->roles & PART_HATCH)) ||
         inherit_links(build, node, site))
         return;
     Vec at = graph_place(graph, node);

@@ -28,18 +28,23 @@ typedef struct {
     int chained;
 } Entry;
 
-/* The zone that a step off the rim leads into. */
-static const Part *entrance(Rim *rim, Vec toward, Vec *touch)
+/* The zone that a step off the rim leads into. Where the next column has a floor with no footing, the step
+ * goes on to the one after. */
+static const Part *entrance(Rim *rim, Vec *toward, Vec *touch)
 {
     Scout *scout = rim->scout;
     Stance stance = rim->stance;
-    if (stride_toward(scout, &stance, toward))
-        return NULL;
+    if (stride_toward(scout, &stance, *toward)) {
+        *toward = column_middle(column_toward(rim->column, rim->way, 2), rim->graph->spacing, toward->z);
+        stance = rim->stance;
+        if (stride_toward(scout, &stance, *toward))
+            return NULL;
+    }
     *touch = scout->stop;
-    if (scout->zone || scout->walled || !is_clear(scout_sweep_wary(scout, rim->stance.at, toward)))
+    if (scout->zone || scout->walled || !is_clear(scout_sweep_wary(scout, rim->stance.at, *toward)))
         return scout->zone;
-    double lowest = greater(toward.z - scout->settings->max_drop, rim->bottom);
-    *touch = scout_sweep_wary(scout, toward, at_height(toward, lowest))->position;
+    double lowest = greater(toward->z - scout->settings->max_drop, rim->bottom);
+    *touch = scout_sweep_wary(scout, *toward, at_height(*toward, lowest))->position;
     return scout_zone(scout);
 }
 
@@ -83,7 +88,9 @@ static bool has_leeway(const Entry *entry, Vec aim, bool strict)
 {
     Scout *scout = entry->rim->scout;
     for (int side = -1; side <= 1; side += 2) {
-        Flight flight = launch(entry, &aim);
+        Entry other = *entry;
+        other.further = vec_scale(entry->further, 1 + side);
+        Flight flight = launch(&other, &aim);
         flight.drift = side * LEEWAY * scout->reach;
         flight.strict = strict;
         if (!flight_arrives(scout, &flight))
@@ -96,6 +103,7 @@ static bool try_flight(const Entry *entry, uint32_t to, double effort)
 {
     Vec aim = graph_place(entry->rim->graph, to);
     Flight flight = launch(entry, &aim);
+    flight.to_brink = rim_has(entry->rim, to, NODE_BRINK);
     if (!flight_arrives(entry->rim->scout, &flight) || flight.chained != entry->chained)
         return false;
     bool sure = flight.time <= SHORT_FLIGHT || has_leeway(entry, aim, flight.time > LONG_FLIGHT);
@@ -117,7 +125,7 @@ static uint32_t ledge_under(Rim *rim, Vec point, double lowest)
     NodeRange range = rim_nodes_in(rim, column_at(point, rim->graph->spacing));
     for (uint32_t node = range.first; node < range.end; node++)
         if (rim->graph->nodes[node].z <= point.z)
-            return rim->graph->nodes[node].z > lowest && !rim_has(rim, node, NODE_IN_ZONE | NODE_BRINK)
+            return rim->graph->nodes[node].z > lowest && !rim_has(rim, node, NODE_UNSAFE | NODE_BRINK)
                        ? node
                        : NO_NODE;
     return NO_NODE;
@@ -161,7 +169,9 @@ static bool may_meet_zone(Rim *rim, Vec toward)
 {
     Scout *scout = rim->scout;
     double climb = 2 * scout->settings->step_height;
-    return scout_meet_zone(scout, rim->stance.at, toward) ||
+    Vec beyond = vec_along(toward, across(rim->stance.at, toward), 1.0 / 2);
+    return scout_meet_zone(scout, raised(rim->stance.at, -2 * scout->skin),
+                           raised(beyond, -2 * scout->skin)) ||
            scout_meet_zone(scout, raised(toward, climb), at_height(toward, rim->bottom));
 }
 
@@ -173,7 +183,9 @@ void carriers_link(Rim *rim)
     Entry entry = {.rim = rim};
     if (!(scout->roles & PART_CARRIER) || !may_meet_zone(rim, toward))
         return;
-    entry.carrier = entrance(rim, toward, &entry.touch);
+    scout->on_brink = true;
+    entry.carrier = entrance(rim, &toward, &entry.touch);
+    scout->on_brink = false;
     if (!entry.carrier || !(entry.carrier->roles & PART_CARRIER))
         return;
     entry.further = vec_scale(vec(WAY_I[rim->way], WAY_J[rim->way], 0), scout->reach / 8);

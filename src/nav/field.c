@@ -1,5 +1,6 @@
 #include "nav/field.h"
 
+#include "nav/footing.h"
 #include "nav/passages.h"
 
 static uint32_t *new_numbers(Field *field, size_t count)
@@ -108,18 +109,6 @@ uint32_t field_heir(Field *field, uint32_t former)
     return site_at(field, graph_column(graph, former), graph->nodes[former], former);
 }
 
-/* A follower that cuts a corner strays by up to this share of its reach. */
-static const double STRAY = 0.8;
-
-static bool is_near_zone(Scout *scout, Vec at)
-{
-    Query query = scout->ray;
-    double wide = (1 + STRAY) * scout->reach;
-    query.mask = CAROM_TRIGGER;
-    query_set_box(&query, scout_turn(scout, vec(wide, wide, scout->height / 2)));
-    return query_contents(&query, scout_turn(scout, scout_waist(scout, at))) != 0;
-}
-
 /* Whether a floor turns so fast that a walker could hardly keep its place there. */
 static bool sweeps_away(const Scout *scout, const Part *floor, Vec at)
 {
@@ -127,19 +116,29 @@ static bool sweeps_away(const Scout *scout, const Part *floor, Vec at)
     return vec_length(velocity) > scout->settings->speed / 2;
 }
 
+/* Whether a floor is a door that is there only when open. In its own doorway, a walker never finds it shut.
+ */
+static bool is_missing(Scout *scout, const Part *floor, Vec at)
+{
+    return floor->roles & PART_LIP && !scout_door(scout, DOOR_PLAIN | DOOR_GATE, at, at);
+}
+
 static uint8_t flags_at(Scout *scout, Vec at)
 {
     const uint32_t harmful = CAROM_LAVA | CAROM_SLIME, liquid = harmful | CAROM_WATER;
     uint32_t held = scout_contents(scout, at, liquid | CAROM_TRIGGER), roles = 0;
-    if (scout->roles & (PART_RESTLESS | PART_LIFT)) {
+    if (scout->roles & (PART_RESTLESS | PART_LIFT | PART_LIP)) {
         const Part *ground = stage_part_of(scout->stage, scout_stance(scout, at).ground);
         roles = ground ? ground->roles : 0;
-        held |= ground && sweeps_away(scout, ground, at) ? CAROM_TRIGGER : 0;
+        held |=
+            ground && (is_missing(scout, ground, at) || sweeps_away(scout, ground, at)) ? CAROM_TRIGGER : 0;
     }
-    bool on_brink = scout_overhangs(scout, at) || (scout->roles & PART_ZONE && is_near_zone(scout, at));
-    return (uint8_t)((on_brink ? NODE_BRINK : 0) | (held & liquid && scout_swims(scout, at) ? NODE_WET : 0) |
-                     (held & harmful ? NODE_HARMFUL : 0) | (held & CAROM_TRIGGER ? NODE_IN_ZONE : 0) |
-                     (roles & PART_RESTLESS ? NODE_RESTLESS : 0) | (roles & PART_LIFT ? NODE_ON_LIFT : 0));
+    Footing footing = held & CAROM_TRIGGER ? FOOTING_NONE : footing_at(scout, at);
+    return (uint8_t)((footing != FOOTING_FIRM ? NODE_BRINK : 0) |
+                     (footing == FOOTING_NONE ? NODE_UNSAFE : 0) |
+                     (held & liquid && scout_swims(scout, at) ? NODE_WET : 0) |
+                     (held & harmful ? NODE_HARMFUL : 0) | (roles & PART_RESTLESS ? NODE_RESTLESS : 0) |
+                     (roles & PART_LIFT ? NODE_ON_LIFT : 0));
 }
 
 uint8_t field_flags(Field *field, uint32_t number)

@@ -10,6 +10,15 @@ static const double STEP = 1.0 / 20, LONGEST = 10, LEAST_TIME = 0.08;
 /* Steering uses less than a walker can, so that a follower has some left for its errors. */
 static const double STEERING_SHARE = 0.8;
 
+/* As in follow.lua: the share of its acceleration with which a follower plans to brake. */
+static const double BRAKING = 0.6;
+
+/* In seconds: how long after it has landed a follower begins to brake. */
+static const double REACTION = 1.0 / 60;
+
+/* A drop may touch down on the way, but falls no more often than this. */
+enum { MOST_FALLS = 3 };
+
 /* In reaches: how far from its aim a flight may land. */
 static const double SHORT_WALK = 3;
 
@@ -22,12 +31,15 @@ Flight flight_from(Vec at, Vec velocity, Bounds *seen, bool *failed)
                     .failed = failed};
 }
 
-double flight_time(const Scout *scout, double rise, double speed)
+static double time_left(const Scout *scout, double rise, double speed)
 {
     double gravity = scout->settings->gravity;
-    if (gravity <= 0)
-        return INFINITY;
-    return greater((speed + sqrt(greater(speed * speed - 2 * gravity * rise, 0))) / gravity, LEAST_TIME);
+    return gravity <= 0 ? INFINITY : (speed + sqrt(greater(speed * speed - 2 * gravity * rise, 0))) / gravity;
+}
+
+double flight_time(const Scout *scout, double rise, double speed)
+{
+    return greater(time_left(scout, rise, speed), LEAST_TIME);
 }
 
 static void steer(const Scout *scout, Flight *flight, double dt)
@@ -37,8 +49,10 @@ static void steer(const Scout *scout, Flight *flight, double dt)
     if (!flight->aim || flight->chained < flight->to_chain ||
         (flight->patient && velocity.z > 0 && at.z < flight->aim->z))
         return;
-    double time = flight_time(scout, flight->aim->z - at.z, velocity.z);
-    Vec change = across(velocity, vec_scale(across(at, *flight->aim), 1 / time)), heading = vec_unit(change);
+    double rise = flight->aim->z - at.z, left = time_left(scout, rise, velocity.z),
+           time = greater(left, LEAST_TIME);
+    Vec kept = vec_scale(velocity, rise < 0 && left < time ? left / time : 1);
+    Vec change = across(kept, vec_scale(across(at, *flight->aim), 1 / time)), heading = vec_unit(change);
     double gain = lesser(vec_length(change), STEERING_SHARE * settings->air_acceleration * dt);
     gain = lesser(gain, greater(settings->speed - vec_dot(velocity, heading), 0));
     flight->velocity = vec_along(velocity, heading, gain);
@@ -98,7 +112,8 @@ bool flight_land(Scout *scout, Flight *flight, double lowest)
         Vec before = flight->stance.at;
         steer(scout, flight, dt);
         advance(scout, flight, dt);
-        if (!meet_zones(scout, flight, before))
+        if (!meet_zones(scout, flight, before) ||
+            (flight->strict && scout_enters_door(scout, before, flight->stance.at)))
             return false;
         if (flight->stance.ground != NO_BODY)
             return !(
@@ -108,10 +123,66 @@ bool flight_land(Scout *scout, Flight *flight, double lowest)
     return false;
 }
 
+/* Whether one who has landed can brake before an edge or a zone. A wall only helps. */
+static bool can_stop(Scout *scout, const Flight *flight)
+{
+    Vec velocity = at_height(flight->velocity, 0);
+    double time = vec_length(velocity) / (2 * scout->settings->acceleration) + REACTION;
+    Stance stance = flight->stance;
+    Vec end = vec_along(stance.at, velocity, time);
+    *flight->seen = bounds_add(*flight->seen, end);
+    scout->on_brink = flight->to_brink;
+    bool stops = stride_toward(scout, &stance, end) || (scout->walled && !scout->zone);
+    scout->on_brink = false;
+    return stops;
+}
+
 bool flight_arrives(Scout *scout, Flight *flight)
 {
     Vec aim = *flight->aim;
     return flight_land(scout, flight, aim.z - scout->height) &&
            vec_length(across(flight->stance.at, aim)) <= SHORT_WALK * scout->reach &&
-           stride_reaches(scout, flight->stance, aim);
+           stride_reaches(scout, flight->stance, aim) && can_stop(scout, flight);
+}
+
+/* The velocity from which one who steps off a ledge can still stop over its aim, by steering in the air. */
+static Vec approach(const Scout *scout, Vec at, Vec aim)
+{
+    double distance = vec_length(across(at, aim));
+    double speed = lesser(sqrt(2 * BRAKING * scout->settings->air_acceleration * distance), distance / STEP);
+    return vec_scale(vec_unit(across(at, aim)), lesser(speed, scout->settings->speed));
+}
+
+/* Walks toward the aim in short paces, which bridge no gap, and takes the one that leaves the ground. */
+static bool steps_off(Scout *scout, Flight *flight)
+{
+    Vec aim = *flight->aim;
+    scout->on_brink = true;
+    bool arrived = stride_toward(scout, &flight->stance, aim);
+    scout->on_brink = false;
+    if (scout->zone || scout->walled)
+        return false;
+    flight->velocity = approach(scout, flight->stance.at, aim);
+    if (!arrived)
+        flight->stance = (Stance){scout_turn(scout, scout->walker.mover.at.position), .ground = NO_BODY};
+    return true;
+}
+
+bool flight_drops(Scout *scout, Flight *flight)
+{
+    Vec aim = *flight->aim;
+    for (int falls = 0; falls < MOST_FALLS && steps_off(scout, flight); falls++) {
+        while (flight->stance.ground == NO_BODY) {
+            Vec before = flight->stance.at, change = across(flight->velocity, approach(scout, before, aim));
+            double gain = lesser(vec_length(change), scout->settings->air_acceleration * STEP);
+            flight->velocity = vec_along(flight->velocity, vec_unit(change), gain);
+            advance(scout, flight, STEP);
+            if (flight->time > LONGEST || flight->stance.at.z < aim.z - scout->height ||
+                scout_meet_zone(scout, before, flight->stance.at))
+                return false;
+        }
+        if (stride_reaches(scout, flight->stance, aim))
+            return can_stop(scout, flight);
+    }
+    return false;
 }

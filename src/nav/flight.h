@@ -15,7 +15,8 @@ typedef struct {
     double drift;   /* an error in its upward speed */
     const Vec *aim; /* what it steers for, or NULL */
     bool patient;   /* it does not steer while it rises below its aim */
-    bool strict;    /* it must touch nothing on the way */
+    bool strict;    /* it must touch nothing on the way, not even a door */
+    bool to_brink;  /* its aim is a brink */
     bool grazed, in_zone;
     const Part *carrier;   /* the latest */
     int chained, to_chain; /* it steers once it has met `to_chain` more carriers */
@@ -40,7 +41,10 @@ bool flight_carry(Scout *scout, Flight *flight, const Part *carrier);
 /* Flies until the shape lands, or falls below `lowest`. */
 bool flight_land(Scout *scout, Flight *flight, double lowest);
 
-/* Whether it lands on its aim, or a short walk from it. */
+/* Whether it lands on its aim, or a short walk from it, and can stop there. */
 bool flight_arrives(Scout *scout, Flight *flight);
+
+/* The same for one that starts on the ground, and walks off it toward its aim. */
+bool flight_drops(Scout *scout, Flight *flight);
 
 #endif

@@ -58,7 +58,7 @@ size_t graph_around(const Graph *graph, Vec point, int64_t rings, NearNode *list
         NodeRange range = graph_nodes_in(graph, (Square){i, middle.j - rings}, 2 * rings);
         for (uint32_t node = range.first; node < range.end; node++) {
             double distance = vec_length(vec_sub(graph_place(graph, node), point));
-            if (graph->nodes[node].flags & NODE_IN_ZONE ||
+            if (graph->nodes[node].flags & NODE_UNSAFE ||
                 (count == room && distance >= list[room - 1].distance))
                 continue;
             size_t at = count < room ? count++ : room - 1;

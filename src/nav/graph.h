@@ -32,12 +32,12 @@ typedef struct {
 } Square;
 
 enum {
-    NODE_BRINK = 1, /* there is no floor under its middle, or a zone is very near */
+    NODE_BRINK = 1, /* a drop, a steep slope or a zone is very near: see footing.h */
     NODE_ASIDE = 2, /* it is not in the middle of its column */
     NODE_WET = 4,
     NODE_RESTLESS = 8,
     NODE_HARMFUL = 16,
-    NODE_IN_ZONE = 32, /* or on a floor that turns too fast: it has no links */
+    NODE_UNSAFE = 32, /* it has no footing, or is on a floor that turns too fast, and so has no links */
     NODE_ON_LIFT = 64,
     NODE_ASIDE_Y = 128 /* it is aside along y, not x */
 };

@@ -15,9 +15,6 @@ static const double RUN_UP_SHARE = 1.2;
 /* In shape widths: how far across a drop or a hop may go. In shape heights: how far down a leap may go. */
 static const double SHORT_WIDTHS = 2, LEAP_HEIGHTS = 8;
 
-/* A cosine: a steep slope under a drop must send a walker this nearly toward the landing. */
-static const double ONWARD = 0.7;
-
 /* No link from a ledge goes over more columns. */
 static const double MOST_COLUMNS_OVER = 4096;
 
@@ -32,25 +29,44 @@ static bool goes_over(Scout *scout, Vec from, Vec to, double level)
     return is_clear(scout_sweep_wary(scout, at_height(from, level), at_height(to, level))) &&
            (level <= from.z || is_clear(scout_sweep_wary(scout, from, at_height(from, level)))) &&
            is_clear(scout_sweep_wary(scout, at_height(to, level), raised(to, scout->skin))) &&
-           !stride_is_squeezed(scout, at_height(from, level), at_height(to, level));
+           !stride_is_squeezed(scout, at_height(from, level), at_height(to, level)) &&
+           !stride_grazes(scout, at_height(from, level), at_height(to, level));
 }
 
-/* A walker falls as soon as it has left the edge, so a gap before the landing would swallow it, and a slope
- * that falls away to the side would carry it off. */
-static bool has_gap(Scout *scout, Vec from, Vec to, double level)
+/* What lies under a drop: only the level floors of its two ends, something else, or a steep slope. */
+typedef enum { UNDER_SHEER, UNDER_UNEVEN, UNDER_STEEP } Under;
+
+static Under look_under(Scout *scout, Vec from, Vec to, double level)
 {
+    Under under = UNDER_SHEER;
     Vec line = across(from, to);
-    double paces = ceil(2 * vec_length(line) / scout->reach),
-           lowest = to.z - scout->settings->step_height - 2 * scout->skin;
+    double paces = ceil(2 * vec_length(line) / scout->reach), lowest = to.z - 2 * scout->skin;
     for (int64_t pace = 1; (double)pace < paces; pace++) {
         Vec at = vec_along(from, line, (double)pace / paces);
         const carom_hit *below = scout_sweep_wary(scout, at_height(at, level), at_height(at, lowest));
-        bool leads_on = below->normal.z >= scout->settings->floor_cosine ||
-                        vec_dot(vec_unit(at_height(below->normal, 0)), vec_unit(line)) > ONWARD;
-        if (!leads_on || scout_zone(scout))
-            return true;
+        double z = below->position.z;
+        if (below->hit && below->normal.z < scout->settings->floor_cosine)
+            return UNDER_STEEP;
+        if (below->normal.z < 1 || scout_zone(scout) ||
+            lesser(fabs(z - from.z), fabs(z - to.z)) > scout->skin)
+            under = UNDER_UNEVEN;
     }
-    return false;
+    return under;
+}
+
+/* A drop that is not sheer is tried out. A walker falls as soon as it has left the edge, so a gap before the
+ * landing may swallow it, and a slope may carry it off. */
+static bool lands(Rim *rim, uint32_t node, double level)
+{
+    Vec to = graph_place(rim->graph, node);
+    Under under = look_under(rim->scout, rim->stance.at, to, level);
+    if (under == UNDER_SHEER || (under == UNDER_STEEP && rim_has(rim, node, NODE_BRINK)))
+        return under == UNDER_SHEER;
+    Flight flight = flight_from(rim->stance.at, vec_all(0), &rim->seen, &rim->drafts->failed);
+    flight.stance = rim->stance;
+    flight.aim = &to;
+    flight.to_brink = rim_has(rim, node, NODE_BRINK);
+    return flight_drops(rim->scout, &flight);
 }
 
 /* A kerb at the edge is stepped over. */
@@ -62,7 +78,7 @@ static bool can_drop(Rim *rim, uint32_t to)
     for (int kerbs = 0; kerbs < 2 && (wet || from.z - end.z <= scout->settings->max_drop); kerbs++) {
         double level = from.z + kerbs * scout->settings->step_height;
         if (goes_over(scout, from, end, level))
-            return wet || !has_gap(scout, from, end, level);
+            return (wet && !rim_has(rim, to, NODE_BRINK)) || lands(rim, to, level);
     }
     return false;
 }
@@ -107,13 +123,17 @@ static bool try_swim(Rim *rim, uint32_t to, Vec end, double level)
     return true;
 }
 
-static bool can_jump(Rim *rim, Vec to, Vec run, bool strict)
+static bool can_jump(Rim *rim, uint32_t node, Vec run, bool strict)
 {
+    Vec to = graph_place(rim->graph, node);
     Vec velocity = at_height(run, rim->scout->settings->jump_speed);
     Flight flight = flight_from(rim->stance.at, velocity, &rim->seen, &rim->drafts->failed);
     flight.aim = &to;
     flight.strict = strict;
-    return flight_arrives(rim->scout, &flight);
+    flight.to_brink = rim_has(rim, node, NODE_BRINK);
+    return flight_arrives(rim->scout, &flight) &&
+           !(strict && (stride_grazes(rim->scout, rim->stance.at, flight.peak) ||
+                        stride_grazes(rim->scout, flight.peak, to)));
 }
 
 static bool try_rise(Rim *rim, uint32_t to)
@@ -124,7 +144,7 @@ static bool try_rise(Rim *rim, uint32_t to)
     if (rim_has(rim, rim->node, NODE_WET))
         return try_swim(rim, to, end, level);
     if (level - from.z <= apex_of(scout->settings) && end.z - from.z > step / 2 &&
-        goes_over(scout, from, end, level) && can_jump(rim, end, vec_all(0), false)) {
+        goes_over(scout, from, end, level) && can_jump(rim, to, vec_all(0), false)) {
         rim_link(rim, to, KIND_JUMP, HOP_EFFORT);
         return true;
     }
@@ -146,7 +166,7 @@ static double link_near(Rim *rim)
         NodeRange range = rim_nodes_in(rim, column_toward(rim->column, rim->way, k));
         for (uint32_t to = range.first; to < range.end; to++) {
             double z = rim->graph->nodes[to].z;
-            if (rim_has(rim, to, NODE_IN_ZONE))
+            if (rim_has(rim, to, NODE_UNSAFE))
                 continue;
             if (z >= below) {
                 risen = risen || (try_rise(rim, to) && !rim_has(rim, to, NODE_BRINK));
@@ -181,8 +201,9 @@ static bool try_leap(Rim *rim, uint32_t to)
     Vec start = ledges_run_up(scout, from, end);
     rim->seen = bounds_add(rim->seen, start);
     bool runs = stride_toward(scout, &back, start);
-    if (!can_jump(rim, end, vec_scale(vec_unit(line), runs ? speed : 0), true) ||
-        stride_is_squeezed(scout, from, end))
+    if (!can_jump(rim, to, vec_scale(vec_unit(line), runs ? speed : 0), true) ||
+        stride_is_squeezed(scout, from, end) ||
+        (runs && stride_grazes(scout, back.at, vec_along(from, vec_unit(line), scout->reach / 2))))
         return false;
     rim_link(rim, to, runs ? KIND_LEAP : KIND_JUMP, LEAP_EFFORT);
     return true;
@@ -217,7 +238,7 @@ static void link_far(Rim *rim, double dropped_to)
         NodeRange range = rim_nodes_in(rim, column_toward(rim->column, rim->way, k));
         for (uint32_t to = range.first; to < range.end; to++) {
             const Node *node = &rim->graph->nodes[to];
-            if (node->flags & NODE_IN_ZONE || node->z < lowest || node->z > highest || !try_leap(rim, to))
+            if (node->flags & NODE_UNSAFE || node->z < lowest || node->z > highest || !try_leap(rim, to))
                 continue;
             lowest = node->flags & NODE_BRINK ? lowest : node->z + settings->step_height;
             break;
@@ -261,7 +282,7 @@ void ledges_link_hatch(Rim *rim, uint32_t lid)
         return;
     NodeRange range = rim_nodes_in(rim, graph_column(rim->graph, lid));
     for (uint32_t to = range.first; to < range.end; to++) {
-        if (rim_has(rim, to, NODE_IN_ZONE) || rim->graph->nodes[to].z >= top.z - rim->scout->height)
+        if (rim_has(rim, to, NODE_UNSAFE) || rim->graph->nodes[to].z >= top.z - rim->scout->height)
             continue;
         set_hatches(rim->scout->stage, true);
         bool drops = can_drop(rim, to);

@@ -52,6 +52,22 @@ static bool is_left_behind(Scout *scout, const Graph *graph, uint32_t from, uint
     return lift && lift != lift_set_off(scout, graph, to);
 }
 
+/* Whether a jump sets a lift off before it is over the deck, which then rises in front of it. */
+static bool is_jumped_early(Scout *scout, const Graph *graph, const Draft *draft)
+{
+    const Part *lift = draft->link.kind == KIND_LEAP ? lift_set_off(scout, graph, draft->link.to) : NULL;
+    if (!lift)
+        return false;
+    Vec end = graph_place(graph, draft->link.to), line = across(end, graph_place(graph, draft->from));
+    double paces = ceil(4 * vec_length(line) / scout->reach);
+    for (int64_t pace = 1; (double)pace <= paces; pace++) {
+        Vec at = vec_along(end, line, (double)pace / paces);
+        if (is_sensed(scout, lift, at) && scout_stance(scout, at).ground != lift->solid)
+            return true;
+    }
+    return false;
+}
+
 static void confine_riders(Scout *scout, Graph *graph, Drafts *drafts)
 {
     for (uint32_t from = 0; from < graph->count; from++) {
@@ -62,7 +78,7 @@ static void confine_riders(Scout *scout, Graph *graph, Drafts *drafts)
     }
     for (size_t i = 0; i < drafts->list.count; i++) {
         Draft *draft = &drafts->list.items[i];
-        if (is_left_behind(scout, graph, draft->from, draft->link.to))
+        if (is_left_behind(scout, graph, draft->from, draft->link.to) || is_jumped_early(scout, graph, draft))
             draft->from = NO_NODE;
     }
 }
@@ -96,7 +112,7 @@ static void link_top(Scout *scout, const Graph *graph, Drafts *drafts, const Par
     for (int64_t i = column.i - rings; i <= column.i + rings; i++) {
         NodeRange range = graph_nodes_in(graph, (Square){i, column.j - rings}, 2 * rings);
         for (uint32_t to = range.first; to < range.end; to++) {
-            if (graph->nodes[to].flags & NODE_IN_ZONE ||
+            if (graph->nodes[to].flags & NODE_UNSAFE ||
                 fabs(graph->nodes[to].z - top.at.z) >= scout->height || to == start ||
                 !stride_reaches(scout, top, graph_place(graph, to)))
                 continue;

@@ -5,6 +5,9 @@
 /* In spacings: how far from a wall a place is put, where there is room. */
 static const double CLEARANCE = 1.0 / 8;
 
+/* A share of the shape's reach: how far a place is put from an edge. */
+static const double SETBACK = 1.0 / 5;
+
 /* A cosine: a way along one wall leads back if it is this near to the normal of the wall before. */
 static const double BACKWARD = 0.01;
 
@@ -97,6 +100,14 @@ static bool offer_gaps(Spots *spots, double z)
     return any;
 }
 
+/* An edge that only just bears the shape in the middle of the column gives no footing there. */
+static void offer_edge(Spots *spots, double edge, double inward, double z, bool along_y)
+{
+    double setback = SETBACK * spots->scout->reach;
+    if (edge * inward < 0 && fabs(edge) < setback)
+        offer(spots, RANK_BY_WALL, edge + inward * setback, z, along_y);
+}
+
 /* A box finds a beam from the middle of some column, unless it is narrower than the spacing. */
 static void offer_beams(Spots *spots, double z, double sunk)
 {
@@ -104,10 +115,13 @@ static void offer_beams(Spots *spots, double z, double sunk)
     double spacing = scout->settings->spacing, range = spacing + scout->reach;
     for (int along_y = 0; along_y < 2; along_y++) {
         Profile profile = profile_across(spots, sunk, along_y, range);
-        for (int i = 0; i < profile.count; i++)
-            if (profile.solids[i].high - profile.solids[i].low < spacing + 2 * scout->reach)
-                offer(spots, RANK_BEAM, (profile.solids[i].low + profile.solids[i].high) / 2 - range, z,
-                      along_y);
+        for (int i = 0; i < profile.count; i++) {
+            double low = profile.solids[i].low - range, high = profile.solids[i].high - range;
+            if (high - low < spacing + 2 * scout->reach)
+                offer(spots, RANK_BEAM, (low + high) / 2, z, along_y);
+            offer_edge(spots, low, 1, z, along_y);
+            offer_edge(spots, high, -1, z, along_y);
+        }
     }
 }
 

@@ -38,7 +38,7 @@ static uint32_t node_at(const Graph *graph, Vec point)
     Square column = column_at(point, graph->spacing);
     NodeRange range = graph_nodes_in(graph, column, 0);
     for (uint32_t node = range.first; node < range.end; node++)
-        if (!(graph->nodes[node].flags & NODE_IN_ZONE) &&
+        if (!(graph->nodes[node].flags & NODE_UNSAFE) &&
             vec_equal(node_place(&graph->nodes[node], column, graph->spacing), point))
             return node;
     return NO_NODE;

@@ -75,7 +75,8 @@ static bool add_link(Scout *scout, const Graph *graph, uint32_t from, const Link
         if (via->kind == KIND_CARRIER || (via->kind == KIND_GATE && !end.entity))
             end.entity = via->entity;
         Waypoint point = *via;
-        point.exact = via->kind == KIND_WALK && (end.exact || graph->nodes[from].flags & NODE_BRINK);
+        point.exact = via->kind == KIND_WALK &&
+                      (link->kind == KIND_WALK || end.exact || graph->nodes[from].flags & NODE_BRINK);
         if (via->kind < KIND_CARRIER && !ARRAY_PUSH(*route, point))
             return false;
     }
@@ -84,10 +85,21 @@ static bool add_link(Scout *scout, const Graph *graph, uint32_t from, const Link
     return ARRAY_PUSH(*route, end);
 }
 
+/* Whether a plain walk is a diagonal that rises by more than a step, with no walk on one side of it. One who
+ * is off its line may meet a riser that is too high, and slide along that to an edge. */
+static bool climbs_past_corner(const Scout *scout, const Node *from, const Node *to)
+{
+    for (int way = AXIAL_WAYS; to->z - from->z > scout->settings->step_height && way < WAYS; way++)
+        if (from + from->steps[way] == to)
+            return !from->steps[way - AXIAL_WAYS] || !from->steps[(way + 1) % AXIAL_WAYS];
+    return false;
+}
+
 /* The search leads back from the end, so the list is made backward and then turned round. */
 bool route_to(const Search *search, Scout *scout, uint32_t end, Waypoints *route)
 {
     const Graph *graph = search->graph;
+    bool is_narrow = false; /* the link after this one is */
     route->count = 0;
     for (uint32_t to = end, from; (from = search->visits[to].from) != NO_NODE; to = from) {
         const Link *link = link_between(search, from, to);
@@ -96,6 +108,8 @@ bool route_to(const Search *search, Scout *scout, uint32_t end, Waypoints *route
                  : !ARRAY_PUSH(*route, waypoint_at(scout, graph, to, KIND_WALK)))
             return false;
         reverse(route, first);
+        route->items[first].exact |= is_narrow;
+        is_narrow = !link && climbs_past_corner(scout, &graph->nodes[from], &graph->nodes[to]);
     }
     reverse(route, 0);
     for (size_t i = 0; scout->y_up && i < route->count; i++)

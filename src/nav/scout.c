@@ -106,6 +106,12 @@ const Part *scout_door(Scout *scout, uint32_t mask, Vec a, Vec b)
     return door || low.z == high.z ? door : door_on(scout, mask, corner, low);
 }
 
+bool scout_enters_door(Scout *scout, Vec from, Vec to)
+{
+    const Part *door = scout->roles & PART_DOOR ? door_on(scout, DOOR_PLAIN | DOOR_GATE, from, to) : NULL;
+    return door && door != door_on(scout, DOOR_PLAIN | DOOR_GATE, from, from);
+}
+
 uint32_t scout_contents(Scout *scout, Vec at, uint32_t mask)
 {
     Query *query = &scout->walker.mover.query;
@@ -121,13 +127,6 @@ bool scout_swims(Scout *scout, Vec at)
     uint32_t contents = query_contents(&scout->ray, scout_turn(scout, scout_waist(scout, at)));
     scout->ray.mask = scout->settings->mask;
     return contents != 0;
-}
-
-bool scout_overhangs(Scout *scout, Vec at)
-{
-    double depth = scout->settings->step_height + scout->reach * lesser(scout->steepest, 1) + 2 * scout->skin;
-    Vec sole = raised(at, scout->foot);
-    return !scout_ray(scout, sole, raised(sole, -depth))->hit;
 }
 
 bool scout_stand(Scout *scout, Vec from, double depth, Stance *stance)

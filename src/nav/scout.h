@@ -91,6 +91,9 @@ const Part *scout_meet_zone(Scout *scout, Vec from, Vec to);
  * up or down at the lower. */
 const Part *scout_door(Scout *scout, uint32_t mask, Vec a, Vec b);
 
+/* Whether the shape comes into a door on a line. One that it is in already must be open. */
+bool scout_enters_door(Scout *scout, Vec from, Vec to);
+
 /* The contents in the mask that the shape is inside. */
 uint32_t scout_contents(Scout *scout, Vec at, uint32_t mask);
 
@@ -101,9 +104,6 @@ INLINE bool scout_is_inside(Scout *scout, Vec at)
 
 /* Whether the shape is in liquid to the waist, where a walker swims. */
 bool scout_swims(Scout *scout, Vec at);
-
-/* Whether there is no floor under the shape's middle. */
-bool scout_overhangs(Scout *scout, Vec at);
 
 /* Lowers the shape by at most `depth`, and gives whether it stands there. The scout's `hit` is the sweep's.
  */

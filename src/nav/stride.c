@@ -7,6 +7,10 @@ static const double BOX_PACE = 1.6, ROUND_PACE = 0.8, SHORT_PACE = 1.0 / 3, BRIN
 /* In skins: a walk that grazes a wall has arrived if it ends this near. */
 static const double GRAZE_SKINS = 3;
 
+/* A share of the shape's reach: how far a follower is off its line in a jump. And a cosine: a wall that is
+ * met at less of an angle only turns it a little. */
+static const double ASIDE = 1.0 / 32, FACING = -0.25;
+
 static double long_pace(const Scout *scout)
 {
     return scout->reach * (scout->on_brink ? BRINK_PACE : scout->round ? ROUND_PACE : BOX_PACE);
@@ -128,7 +132,27 @@ bool stride_is_squeezed(Scout *scout, Vec from, Vec to)
     double level = greater(from.z, to.z) + scout->skin;
     from = at_height(from, level);
     to = at_height(to, level);
-    return !is_clear(scout_sweep(scout, vec_add(from, aside), vec_add(to, aside))) &&
-           !is_clear(scout_sweep(scout, vec_sub(from, aside), vec_sub(to, aside))) &&
-           is_clear(scout_sweep(scout, from, to));
+    for (int side = -1; side <= 1; side += 2)
+        if (!is_clear(scout_sweep(scout, vec_along(from, aside, side), vec_along(to, aside, side))))
+            return !is_clear(scout_sweep(scout, vec_along(from, aside, -2 * side),
+                                         vec_along(to, aside, -2 * side))) &&
+                   is_clear(scout_sweep(scout, from, to));
+    return false;
+}
+
+bool stride_grazes(Scout *scout, Vec from, Vec to)
+{
+    Vec heading = vec_unit(across(from, to)),
+        aside = vec_scale(vec(-heading.y, heading.x, 0), ASIDE * scout->reach);
+    for (int side = -1; side <= 1; side += 2) {
+        carom_hit hit = *scout_sweep(scout, vec_along(from, aside, side), vec_along(to, aside, side));
+        if (hit.start_solid || vec_dot(hit.normal, heading) >= FACING ||
+            hit.normal.z >= scout->settings->floor_cosine)
+            continue;
+        double further =
+            (scout_sweep(scout, from, to)->fraction - hit.fraction) * vec_length(across(from, to));
+        if (further > 4 * ASIDE * scout->reach)
+            return true;
+    }
+    return false;
 }

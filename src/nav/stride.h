@@ -18,4 +18,8 @@ bool stride_is_level(Scout *scout, Vec a, Vec b);
  * that comes from anywhere else keeps a skin from each wall. */
 bool stride_is_squeezed(Scout *scout, Vec from, Vec to);
 
+/* Whether a line through the air only just clears the corner of a wall, which a follower that is a little to
+ * the side would catch. */
+bool stride_grazes(Scout *scout, Vec from, Vec to);
+
 #endif

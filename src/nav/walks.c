@@ -1,5 +1,6 @@
 #include "nav/walks.h"
 
+#include "nav/footing.h"
 #include "nav/stride.h"
 
 /* In spacings: a corner makes a follower stop. */
@@ -55,11 +56,11 @@ static void add_walk(Start *start, int way, uint32_t to, const Detour *detour)
     drafts_add(field->drafts, start->site, to, KIND_WALK, cost + node_toll(&field_site(field, to)->node));
 }
 
-/* Whether a way is along an axis, and the diagonals on both sides of it are blocked. */
+/* Whether a way is along an axis, and a diagonal beside it is blocked. */
 static bool is_hemmed_in(const Start *start, int way)
 {
-    return way < AXIAL_WAYS && start->reached[AXIAL_WAYS + way] == NO_NODE &&
-           start->reached[AXIAL_WAYS + (way + AXIAL_WAYS - 1) % AXIAL_WAYS] == NO_NODE;
+    return way < AXIAL_WAYS && (start->reached[AXIAL_WAYS + way] == NO_NODE ||
+                                start->reached[AXIAL_WAYS + (way + AXIAL_WAYS - 1) % AXIAL_WAYS] == NO_NODE);
 }
 
 /* Between two brinks, or to one, a straight line can cut across a corner of the void. */
@@ -84,6 +85,9 @@ static bool try_straight(Start *start, int way, uint32_t to)
         stride_is_squeezed(start->scout, start->stance.at, field_place(start->field, to)))
         return false;
     bool known = other->level >> (way ^ 2) & 1 && other->steps[way ^ 2] == start->site;
+    if (!known && way >= AXIAL_WAYS &&
+        footing_shaves_zone(start->scout, start->stance.at, field_place(start->field, to)))
+        return false;
     if (known || prove_straight(start, way, to)) {
         add_walk(start, way, to, NULL);
         return true;
@@ -91,6 +95,11 @@ static bool try_straight(Start *start, int way, uint32_t to)
     start->walled |= (uint8_t)(start->scout->walled << way);
     start->ends[way].sites[start->ends[way].count++] = to;
     return false;
+}
+
+static bool is_unsafe(Field *field, uint32_t site)
+{
+    return site != NO_NODE && field_flags(field, site) & NODE_UNSAFE;
 }
 
 static void walk_straight(Start *start, int way)
@@ -107,15 +116,17 @@ static void walk_straight(Start *start, int way)
         const Span *span = &field->survey->spans.items[at];
         if (!(span->flags & SPAN_FLOOR) || fabs(span->low - z) > climb)
             continue;
-        nearest = lesser(nearest, fabs(span->low - z));
         uint32_t to = field_floor(field, column, at);
+        if (is_unsafe(field, to))
+            continue;
+        nearest = lesser(nearest, fabs(span->low - z));
         if (to != NO_NODE && try_straight(start, way, to))
             return;
     }
     if (nearest <= settings->step_height + start->scout->skin)
         return;
     uint32_t to = field_aside(field, column, z);
-    if (to != NO_NODE)
+    if (to != NO_NODE && !is_unsafe(field, to))
         try_straight(start, way, to);
 }
 
@@ -148,11 +159,13 @@ static bool find_detour(Start *start, uint32_t to, Detour *detour)
             passage_reverse(scout, stance_of(start), end, detour));
 }
 
-static bool squeezes(Start *start, const Detour *detour, uint32_t to)
+/* Whether a follower could not keep to a detour. */
+static bool is_too_tight(Start *start, const Detour *detour, uint32_t to)
 {
     Vec at = start->stance.at;
     for (int i = 0; i < detour->count; at = detour->at[i++])
-        if (stride_is_squeezed(start->scout, at, detour->at[i]))
+        if (stride_is_squeezed(start->scout, at, detour->at[i]) ||
+            footing_at(start->scout, detour->at[i]) == FOOTING_NONE)
             return true;
     return stride_is_squeezed(start->scout, at, field_place(start->field, to));
 }
@@ -178,7 +191,7 @@ static void walk_round(Start *start, int way)
         if (fabs(end->z - from->z) > climb || (!from->aside && !end->aside && is_flanked(start, way)))
             continue;
         if (!has_way_round(start, way, to) && find_detour(start, to, &detour) &&
-            !squeezes(start, &detour, to)) {
+            !is_too_tight(start, &detour, to)) {
             add_walk(start, way, to, &detour);
             start->reached[way] = NO_NODE;
             return;
@@ -225,7 +238,7 @@ void walks_spread(Field *field, uint32_t number)
 {
     const Site *site = field_site(field, number);
     Square column = field_column(field, number);
-    if (site->node.flags & NODE_IN_ZONE)
+    if (site->node.flags & NODE_UNSAFE)
         return;
     /* A former graph has lost some walks of a lift's deck: see lifts.c. */
     if (site->former != NO_NODE && !patch_has(field->changed, column) && !(site->node.flags & NODE_ON_LIFT)) {

@@ -15,9 +15,9 @@ local LEVEL = 40
 -- A walker that has arrived, and is then taken this far from the end, starts the path again.
 local STRAYED = 64
 
--- After this many seconds without getting nearer to its waypoint, a walker accepts being close, tries a jump,
--- and reports that it is stuck.
-local SETTLE, JUMP, STUCK = 0.25, 1, 4
+-- After this many seconds without getting nearer to its waypoint, a walker looks for a corner that it has caught,
+-- accepts being close, tries a jump, and reports that it is stuck.
+local SNAGGED, SETTLE, JUMP, STUCK = 0.1, 0.25, 1, 4
 
 -- Braking is planned with this share of the walker's acceleration. The rest is a margin.
 local BRAKING = 0.6
@@ -123,7 +123,8 @@ local function passing_speed(v)
   local ax, ay = heading(v, index > 1 and waypoint(path, index - 1) or v.self.position, v.target)
   local bx, by = heading(v, v.target, waypoint(path, index + 1))
   local straight = ax * bx + ay * by
-  return straight < 0.3 and 0.0 or v.speed * straight * straight * (after == "walk" and 1.0 or 0.4)
+  return straight < (after == "walk" and 0.3 or 0.99) and 0.0
+    or v.speed * straight * straight * (after == "walk" and 1.0 or 0.4)
 end
 
 ---Whether the walker is past the waypoint along a direction, or will be in half a tick; and how far it is to the
@@ -171,6 +172,19 @@ local function is_riding(v)
   return v.entity ~= nil and v.self.ground == v.entity
 end
 
+---Whether the next link is through the air on to a lift that is not there. A leap has a run-up before it.
+local function is_landing_away(v)
+  local path, index = v.path, v.route.index + 1
+  index = kind_of(path, index) == "run" and index + 1 or index
+  local kind, lift = kind_of(path, index), is_on_lift(path, index) and path.entities[index]
+  return (kind == "jump" or kind == "drop")
+    and lift
+    and lift.valid
+    and lift.ends
+    and lift ~= v.self.ground
+    and not obstacles.is_at_bottom(lift, v.unit)
+end
+
 local function has_reached(v)
   local self, path, index, unit = v.self, v.path, v.route.index, v.unit
   if v.kind == "enter" or v.kind == "coast" then
@@ -188,6 +202,8 @@ local function has_reached(v)
     return false
   elseif v.kind == "run" then
     return is_past(v, v.target, waypoint(path, min(index + 1, #path))) or is_about_to_fall(v)
+  elseif v.passing == 0 and is_landing_away(v) then
+    return false
   elseif self.ground and self.ground.input and v.dz < -LEVEL * unit and index < #path then
     -- One who has come down on another's head walks on until it drops off.
     return v.distance < 32 * unit and kind_of(path, index + 1) == "walk"
@@ -198,7 +214,8 @@ local function has_reached(v)
   elseif v.passing == 0 then
     local loose = index == #path or v.swimming
     -- Speed that is left over carries the walker aside on the next link, for which a narrow one has no room.
-    local slow = (path.exact and path.exact[index] and 10 or 100) * unit
+    local slow = ((path.exact and path.exact[index] or kind_of(path, index + 1) == "jump") and 10 or 100)
+      * unit
     return v.distance <= (loose and 4 or EXACT) * unit
       and (v.swimming or v.vx * v.vx + v.vy * v.vy < slow * slow)
   end
@@ -240,6 +257,9 @@ local function fly(v)
   local self = v.self
   if v.kind == "coast" or v.kind == "pad" and v.vz > 0 and v.dz > 0 then
     return 0.0, 0.0
+  elseif v.distance < v.unit and v.dz < 0 and (self.water_level or 0) > 0 then
+    -- The least push against the bank would make a diver vault out again.
+    return 0.0, 0.0
   elseif FLOWN[v.kind] then
     return push(v, steering.correction(v.dx, v.dy, v.dz, v.vx, v.vy, v.vz, v.gravity))
   end
@@ -276,7 +296,7 @@ end
 ---The move toward the place to wait for a lift: a little behind the previous waypoint, clear of the deck.
 local function stand_back(v)
   local last = waypoint(v.path, max(v.route.index - 1, 1))
-  if v.route.index <= 2 and obstacles.is_in_shaft(v, v.entity, last) then
+  if obstacles.is_in_shaft(v, v.entity, last) then
     return obstacles.leave_shaft(v, v.entity)
   end
   local ax, ay = heading(v, last, v.target)
@@ -290,11 +310,14 @@ local function walk(v)
   local x, y
   if v.kind == "run" then
     return run_up(v)
-  elseif v.kind == "drop" and v.dz < -setting(self, "step_height", 18 * v.unit) or v.kind == "enter" then
+  elseif v.kind == "drop" and (v.dz < -v.unit or v.distance > 16 * v.unit) or v.kind == "enter" then
     x, y =
       approach(v, v.kind == "enter" and 30 * v.unit or 0.0, setting(self, "air_acceleration", 640 * v.unit))
   else
     x, y = approach(v, v.passing, setting(self, "acceleration", steering.ACCELERATION * v.unit))
+  end
+  if v.route.stalled > SNAGGED then
+    x, y = obstacles.round_corner(v, x, y)
   end
   -- With no move at all, a walker would only slide to a stop.
   if abs(x) + abs(y) < CREEP * v.speed then
@@ -306,7 +329,6 @@ end
 local function swim(v)
   local rise = v.kind == "swim" and v.dz > 0 and max(v.dz, v.distance) or v.dz
   local length = max(sqrt(v.distance * v.distance + rise * rise), 16 * v.unit)
-  -- The least push against the bank would make a diver vault out again.
   local across = rise < 0 and v.distance < v.unit and 0.0 or 1 / length
   return v.dx * across, v.dy * across, rise / length
 end
@@ -327,7 +349,7 @@ local function steer(v)
   local jump = self.ground ~= nil
     and (
       v.kind == "jump" and (not route.airborne or v.dz > 18 * v.unit)
-      or route.stalled > JUMP and v.kind ~= "lift"
+      or route.stalled > JUMP and v.kind ~= "lift" and not is_landing_away(v)
     )
   route.airborne = route.airborne or not self.ground
   local x, y
@@ -344,6 +366,7 @@ end
 
 local function waits(v)
   return waits_for_lift(v)
+    or v.passing == 0 and is_landing_away(v)
     or v.entity ~= nil and v.entity.phase == "leaving"
     or v.route.stalled > SETTLE and obstacles.will_move_on(v)
 end
@@ -441,8 +464,25 @@ local function choose_move(v)
   return consider_others
 end
 
+---One who cannot get on to a waypoint, such as one on the side of a steep bank, may be able to do without it.
+local function can_skip(v)
+  local path, index = v.path, v.route.index
+  return v.route.stalled > SETTLE
+    and v.self.ground ~= nil
+    and v.distance < SHORTCUT * v.unit
+    and is_plain(path, index)
+    and is_plain(path, index + 1)
+    and crowd.can_walk(v, waypoint(path, index + 1))
+end
+
+local begin
+
 local function go_on(v)
   note_progress(v)
+  if can_skip(v) then
+    head_for(v.route, v.route.index + 1)
+    return begin
+  end
   return choose_move
 end
 
@@ -460,8 +500,6 @@ local function stand(v)
   v.x, v.y, v.z, v.jump = 0.0, 0.0, 0.0, false
   return v.route.request and v.speed > 0 and consider_others or set_input
 end
-
-local begin
 
 local function pass_waypoint(v)
   local route = v.route

@@ -1,4 +1,4 @@
--- What a follower knows of the lifts, trains and triggers on its way. `v` is the view of follow.lua, in which z is up.
+-- What a follower knows of the lifts, trains, triggers and corners on its way. `v` is the view of follow.lua, in which z is up.
 local carom = require("carom")
 
 -- Methods are called through `carom.entity`, since a script may have given an entity a field of the same name.
@@ -8,6 +8,9 @@ local obstacles = {}
 
 -- At 32 units a metre: the gap that a walker leaves between itself and a shaft.
 local CLEARANCE = 2
+
+-- At 32 units a metre: how far along a wall, either way, its end is looked for.
+local SIDESTEPS = { 0.125, -0.125, 0.5, -0.5, 2, -2 }
 
 local WAYS_OUT = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } }
 
@@ -69,6 +72,35 @@ function obstacles.will_move_on(v)
     return false
   end
   return other.goal ~= nil or other.next_think ~= nil and carom.role_of(other) == "train"
+end
+
+local function is_clear(self, from, move)
+  local trace = entity.trace(self, from, from + move)
+  return not (trace.hit or trace.start_solid)
+end
+
+---A walker that is a hair to the side of its line can catch the corner of a wall, and must step round that.
+---@param v table
+---@param x number
+---@param y number The velocity that it wants.
+---@return number x, number y
+function obstacles.round_corner(v, x, y)
+  local self = v.self
+  local ahead = v.join(x, y, 0.0):normalized() * (CLEARANCE * v.unit)
+  local from, rise = self.position, v.join(0.0, 0.0, carom.check.setting(self, "step_height", 18 * v.unit))
+  local wall = entity.trace(self, from, from + ahead)
+  if not wall.entity or wall.entity.input or is_clear(self, from + rise, ahead) then
+    return x, y
+  end
+  local across_y, across_x = v.split(wall.normal)
+  for _, step in ipairs(SIDESTEPS) do
+    local aside = from + v.join(across_x, -across_y, 0.0) * (step * v.unit)
+    if is_clear(self, aside, ahead) or is_clear(self, aside + rise, ahead) then
+      local side_x, side_y = v.split((aside - from) / v.dt)
+      return x / 8 + side_x, y / 8 + side_y
+    end
+  end
+  return x, y
 end
 
 ---Where to head for a trigger whose corner a walker has missed: its middle, at the height of the waypoint.

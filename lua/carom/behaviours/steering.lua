@@ -34,21 +34,25 @@ function steering.axes(world)
   return split_z_up, vec3
 end
 
+local function time_left(rise, vz, gravity)
+  return gravity <= 0 and math.huge or (vz + sqrt(math.max(vz * vz - 2 * gravity * rise, 0.0))) / gravity
+end
+
 ---The time until a body that rises at `vz` falls through the height `rise` above it. If it never gets that high,
 ---the time until the top of its arc.
 ---@return number
 function steering.air_time(rise, vz, gravity)
-  if gravity <= 0 then
-    return math.huge
-  end
-  return math.max((vz + sqrt(math.max(vz * vz - 2 * gravity * rise, 0.0))) / gravity, LEAST_TIME)
+  return math.max(time_left(rise, vz, gravity), LEAST_TIME)
 end
 
----The change of velocity that lands a body at an offset from where it is.
+---The change of velocity that lands a body at an offset from where it is. One that is about to land on the
+---very spot is left alone, since braking would bring it down short.
 ---@return number x, number y
 function steering.correction(dx, dy, rise, vx, vy, vz, gravity)
-  local time = steering.air_time(rise, vz, gravity)
-  return dx / time - vx, dy / time - vy
+  local left = time_left(rise, vz, gravity)
+  local time = math.max(left, LEAST_TIME)
+  local kept = rise < 0 and left < time and left / time or 1.0
+  return dx / time - vx * kept, dy / time - vy * kept
 end
 
 return steering

@@ -256,7 +256,7 @@ local function swim(self)
     * max(sqrt(vx * vx + vy * vy + vz * vz + rise * rise), 200 * unit)
   approach(move_x * pace, move_y * pace, move_z * pace, ascent * pace - sinking, drag * dt)
   aim(dt)
-  return move(self, "float") and vault
+  return move(self, "float") and move_x * move_x + move_y * move_y + move_z * move_z > 0 and vault or nil
 end
 
 -- The normal of a wall that lies within reach in a direction, or zero.

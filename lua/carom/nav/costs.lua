@@ -1,4 +1,5 @@
 -- What a game changes in a graph as it runs: the costs of areas and surfaces, closed links, and added ones.
+local areas = require("carom.nav.areas")
 local carom = require("carom")
 local core = require("carom.core")
 local entities = require("carom.entity.class")
@@ -13,6 +14,7 @@ local check = carom.check
 ---@field surface? string
 ---@field mins? carom.Vec3
 ---@field maxs? carom.Vec3
+---@field area? carom.Area
 
 ---@class carom.AddedLink
 ---@field from carom.Vec3
@@ -31,18 +33,6 @@ local function surface_under(own, node)
   return ground and registry.surface_name(own.world, entities.state_of(ground)._slot, surface)
 end
 
----An area, widened to hold the origins of the shape where that touches it.
-local function reach_of(own, rule)
-  local ax, ay, az, bx, by, bz = core.nav_shape_box(own.handle)
-  local sole = own.world.up_vector * (2 * own.world.skin)
-  return rule.mins - carom.vec3(bx, by, bz), rule.maxs - carom.vec3(ax, ay, az) + sole
-end
-
-local function is_within(rule, x, y, z)
-  local low, high = rule.low, rule.high
-  return x > low.x and x < high.x and y > low.y and y < high.y and z > low.z and z < high.z
-end
-
 ---Of the rules that hold for a node, the dearest counts.
 local function weigh(own, node)
   local factor, surface, x, y, z = 1, nil, core.nav_position(own.handle, node)
@@ -50,11 +40,29 @@ local function weigh(own, node)
     if rule.surface and surface == nil then
       surface = surface_under(own, node) or false
     end
-    if rule.surface and rule.surface == surface or rule.mins and is_within(rule, x, y, z) then
+    if rule.surface and rule.surface == surface or rule.area and areas.holds(rule.area, x, y, z) then
       factor = math.max(factor, rule.factor)
     end
   end
   core.nav_set_weight(own.handle, node, factor)
+end
+
+---Closes an area, whatever the rules say, until it is restored.
+---@param own carom.Navigator
+---@param area carom.Area
+function costs.bar(own, area)
+  for _, node in ipairs(areas.nodes(own, area)) do
+    core.nav_set_weight(own.handle, node, math.huge)
+  end
+end
+
+---Gives an area the costs that the rules say.
+---@param own carom.Navigator
+---@param area carom.Area
+function costs.restore(own, area)
+  for _, node in ipairs(areas.nodes(own, area)) do
+    weigh(own, node)
+  end
 end
 
 local function read_rule(own, where)
@@ -68,7 +76,7 @@ local function read_rule(own, where)
   if math.min((rule.maxs - rule.mins):unpack()) < 0 then
     check.fail("where.mins must not be above where.maxs on any axis")
   end
-  rule.low, rule.high = reach_of(own, rule)
+  rule.area = areas.touching(own, rule.mins, rule.maxs)
   return rule
 end
 
@@ -89,10 +97,7 @@ function costs.set(own, where, factor)
       weigh(own, node)
     end
   else
-    local low = rule.low
-    for _, node in ipairs(core.nav_nodes_to_weigh(own.handle, low.x, low.y, low.z, rule.high:unpack())) do
-      weigh(own, node)
-    end
+    costs.restore(own, rule.area)
   end
 end
 

@@ -205,7 +205,7 @@ function Graph:update(mins, maxs)
   end
   stage.refresh(own, low, high)
   navigator.build(own, false, nil, low.x, low.y, low.z, high:unpack())
-  self.points = nil
+  self.points, own.traps = nil, nil
   for _, gate in pairs(own.gates) do
     gate.approaches = nil
   end

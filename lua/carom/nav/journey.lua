@@ -1,9 +1,11 @@
 -- A journey is the list of waypoints between two nodes, with the detours that open the gates on the way.
 local carom = require("carom")
 local core = require("carom.core")
+local costs = require("carom.nav.costs")
 local gates = require("carom.nav.gates")
 local navigator = require("carom.nav.navigator")
 local state_of = require("carom.entity.class").state_of
+local traps = require("carom.nav.traps")
 local waypoints = require("carom.nav.waypoints")
 
 -- The most searches for one path. Past that, the gates that are left count as closed.
@@ -165,18 +167,61 @@ local function travel(trip, start, goal)
   return travel(trip, approach and approach.node or start, goal)
 end
 
-local journey = {}
-
----@param own carom.Navigator
----@param start integer
----@param goal integer
----@return carom.Path? # Its `closed` lists the gates that it crosses without opening them.
-function journey.between(own, start, goal)
+local function plan(own, start, goal)
   local path = waypoints.new_path(navigator.position(own, start))
   local trip = { own = own, path = path, passed = {}, searches = 0 }
   local found = travel(trip, start, goal)
   relent(trip)
   return found and path or nil
+end
+
+---A path that keeps out of some areas, and is not caught by the trap. `barred` gets the areas if there is one.
+local function plan_round(own, start, goal, trap, shunned, barred)
+  for _, list in ipairs({ barred, shunned }) do
+    for _, area in ipairs(list) do
+      costs.bar(own, area)
+    end
+  end
+  local path = plan(own, start, goal)
+  for _, list in ipairs({ barred, shunned }) do
+    for _, area in ipairs(list) do
+      costs.restore(own, area)
+    end
+  end
+  if not path or #path.closed > 0 or traps.catches(trap, path) then
+    return nil
+  end
+  for _, area in ipairs(shunned) do
+    barred[#barred + 1] = area
+  end
+  return path
+end
+
+---Goes round where each trap will be, or else round what springs it. Failing both, it counts as a closed door.
+local function evade(own, start, goal, path, trap)
+  local known, barred = {}, {}
+  while trap do
+    local other = plan_round(own, start, goal, trap, { trap.shut }, barred)
+      or plan_round(own, start, goal, trap, trap.springs, barred)
+    path, known[trap] = other or path, true
+    trap = traps.first(own, path, known)
+  end
+  for _, each in ipairs(own.traps) do
+    path.closed[#path.closed + 1] = known[each] and traps.catches(each, path) and each.mover or nil
+  end
+  return path
+end
+
+local journey = {}
+
+---@param own carom.Navigator
+---@param start integer
+---@param goal integer
+---@return carom.Path? # Its `closed` lists the gates that it crosses without opening them, and the traps that catch it.
+function journey.between(own, start, goal)
+  local path = plan(own, start, goal)
+  local trap = path and traps.first(own, path)
+  return trap and evade(own, start, goal, path, trap) or path
 end
 
 -- How many nodes are tried for one that is behind no shut gate.

@@ -10,6 +10,7 @@ local stage = require("carom.nav.stage")
 ---@field settings carom.NavSettings
 ---@field entities table<integer, carom.Entity> Those that links may name, by id.
 ---@field gates table<integer, carom.Gate> By the id of the first leaf.
+---@field traps? carom.Trap[] Found when a path first needs them.
 ---@field added carom.AddedLink[]
 ---@field rules carom.CostRule[]
 ---@field closed table<integer|string, true> The ids of entities, and the names of kinds.
@@ -19,6 +20,8 @@ local stage = require("carom.nav.stage")
 ---@field openers carom.Entity[]
 ---@field is_train? true
 ---@field parked? carom.Vec3|false Where that stood, if it was at rest.
+---@field corner? carom.Entity The corner that it stood at.
+---@field is_lift? true
 ---@field approaches? table[] Made when a path first needs them.
 
 local navigator = {}

@@ -80,9 +80,29 @@ local function restlessness(entity)
   return entity.update ~= nil and RESTLESS or 0
 end
 
+---Of two pads in the very same place, the later one has the last word.
+local function is_overruled(trigger)
+  local mins, maxs = trigger:bounds()
+  for _, other in ipairs(trigger.world:overlapping(NOWHERE, carom.box(mins, maxs), "trigger")) do
+    local low, high = other:bounds()
+    if
+      other.id > trigger.id
+      and low == mins
+      and high == maxs
+      and is_carrier(other)
+      and not other.destination
+    then
+      return true
+    end
+  end
+  return false
+end
+
 local function add_zone(own, trigger)
   local carrier = carrier_of(trigger)
-  if carrier then
+  if carrier and not carrier.destination and is_overruled(trigger) then
+    return
+  elseif carrier then
     local kind = (carrier.destination and TELEPORTER or PAD) + (carrier.locked and LOCKED or 0)
     put(own, trigger, { roles = ZONE + kind, owner = carrier })
   elseif roles.is_hazard(trigger) then
@@ -117,8 +137,12 @@ local function add_lift(own, lift)
   local bottom, top = vector_of(lift, lift.ends[1], "ends[1]"), vector_of(lift, lift.ends[2], "ends[2]")
   local is_called = lift.sensor ~= nil and not is_door(lift) and gates.is_gate(lift)
   local kind = LIFT + restlessness(lift) + (is_called and DOOR + GATE or 0)
-  own.gates[lift.id] =
-    { source = lift, openers = is_called and gates.openers(lift) or {}, is_called = is_called }
+  own.gates[lift.id] = {
+    source = lift,
+    openers = is_called and gates.openers(lift) or {},
+    is_called = is_called,
+    is_lift = true,
+  }
   put(own, lift, { roles = kind, home = bottom, top = top, sensors = sensors_of(lift, bottom) })
 end
 
@@ -159,8 +183,13 @@ end
 ---A train with a name may stand in the way until something sends it off, as a gate does.
 local function add_named_train(own, train)
   local openers, at_rest = gates.openers(train), not (train.goal or train.next_think)
-  own.gates[train.id] =
-    { source = train, openers = openers, is_train = true, parked = at_rest and train.position }
+  own.gates[train.id] = {
+    source = train,
+    openers = openers,
+    is_train = true,
+    parked = at_rest and train.position,
+    corner = train.corner,
+  }
   put(own, train, { roles = DOOR + GATE + (at_rest and #openers == 0 and LOCKED or 0) })
 end
 
