@@ -4,8 +4,10 @@
 #include "nav/stride.h"
 
 /* In spacings: the detour that is worth making to avoid each. Nothing corrects a flight from one pad to the
- * next, and a teleporter with a name works only when something uses it. */
-static const double LANDING_EFFORT = 4, LEDGE_EFFORT = 12, CHAIN_EFFORT = 12, LOCKED_EFFORT = 200;
+ * next, one that glances off a wall may hit it squarely, and a teleporter with a name works only when
+ * something uses it. */
+static const double LANDING_EFFORT = 4, LEDGE_EFFORT = 12, CHAIN_EFFORT = 12, GRAZE_EFFORT = 12,
+                    LOCKED_EFFORT = 200;
 
 /* How many of the nodes nearest to where a flight lands by itself are steered for, and within how many
  * columns.
@@ -15,9 +17,9 @@ enum { LANDINGS = 8, LANDING_RINGS = 2 };
 /* In shape widths: how far from the top of its arc a player looks for a ledge to steer on to. */
 static const double LEDGE_DISTANCES[] = {1, 2, 4, 6};
 
-/* A flight of more seconds than the first is a last resort, unless it also arrives when it rises or sinks by
- * LEEWAY reaches a second. One of more than the second must then also touch nothing. */
-static const double SHORT_FLIGHT = 1, LONG_FLIGHT = 3, LEEWAY = 0.7, RISK_EFFORT = 1000;
+/* A flight of more seconds than the first is a last resort, unless it also arrives when it leaves the pad
+ * LEEWAY seconds sooner or later. One of more than the second must then also touch nothing. */
+static const double SHORT_FLIGHT = 1, LONG_FLIGHT = 3, LEEWAY = 1.0 / 60, RISK_EFFORT = 1000;
 
 typedef struct {
     Rim *rim;
@@ -69,7 +71,8 @@ static void add_link(const Entry *entry, const Flight *flight, uint32_t to, doub
     Rim *rim = entry->rim;
     uint32_t roles = entry->carrier->roles;
     effort += flight->chained * CHAIN_EFFORT + (roles & PART_LOCKED ? LOCKED_EFFORT : 0);
-    effort += drafts_door(rim->drafts, rim->scout, rim->stance.at, entry->touch);
+    effort += drafts_door(rim->drafts, rim->scout, rim->stance.at, entry->touch) +
+              drafts_gate(rim->drafts, flight->gate);
     drafts_via(rim->drafts, entry->waypoint, KIND_ENTER, entry->carrier->owner);
     for (int i = 0; i < flight->chained; i++) {
         drafts_via(rim->drafts, flight->chain[i].at, KIND_COAST, flight->chain[i].carrier->owner);
@@ -84,17 +87,18 @@ static void add_link(const Entry *entry, const Flight *flight, uint32_t to, doub
 }
 
 /* A follower never leaves a pad just where the scout did. */
-static bool has_leeway(const Entry *entry, Vec aim, bool strict)
+static bool has_leeway(const Entry *entry, Vec aim, bool strict, bool *grazed)
 {
     Scout *scout = entry->rim->scout;
     for (int side = -1; side <= 1; side += 2) {
         Entry other = *entry;
         other.further = vec_scale(entry->further, 1 + side);
         Flight flight = launch(&other, &aim);
-        flight.drift = side * LEEWAY * scout->reach;
+        flight.error = side * LEEWAY * scout->settings->gravity;
         flight.strict = strict;
         if (!flight_arrives(scout, &flight))
             return false;
+        *grazed |= flight.grazed;
     }
     return true;
 }
@@ -106,8 +110,9 @@ static bool try_flight(const Entry *entry, uint32_t to, double effort)
     flight.to_brink = rim_has(entry->rim, to, NODE_BRINK);
     if (!flight_arrives(entry->rim->scout, &flight) || flight.chained != entry->chained)
         return false;
-    bool sure = flight.time <= SHORT_FLIGHT || has_leeway(entry, aim, flight.time > LONG_FLIGHT);
-    add_link(entry, &flight, to, effort + (sure ? 0 : RISK_EFFORT));
+    bool sure =
+        flight.time <= SHORT_FLIGHT || has_leeway(entry, aim, flight.time > LONG_FLIGHT, &flight.grazed);
+    add_link(entry, &flight, to, effort + (sure ? 0 : RISK_EFFORT) + (flight.grazed ? GRAZE_EFFORT : 0));
     return true;
 }
 

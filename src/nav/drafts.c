@@ -18,6 +18,13 @@ void drafts_via(Drafts *drafts, Vec at, Kind kind, int64_t entity)
         drafts->failed = true;
 }
 
+double drafts_gate(Drafts *drafts, const Part *gate)
+{
+    if (gate)
+        drafts_via(drafts, vec_all(0), KIND_GATE, gate->owner);
+    return !gate ? 0 : gate->roles & PART_LOCKED ? SHUT_TOLL : GATE_TOLL;
+}
+
 double drafts_door(Drafts *drafts, Scout *scout, Vec from, Vec to)
 {
     const Part *door = scout->roles & PART_DOOR ? scout_door(scout, DOOR_PLAIN | DOOR_GATE, from, to) : NULL;
@@ -26,9 +33,7 @@ double drafts_door(Drafts *drafts, Scout *scout, Vec from, Vec to)
     const Part *gate = scout_door(scout, DOOR_GATE, from, to);
     if (door != gate && !(door->roles & PART_GATE))
         drafts_via(drafts, vec_all(0), KIND_DOOR, door->owner);
-    if (gate)
-        drafts_via(drafts, vec_all(0), KIND_GATE, gate->owner);
-    return !gate ? 0 : gate->roles & PART_LOCKED ? SHUT_TOLL : GATE_TOLL;
+    return drafts_gate(drafts, gate);
 }
 
 void drafts_add(Drafts *drafts, uint32_t from, uint32_t to, Kind kind, uint32_t cost)

@@ -25,6 +25,9 @@ void drafts_via(Drafts *drafts, Vec at, Kind kind, int64_t entity);
  */
 double drafts_door(Drafts *drafts, Scout *scout, Vec from, Vec to);
 
+/* The same for a gate that is known, or NULL. */
+double drafts_gate(Drafts *drafts, const Part *gate);
+
 void drafts_add(Drafts *drafts, uint32_t from, uint32_t to, Kind kind, uint32_t cost);
 
 /* Adds a link between two nodes of a graph, with its door. `effort` is in spacings, beyond the distance and

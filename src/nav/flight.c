@@ -95,7 +95,7 @@ static void advance(Scout *scout, Flight *flight, double dt)
 {
     double fall = scout->settings->gravity * dt / 2;
     Vec middle = raised(flight->velocity, -fall);
-    flight->stance = scout_move(scout, flight->stance, vec_scale(raised(middle, flight->drift), dt), middle);
+    flight->stance = scout_move(scout, flight->stance, vec_scale(middle, dt), middle);
     flight->velocity = raised(scout_turn(scout, scout->walker.velocity), -fall);
     flight->grazed |= scout->walker.wall && flight->stance.ground == NO_BODY;
     flight->time += dt;
@@ -110,11 +110,17 @@ bool flight_land(Scout *scout, Flight *flight, double lowest)
         /* A pad throws again on every tick, so how it is left takes finer steps. */
         double dt = flight->in_zone ? STEP / 3 : STEP;
         Vec before = flight->stance.at;
+        if (!flight->in_zone) {
+            flight->velocity.z += flight->error;
+            flight->error = 0;
+        }
         steer(scout, flight, dt);
         advance(scout, flight, dt);
-        if (!meet_zones(scout, flight, before) ||
-            (flight->strict && scout_enters_door(scout, before, flight->stance.at)))
+        const Part *door =
+            flight->strict || flight->carrier ? scout_enters_door(scout, before, flight->stance.at) : NULL;
+        if (!meet_zones(scout, flight, before) || (door && !flight->carrier))
             return false;
+        flight->gate = !flight->gate && door && door->roles & PART_GATE ? door : flight->gate;
         if (flight->stance.ground != NO_BODY)
             return !(
                 scout_sweep(scout, flight->stance.at, raised(flight->stance.at, -4 * scout->skin))->contents &

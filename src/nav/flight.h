@@ -12,13 +12,14 @@ typedef struct {
     Stance stance; /* it has a ground once it has landed */
     Vec velocity;
     double time;
-    double drift;   /* an error in its upward speed */
+    double error;   /* what is added to its upward speed once it has left the pad */
     const Vec *aim; /* what it steers for, or NULL */
     bool patient;   /* it does not steer while it rises below its aim */
-    bool strict;    /* it must touch nothing on the way, not even a door */
+    bool strict;    /* it must touch nothing on the way, and a jump not even a door */
     bool to_brink;  /* its aim is a brink */
     bool grazed, in_zone;
     const Part *carrier;   /* the latest */
+    const Part *gate;      /* the first that a carrier has thrown it through */
     int chained, to_chain; /* it steers once it has met `to_chain` more carriers */
     struct {
         Vec at;

@@ -85,11 +85,11 @@ static bool add_link(Scout *scout, const Graph *graph, uint32_t from, const Link
     return ARRAY_PUSH(*route, end);
 }
 
-/* Whether a plain walk is a diagonal that rises by more than a step, with no walk on one side of it. One who
- * is off its line may meet a riser that is too high, and slide along that to an edge. */
-static bool climbs_past_corner(const Scout *scout, const Node *from, const Node *to)
+/* Whether a plain walk is a diagonal that is not level, with no walk on one side of it. One who is off its
+ * line may meet a riser that is too high or a slope that is too steep, and slide along that to an edge. */
+static bool cuts_corner(const Node *from, const Node *to)
 {
-    for (int way = AXIAL_WAYS; to->z - from->z > scout->settings->step_height && way < WAYS; way++)
+    for (int way = AXIAL_WAYS; to->z != from->z && way < WAYS; way++)
         if (from + from->steps[way] == to)
             return !from->steps[way - AXIAL_WAYS] || !from->steps[(way + 1) % AXIAL_WAYS];
     return false;
@@ -109,7 +109,7 @@ bool route_to(const Search *search, Scout *scout, uint32_t end, Waypoints *route
             return false;
         reverse(route, first);
         route->items[first].exact |= is_narrow;
-        is_narrow = !link && climbs_past_corner(scout, &graph->nodes[from], &graph->nodes[to]);
+        is_narrow = !link && cuts_corner(&graph->nodes[from], &graph->nodes[to]);
     }
     reverse(route, 0);
     for (size_t i = 0; scout->y_up && i < route->count; i++)

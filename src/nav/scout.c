@@ -106,10 +106,10 @@ const Part *scout_door(Scout *scout, uint32_t mask, Vec a, Vec b)
     return door || low.z == high.z ? door : door_on(scout, mask, corner, low);
 }
 
-bool scout_enters_door(Scout *scout, Vec from, Vec to)
+const Part *scout_enters_door(Scout *scout, Vec from, Vec to)
 {
     const Part *door = scout->roles & PART_DOOR ? door_on(scout, DOOR_PLAIN | DOOR_GATE, from, to) : NULL;
-    return door && door != door_on(scout, DOOR_PLAIN | DOOR_GATE, from, from);
+    return door && door != door_on(scout, DOOR_PLAIN | DOOR_GATE, from, from) ? door : NULL;
 }
 
 uint32_t scout_contents(Scout *scout, Vec at, uint32_t mask)

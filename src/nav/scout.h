@@ -91,8 +91,8 @@ const Part *scout_meet_zone(Scout *scout, Vec from, Vec to);
  * up or down at the lower. */
 const Part *scout_door(Scout *scout, uint32_t mask, Vec a, Vec b);
 
-/* Whether the shape comes into a door on a line. One that it is in already must be open. */
-bool scout_enters_door(Scout *scout, Vec from, Vec to);
+/* The door that the shape comes into on a line, or NULL. One that it is in already must be open. */
+const Part *scout_enters_door(Scout *scout, Vec from, Vec to);
 
 /* The contents in the mask that the shape is inside. */
 uint32_t scout_contents(Scout *scout, Vec at, uint32_t mask);

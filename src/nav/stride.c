@@ -97,14 +97,21 @@ bool stride_reaches(Scout *scout, Stance from, Vec place)
     return stride_toward(scout, &from, place) && fabs(from.at.z - place.z) <= scout->height / 8;
 }
 
-/* Sunk a little, a box is inside the floor for as long as the floor bears it. */
-static bool is_borne_throughout(Scout *scout, Vec from, Vec line)
+/* Sunk into the floor, a box is inside it for as long as the floor bears it. */
+static bool is_borne_throughout(Scout *scout, Vec from, Vec line, double depth)
 {
     Query *query = &scout->walker.mover.query;
     SolidSpan span;
-    Vec sunk = raised(from, -2 * scout->skin);
+    Vec sunk = raised(from, -depth);
     query_aim(query, scout_turn(scout, sunk), scout_turn(scout, vec_add(sunk, line)));
     return query_next_span(query, false, &span) && span.enter <= 0 && span.leave >= 1;
+}
+
+bool stride_has_gap(Scout *scout, Vec from, Vec to)
+{
+    double depth = greater(from.z - to.z, 0) + scout->settings->step_height + 2 * scout->skin;
+    return !scout->round && fabs(from.z - to.z) < scout->height / 2 &&
+           !is_borne_throughout(scout, from, across(from, to), depth);
 }
 
 bool stride_is_level(Scout *scout, Vec a, Vec b)
@@ -114,7 +121,7 @@ bool stride_is_level(Scout *scout, Vec a, Vec b)
     if (!is_clear(scout_sweep_wary(scout, from, vec_add(from, line))))
         return false;
     if (scout->on_brink && !scout->round)
-        return is_borne_throughout(scout, from, line);
+        return is_borne_throughout(scout, from, line, 2 * scout->skin);
     double paces = ceil(vec_length(line) / long_pace(scout));
     for (int64_t pace = 1; (double)pace < paces; pace++) {
         Vec at = vec_along(from, line, (double)pace / paces);
@@ -136,7 +143,8 @@ bool stride_is_squeezed(Scout *scout, Vec from, Vec to)
         if (!is_clear(scout_sweep(scout, vec_along(from, aside, side), vec_along(to, aside, side))))
             return !is_clear(scout_sweep(scout, vec_along(from, aside, -2 * side),
                                          vec_along(to, aside, -2 * side))) &&
-                   is_clear(scout_sweep(scout, from, to));
+                   (is_clear(scout_sweep(scout, from, to)) || (scout_is_inside(scout, vec_add(to, aside)) &&
+                                                               scout_is_inside(scout, vec_sub(to, aside))));
     return false;
 }
 
@@ -145,12 +153,19 @@ bool stride_grazes(Scout *scout, Vec from, Vec to)
     Vec heading = vec_unit(across(from, to)),
         aside = vec_scale(vec(-heading.y, heading.x, 0), ASIDE * scout->reach);
     for (int side = -1; side <= 1; side += 2) {
-        carom_hit hit = *scout_sweep(scout, vec_along(from, aside, side), vec_along(to, aside, side));
+        Vec offset = vec_scale(aside, side);
+        carom_hit hit = *scout_sweep(scout, vec_add(from, offset), vec_add(to, offset));
+        if (hit.start_solid) {
+            /* A walker that brushes against a step is up on it at once. */
+            offset.z = scout->settings->step_height;
+            hit = *scout_sweep(scout, vec_add(from, offset), vec_add(to, offset));
+        }
         if (hit.start_solid || vec_dot(hit.normal, heading) >= FACING ||
             hit.normal.z >= scout->settings->floor_cosine)
             continue;
         double further =
-            (scout_sweep(scout, from, to)->fraction - hit.fraction) * vec_length(across(from, to));
+            (scout_sweep(scout, raised(from, offset.z), raised(to, offset.z))->fraction - hit.fraction) *
+            vec_length(across(from, to));
         if (further > 4 * ASIDE * scout->reach)
             return true;
     }

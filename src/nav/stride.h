@@ -11,6 +11,9 @@ bool stride_toward(Scout *scout, Stance *stance, Vec target);
 /* Whether a walk ends at a place where the shape stands. */
 bool stride_reaches(Scout *scout, Stance from, Vec place);
 
+/* Whether a box has no floor under it for a stretch of a walk, however short. Paces can miss that. */
+bool stride_has_gap(Scout *scout, Vec from, Vec to);
+
 /* A quicker proof, which holds both ways, for two places on one level floor. False proves nothing. */
 bool stride_is_level(Scout *scout, Vec a, Vec b);
 

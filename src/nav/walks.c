@@ -71,7 +71,8 @@ static bool prove_straight(Start *start, int way, uint32_t to)
     Vec end = field_place(field, to);
     scout->on_brink = (field_flags(field, start->site) | field_flags(field, to)) & NODE_BRINK;
     bool level = end.z == start->stance.at.z && stride_is_level(scout, start->stance.at, end);
-    bool proved = level || stride_reaches(scout, stance_of(start), end);
+    bool proved = level || (!(scout->on_brink && stride_has_gap(scout, start->stance.at, end)) &&
+                            stride_reaches(scout, stance_of(start), end));
     scout->on_brink = false;
     if (level)
         field_site(field, start->site)->level |= (uint8_t)(1U << way);

@@ -4,6 +4,10 @@ local carom = require("carom")
 -- The most relays between a button and its door.
 local LONGEST_CHAIN = 8
 
+---@class carom.Openers
+---@field [integer] carom.Entity
+---@field counters table<carom.Entity, carom.Entity> For an opener that is one of several, the relay that counts them.
+
 local gates = {}
 
 local function key(entity, name)
@@ -15,8 +19,24 @@ local function is_touched(entity)
   return entity.shape and entity.touch and entity.contents ~= 0 and entity:key("health", "number", 0) <= 0
 end
 
+---Whether a relay fires only when it has been used several more times.
+local function is_counter(entity)
+  return not entity.shape and type(entity.count) == "number" and entity.count > 1
+end
+
+local add_openers
+
+---A counter's openers are no use unless there are enough of them.
+local function add_counted(found, depths, counter, depth)
+  local own = { counters = {} }
+  add_openers(own, depths, counter, depth)
+  for _, opener in ipairs(#own >= counter.count and own or {}) do
+    found[#found + 1], found.counters[opener] = opener, counter
+  end
+end
+
 ---`depths` has the least depth at which each name has been followed.
-local function add_openers(found, depths, entity, depth)
+function add_openers(found, depths, entity, depth)
   local name = key(entity, "targetname")
   if not name or depth >= (depths[name] or LONGEST_CHAIN) then
     return
@@ -24,7 +44,9 @@ local function add_openers(found, depths, entity, depth)
   local is_new = depths[name] == nil
   depths[name] = depth
   for _, source in ipairs(entity.world:find({ target = name })) do
-    if not is_touched(source) or source.is_door then
+    if is_counter(source) then
+      add_counted(found, depths, source, depth + 1)
+    elseif not is_touched(source) or source.is_door then
       add_openers(found, depths, source, depth + 1)
     elseif is_new then
       found[#found + 1] = source
@@ -52,9 +74,9 @@ end
 
 ---The buttons, triggers and keys whose touch opens a gate.
 ---@param door carom.Entity
----@return carom.Entity[]
+---@return carom.Openers
 function gates.openers(door)
-  local found, depths = {}, {}
+  local found, depths = { counters = {} }, {}
   for _, item in ipairs(door.needs and door.world:find({ kind = door.needs }) or {}) do
     found[#found + 1] = (item.is_item == true or carom.role_of(item) == "item") and item or nil
   end

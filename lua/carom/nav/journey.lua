@@ -9,7 +9,7 @@ local traps = require("carom.nav.traps")
 local waypoints = require("carom.nav.waypoints")
 
 -- The most searches for one path. Past that, the gates that are left count as closed.
-local MOST_SEARCHES = 24
+local MOST_SEARCHES = 48
 
 -- In spacings: the detour that is worth making round a gate whose openers are out of reach.
 local SHUT = 2000
@@ -71,11 +71,34 @@ local function crosses(crossed, gate)
   return false
 end
 
+---A counter takes each of its openers once.
+local function is_fresh(trip, gate, opener)
+  if gate.openers.counters[opener] then
+    return not (trip.touches and trip.touches[opener] or gates.stays_open(opener))
+  end
+  return opener.valid
+end
+
+---Notes a touch, and gives whether it is the last that the gate needs.
+local function completes(trip, gate, opener)
+  local counter = gate.openers.counters[opener]
+  if not counter then
+    return true
+  end
+  trip.touches = trip.touches or {}
+  trip.touches[opener], trip.touches[counter] = 1, (trip.touches[counter] or 0) + 1
+  return trip.touches[counter] >= counter.count
+end
+
 ---The opener that is nearest on this side of the gate, and from which the goal can still be reached.
 local function best_approach(trip, start, goal, gate)
   local best, least, settled = nil, math.huge, {}
   for _, approach in ipairs(approaches_of(trip.own, gate)) do
-    if approach.entity.valid and not settled[approach.entity] and trip.searches < MOST_SEARCHES then
+    if
+      is_fresh(trip, gate, approach.entity)
+      and not settled[approach.entity]
+      and trip.searches < MOST_SEARCHES
+    then
       local there, crossed = search(trip, start, approach.node)
       local onward = there and not crosses(crossed, gate) and search(trip, approach.node, goal)
       settled[approach.entity] = onward and true
@@ -160,7 +183,7 @@ local function travel(trip, start, goal)
     travel(trip, start, approach.node)
     waypoints.append(trip.path, approach.toward, "touch", approach.entity)
     waypoints.append(trip.path, navigator.position(trip.own, approach.node), "walk")
-    trip.passed[gate] = "open"
+    trip.passed[gate] = completes(trip, gate, approach.entity) and "open" or nil
   elseif #gate.openers > 0 then
     shun(trip, gate, SHUT * trip.own.settings.spacing)
   end

@@ -17,7 +17,7 @@ local stage = require("carom.nav.stage")
 
 ---@class carom.Gate
 ---@field source carom.Entity
----@field openers carom.Entity[]
+---@field openers carom.Openers
 ---@field is_train? true
 ---@field parked? carom.Vec3|false Where that stood, if it was at rest.
 ---@field corner? carom.Entity The corner that it stood at.

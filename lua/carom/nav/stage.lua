@@ -139,7 +139,7 @@ local function add_lift(own, lift)
   local kind = LIFT + restlessness(lift) + (is_called and DOOR + GATE or 0)
   own.gates[lift.id] = {
     source = lift,
-    openers = is_called and gates.openers(lift) or {},
+    openers = is_called and gates.openers(lift) or { counters = {} },
     is_called = is_called,
     is_lift = true,
   }

@@ -80,8 +80,8 @@ function bots.trial(world, graph, count, random, fields, on_failure)
     -- Some of the places are inside doors that are shut.
     if path and not world:trace(path[1], path[1], shape, "player").start_solid then
       local bot = world:spawn("player", { position = path[1], shape = fields and fields.shape })
-      -- Some of the places are in lava.
-      bot.powerups.suit = math.huge
+      -- Some of the places are in lava, which burns even through a suit.
+      bot.next_burn = math.huge
       if bots.travel(bot, path) then
         arrived = arrived + 1
       elseif on_failure then
