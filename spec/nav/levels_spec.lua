@@ -3,8 +3,10 @@ local bots = require("spec.support.scenes.bots")
 local carom = require("carom")
 local map_text = require("spec.support.files.map_text")
 local nav = require("carom.nav")
+local small_levels = require("spec.support.scenes.small_levels")
 
 local box, entity = map_text.box, map_text.entity
+local start, trip = small_levels.start, small_levels.trip
 
 local WEST, EAST = box({ 0, 0, -16 }, { 256, 128, 0 }), box({ 768, 0, -16 }, { 1024, 128, 0 })
 local TOWER = box({ 256, 0, -16 }, { 384, 128, 192 })
@@ -12,20 +14,6 @@ local CORRIDOR = box({ 0, 0, -16 }, { 512, 128, 0 })
   .. box({ 0, -16, 0 }, { 512, 0, 400 })
   .. box({ 0, 128, 0 }, { 512, 144, 400 })
 local LEAF = box({ 248, 0, 0 }, { 264, 128, 128 })
-
-local function start(...)
-  local world = bots.start(assert(carom.parse(table.concat({ ... }))))
-  return world, nav.build(world)
-end
-
-local function trip(world, graph, to)
-  local path = assert(graph:path({ 16, 48, 24 }, to), "no path")
-  local bot = world:spawn("player", { position = path[1] })
-  assert(bots.travel(bot, path), "the bot stopped at " .. tostring(bot.position) .. " " .. bots.ways(path))
-  bot:remove()
-  assert.is_true(path[#path]:distance(to) < 1)
-  return bots.ways(path)
-end
 
 describe("navigation among Quake's entities", function()
   it("goes through a teleporter, one way", function()

@@ -10,7 +10,7 @@ static const double STEP = 1.0 / 20, LONGEST = 10, LEAST_TIME = 0.08;
 /* Steering uses less than a walker can, so that a follower has some left for its errors. */
 static const double STEERING_SHARE = 0.8;
 
-/* As in follow.lua: the share of its acceleration with which a follower plans to brake. */
+/* As in follow/moves.lua: the share of its acceleration with which a follower plans to brake. */
 static const double BRAKING = 0.6;
 
 /* In seconds: how long after it has landed a follower begins to brake. */

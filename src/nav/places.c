@@ -44,6 +44,12 @@ static uint32_t node_at(const Graph *graph, Vec point)
     return NO_NODE;
 }
 
+/* The graph has each lift at the bottom. One who is high above that is on the deck, and nearer to the top. */
+static bool is_down_shaft(const Scout *scout, const Graph *graph, Vec point, uint32_t node)
+{
+    return graph->nodes[node].flags & NODE_ON_LIFT && point.z - graph->nodes[node].z > scout->height;
+}
+
 uint32_t places_snap(Scout *scout, const Graph *graph, Vec point)
 {
     NearNode near[SNAP_TRIES];
@@ -53,7 +59,7 @@ uint32_t places_snap(Scout *scout, const Graph *graph, Vec point)
     size_t count = graph_around(graph, point, NEAR_RINGS, near, SNAP_TRIES);
     node = walked_to(scout, graph, point, near, count);
     node = node != NO_NODE ? node : in_sight(scout, graph, point, near, count);
-    if (node != NO_NODE)
+    if (node != NO_NODE && !is_down_shaft(scout, graph, point, node))
         return node;
     count = graph_around(graph, point, FAR_RINGS, near, SNAP_TRIES);
     node = in_sight(scout, graph, point, near, count);

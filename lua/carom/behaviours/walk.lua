@@ -198,9 +198,8 @@ local function takes_off(self, standing)
   end
   if able and willing then
     self.coyote_left, self.jump_left = self.coyote_left and 0.0, self.jump_left and 0.0
-    return true
   end
-  return false
+  return able and willing
 end
 
 local function run_or_fall(self)
@@ -233,7 +232,7 @@ local function half_width(self, direction)
   return (high - low) / 2
 end
 
--- A swimmer that pushes against a bank leaps on to it, if its top is within reach.
+-- A swimmer that pushes against a bank, but not a character, leaps on to it if its top is within reach.
 local function vault(self)
   local ahead = vec3(move_x, move_y, move_z):normalized()
   local reach = setting(self, "step_height", 18 * unit) + self.world.skin
@@ -256,7 +255,8 @@ local function swim(self)
     * max(sqrt(vx * vx + vy * vy + vz * vz + rise * rise), 200 * unit)
   approach(move_x * pace, move_y * pace, move_z * pace, ascent * pace - sinking, drag * dt)
   aim(dt)
-  return move(self, "float") and move_x * move_x + move_y * move_y + move_z * move_z > 0 and vault or nil
+  local bank = move(self, "float")
+  return bank and not bank.input and move_x * move_x + move_y * move_y + move_z * move_z > 0 and vault
 end
 
 -- The normal of a wall that lies within reach in a direction, or zero.

@@ -113,10 +113,9 @@ local function item_fault(item)
     drop_unknown_item(item)
   end
   local below = item.position - item.world.up_vector * item.world.meter
-  if
-    item.drop_failure == "start_solid"
-    or item.suspended and item.world:overlaps(item.position, nil, "solid")
-  then
+  -- One that is suspended does not fall, and can be taken even if it is half in the floor.
+  local top = item.position + item.world.up_vector * (item.world.meter / 4)
+  if item.drop_failure == "start_solid" or item.suspended and item.world:overlaps(top, nil, "solid") then
     return "in_solid", "is inside something solid"
   elseif
     item.drop_failure
