@@ -26,8 +26,9 @@ static const double HIT_COST = 2.5, CHANGE_COST = 0.3, LEFT_COST = 0.1;
  */
 static const double STANDING = 0.05, WAIT_COST = 1;
 
-/* In the body's widths: how much room a heading needs on the level. */
-static const double ROOM = 0.75;
+/* How much room a heading needs on the level: in the body's widths, and in seconds of the speed that it has that
+ * way, so that it can stop before an edge. */
+static const double ROOM = 0.75, STOPPING = 0.11;
 
 typedef struct {
     Vec offset, half; /* of the Minkowski sum, from the body's middle */
@@ -173,7 +174,9 @@ static Choice best_along(const Crowd *crowd, Vec wish, int heading, double bound
 
 static bool has_room(const Crowd *crowd, carom_body slot, const carom_walk *options, Vec velocity)
 {
-    Vec move = vec_scale(vec_unit(velocity), 2 * ROOM * vec_largest(level(crowd, crowd->half)));
+    Vec heading = vec_unit(velocity);
+    double room = 2 * ROOM * vec_largest(level(crowd, crowd->half));
+    Vec move = vec_scale(heading, greater(room, STOPPING * vec_dot(crowd->body->velocity, heading)));
     Vec gone = vec_sub(stroll(crowd->world, slot, options, move), crowd->body->pose.position);
     return vec_dot(gone, move) >= ROOM * vec_dot(move, move);
 }

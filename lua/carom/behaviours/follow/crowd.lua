@@ -24,6 +24,9 @@ local JAMMED, BACK_OFF, BACK_OFF_PERIOD, STAGGER = 1.2, 0.8, 2, 0.37
 -- At 32 units a metre: the room that a step aside needs, and how near a walk must end to have got there.
 local SIDESTEP, CLOSE = 20, 4
 
+-- In seconds: it also needs room for this much of the speed that it has that way, to stop before an edge.
+local STOPPING = 0.11
+
 -- A walker is near its goal among this many last waypoints.
 local LAST_WAYPOINTS = 8
 
@@ -52,7 +55,7 @@ function crowd.can_walk(v, to)
 end
 
 local function has_room(v, x, y)
-  local self, length = v.self, SIDESTEP * v.unit
+  local self, length = v.self, max(SIDESTEP * v.unit, STOPPING * (v.vx * x + v.vy * y))
   local move = v.join(x * length, y * length, 0.0)
   return (entity.try_walk(self, move, options_of(v)) - self.position):dot(move) > 0.75 * length * length
 end
