@@ -173,7 +173,10 @@ end
 ---@param name string
 ---@param known table<string, any>
 function check.options(options, name, known)
-  for key in next, options == nil and {} or check.table(options, name) do
+  if options == nil then
+    return
+  end
+  for key in next, check.table(options, name) do
     if not known[key] then
       unknown_option(name, key, known)
     end

@@ -15,6 +15,7 @@ static void destroy(void *object)
     graph_free(&nav->graph);
     search_free(&nav->search);
     ARRAY_FREE(nav->route);
+    ARRAY_FREE(nav->places);
     memory_free(nav);
 }
 

@@ -12,7 +12,8 @@ typedef struct {
     Scout scout;
     Graph graph;
     Search search;
-    Waypoints route; /* scratch */
+    Waypoints route; /* scratch, as is the next */
+    VecList places;
 } Navigator;
 
 extern const HandleType navigator_handle;

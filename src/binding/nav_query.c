@@ -111,34 +111,33 @@ static int search(lua_State *L)
     return 2;
 }
 
-/* (navigator, a node of the latest search, coordinates, notes) -> how many numbers it has put in each list. A
- * note is the number, kind and entity of a waypoint that is more than a plain walk, and 1 if it is exact. */
+/* (navigator, a node of the latest search, notes) -> the bytes of the waypoints' positions, and how many
+ * numbers it has put in the notes. A note is the number, kind and entity of a waypoint that is more than a
+ * plain walk, and 1 if it is exact. */
 static int route(lua_State *L)
 {
     Navigator *nav = binding_navigator(L);
     uint32_t end = node_argument(L, 2, nav);
     luaL_argcheck(L, nav->search.visits && nav->search.visits[end].cost != UNREACHED, 2, "not reached");
     luaL_checktype(L, 3, LUA_TTABLE);
-    luaL_checktype(L, 4, LUA_TTABLE);
-    binding_need(L, route_to(&nav->search, &nav->scout, end, &nav->route));
-    const Waypoint *waypoints = nav->route.items;
-    int coordinates = 0, notes = 0, number = 0;
-    lua_settop(L, 4);
+    binding_need(L, route_to(&nav->search, &nav->scout, end, &nav->route) &&
+                        ARRAY_RESERVE(nav->places, nav->route.count + 1));
+    int notes = 0;
+    size_t count = 0;
+    lua_settop(L, 3);
     for (size_t i = 0; i < nav->route.count; i++) {
-        number += waypoints[i].kind != KIND_GATE;
-        if (waypoints[i].kind != KIND_GATE &&
-            (waypoints[i].kind != KIND_WALK || waypoints[i].entity || waypoints[i].exact)) {
-            binding_append_whole(L, &notes, number);
-            binding_append_whole(L, &notes, waypoints[i].kind);
-            binding_append_whole(L, &notes, waypoints[i].entity);
-            binding_append_whole(L, &notes, waypoints[i].exact);
+        const Waypoint *waypoint = &nav->route.items[i];
+        if (waypoint->kind == KIND_GATE)
+            continue;
+        nav->places.items[count++] = waypoint->at;
+        if (waypoint->kind != KIND_WALK || waypoint->entity || waypoint->exact) {
+            binding_append_whole(L, &notes, (int64_t)count);
+            binding_append_whole(L, &notes, waypoint->kind);
+            binding_append_whole(L, &notes, waypoint->entity);
+            binding_append_whole(L, &notes, waypoint->exact);
         }
     }
-    lua_pushvalue(L, 3);
-    for (size_t i = 0; i < nav->route.count; i++)
-        if (waypoints[i].kind != KIND_GATE)
-            binding_append_vec(L, &coordinates, waypoints[i].at);
-    lua_pushinteger(L, coordinates);
+    lua_pushlstring(L, (const char *)nav->places.items, count * sizeof(Vec));
     lua_pushinteger(L, notes);
     return 2;
 }

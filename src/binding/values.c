@@ -31,6 +31,30 @@ static int vector_new(lua_State *L)
     return vector_push(L, binding_vec(L, 1));
 }
 
+/* (list, the count of its items, the bytes of an array of vectors) -> the new count */
+static int append_vectors(lua_State *L)
+{
+    size_t size;
+    luaL_checktype(L, 1, LUA_TTABLE);
+    int count = (int)luaL_checkinteger(L, 2);
+    const char *bytes = luaL_checklstring(L, 3, &size);
+    for (size_t at = 0; at + sizeof(Vec) <= size; at += sizeof(Vec)) {
+        Vec value;
+        memcpy(&value, bytes + at, sizeof value);
+        vector_push(L, value);
+        lua_rawseti(L, 1, ++count);
+    }
+    lua_pushinteger(L, count);
+    return 1;
+}
+
+/* (items, keys) -> an empty table with that much room */
+static int new_table(lua_State *L)
+{
+    lua_createtable(L, (int)luaL_checkinteger(L, 1), (int)luaL_checkinteger(L, 2));
+    return 1;
+}
+
 /* (value) -> x, y, z, or nothing if it is not a vector */
 static int vector_parts(lua_State *L)
 {
@@ -211,10 +235,7 @@ static int define_results(lua_State *L)
     return define(L, &result_tag, result_index);
 }
 
-const luaL_Reg value_functions[] = {{"define_vectors", define_vectors},
-                                    {"vector_new", vector_new},
-                                    {"vector_parts", vector_parts},
-                                    {"define_results", define_results},
-                                    {"is_result", is_result},
-                                    {"result_parts", result_parts},
-                                    {NULL, NULL}};
+const luaL_Reg value_functions[] = {
+    {"define_vectors", define_vectors}, {"vector_new", vector_new},     {"append_vectors", append_vectors},
+    {"new_table", new_table},           {"vector_parts", vector_parts}, {"define_results", define_results},
+    {"is_result", is_result},           {"result_parts", result_parts}, {NULL, NULL}};

@@ -26,8 +26,8 @@ static const double HIT_COST = 2.5, CHANGE_COST = 0.3, LEFT_COST = 0.1;
  */
 static const double STANDING = 0.05, WAIT_COST = 1;
 
-/* How much room a heading needs on the level: in the body's widths, and in seconds of the speed that it has that
- * way, so that it can stop before an edge. */
+/* How much room a heading needs on the level: in the body's widths, and in seconds of the speed that it has
+ * that way, so that it can stop before an edge. */
 static const double ROOM = 0.75, STOPPING = 0.11;
 
 typedef struct {

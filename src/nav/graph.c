@@ -70,7 +70,7 @@ size_t graph_around(const Graph *graph, Vec point, int64_t rings, NearNode *list
     return count;
 }
 
-uint32_t graph_uneven_cost(const Graph *graph, const Node *from, const Node *to, int way)
+uint32_t graph_aside_cost(const Graph *graph, const Node *from, const Node *to, int way)
 {
     Vec start = node_place(from, (Square){0, 0}, graph->spacing);
     Vec end = node_place(to, (Square){WAY_I[way], WAY_J[way]}, graph->spacing);

@@ -187,14 +187,17 @@ INLINE uint32_t graph_cost_of(const Graph *graph, double length)
     return (uint32_t)clamp(length / graph->spacing * COST_STRAIGHT + 0.5, 1, COST_LIMIT);
 }
 
-uint32_t graph_uneven_cost(const Graph *graph, const Node *from, const Node *to, int way);
+uint32_t graph_aside_cost(const Graph *graph, const Node *from, const Node *to, int way);
 
 /* The cost of a plain walk. */
 INLINE uint32_t graph_step_cost(const Graph *graph, const Node *from, const Node *to, int way)
 {
-    if (from->z != to->z || from->aside || to->aside)
-        return graph_uneven_cost(graph, from, to, way) + node_toll(to);
-    return (way < AXIAL_WAYS ? COST_STRAIGHT : COST_DIAGONAL) + node_toll(to);
+    if (UNLIKELY(from->aside | to->aside))
+        return graph_aside_cost(graph, from, to, way) + node_toll(to);
+    if (from->z == to->z)
+        return (way < AXIAL_WAYS ? COST_STRAIGHT : COST_DIAGONAL) + node_toll(to);
+    double rise = (to->z - from->z) / graph->spacing, square = (way < AXIAL_WAYS ? 1 : 2) + rise * rise;
+    return (uint32_t)lesser(sqrt(square) * COST_STRAIGHT + 0.5, COST_LIMIT) + node_toll(to);
 }
 
 /* A cost with the weight of the node that it leads to. One who is in a closed area may go on to leave it. */

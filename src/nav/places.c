@@ -32,15 +32,30 @@ static uint32_t in_sight(Scout *scout, const Graph *graph, Vec point, const Near
     return NO_NODE;
 }
 
-/* A point is often a node itself. */
-static uint32_t node_at(const Graph *graph, Vec point)
+/* Whether the walks from a node have swept its whole column, on one level. They are all to the middles of
+ * columns, so no other node is nearer to any point there. */
+static bool is_in_the_open(const Scout *scout, const Graph *graph, const Node *node)
+{
+    bool open = !node->aside && 4 * scout->reach >= graph->spacing;
+    for (int way = 0; way < WAYS; way++) {
+        const Node *other = node + node->steps[way];
+        open &= other != node && !other->aside && other->z == node->z;
+    }
+    return open;
+}
+
+/* A point is often a node itself, or on open ground, where no sweep is needed. */
+static uint32_t node_at(const Scout *scout, const Graph *graph, Vec point)
 {
     Square column = column_at(point, graph->spacing);
     NodeRange range = graph_nodes_in(graph, column, 0);
-    for (uint32_t node = range.first; node < range.end; node++)
-        if (!(graph->nodes[node].flags & NODE_UNSAFE) &&
-            vec_equal(node_place(&graph->nodes[node], column, graph->spacing), point))
-            return node;
+    for (uint32_t number = range.first; number < range.end; number++) {
+        const Node *node = &graph->nodes[number];
+        if (!(node->flags & NODE_UNSAFE) && fabs(node->z - point.z) <= scout->height / 8 &&
+            (vec_equal(node_place(node, column, graph->spacing), point) ||
+             is_in_the_open(scout, graph, node)))
+            return number;
+    }
     return NO_NODE;
 }
 
@@ -53,7 +68,7 @@ static bool is_down_shaft(const Scout *scout, const Graph *graph, Vec point, uin
 uint32_t places_snap(Scout *scout, const Graph *graph, Vec point)
 {
     NearNode near[SNAP_TRIES];
-    uint32_t node = node_at(graph, point);
+    uint32_t node = node_at(scout, graph, point);
     if (node != NO_NODE)
         return node;
     size_t count = graph_around(graph, point, NEAR_RINGS, near, SNAP_TRIES);

@@ -10,7 +10,7 @@ Kind route_kind(Kind kind)
 }
 
 /* The cheapest link between two nodes, or NULL if that is a plain walk. */
-static const Link *link_between(const Search *search, uint32_t from, uint32_t to)
+INLINE const Link *link_between(const Search *search, uint32_t from, uint32_t to)
 {
     const Graph *graph = search->graph;
     const Node *node = &graph->nodes[from], *end = &graph->nodes[to];
@@ -40,9 +40,9 @@ static void reverse(Waypoints *route, size_t first)
     }
 }
 
-static Waypoint waypoint_at(Scout *scout, const Graph *graph, uint32_t node, Kind kind)
+INLINE Waypoint waypoint_at(Scout *scout, const Graph *graph, uint32_t node, Kind kind)
 {
-    const Part *lift = lifts_under(scout, graph, node);
+    const Part *lift = graph->nodes[node].flags & NODE_ON_LIFT ? lifts_under(scout, graph, node) : NULL;
     return (Waypoint){graph_place(graph, node), lift ? lift->owner : 0, kind,
                       .exact = graph->nodes[node].flags & NODE_BRINK};
 }
@@ -107,7 +107,8 @@ bool route_to(const Search *search, Scout *scout, uint32_t end, Waypoints *route
         if (link ? !add_link(scout, graph, from, link, route)
                  : !ARRAY_PUSH(*route, waypoint_at(scout, graph, to, KIND_WALK)))
             return false;
-        reverse(route, first);
+        if (link)
+            reverse(route, first);
         route->items[first].exact |= is_narrow;
         is_narrow = !link && cuts_corner(&graph->nodes[from], &graph->nodes[to]);
     }

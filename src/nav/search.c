@@ -81,7 +81,7 @@ uint32_t search_link_cost(const Search *search, const Node *from, const Link *li
 static bool begin(Search *search)
 {
     size_t count = search->graph->count;
-    if (!search->visits && ARRAY_RESERVE(search->visited, count)) {
+    if (!search->visits && ARRAY_RESERVE(search->visited, count + 1)) {
         search->visits = memory_allocate(count, sizeof *search->visits);
         if (search->visits)
             memset(search->visits, 0xff, count * sizeof *search->visits);
@@ -106,8 +106,8 @@ INLINE void reach(Search *search, Quest quest, uint32_t from, uint32_t node, uin
     cost = cost < DEAREST ? cost : DEAREST;
     if (cost >= visit->cost || (!quest.marks && cost > quest.most))
         return;
-    if (visit->cost == UNREACHED)
-        search->visited.items[search->visited.count++] = node;
+    search->visited.items[search->visited.count] = node;
+    search->visited.count += visit->cost == UNREACHED;
     *visit = (Visit){cost, from};
     uint32_t bound = quest.marks ? landmarks_bound(&search->landmarks, node, quest.marks) : 0;
     queue_push(&search->queue, cost + bound, node, cost);
@@ -127,13 +127,19 @@ INLINE void expand(Search *search, Quest quest, uint32_t from)
         if (cost < COST_CLOSED)
             reach(search, quest, from, link->to, so_far + cost);
     }
+    /* No walk from the middle of a column costs less, not even one to a node that is aside. Most neighbours
+     * have been reached for that already, and are sorted out without a branch for each. */
+    uint32_t straight = so_far + (node->aside ? 1 : COST_STRAIGHT),
+             diagonal = so_far + (node->aside ? 1 : COST_DIAGONAL);
+    uint32_t ways = 0;
 #pragma GCC unroll 8
-    for (int way = 0; way < WAYS; way++) {
-        /* No walk from the middle of a column costs less, not even one to a node that is aside. */
-        uint32_t least = node->aside ? 1 : way < AXIAL_WAYS ? COST_STRAIGHT : COST_DIAGONAL;
+    for (int way = 0; way < WAYS; way++)
+        ways |= (uint32_t)(visits[from + (uint32_t)node->steps[way]].cost >
+                           (way < AXIAL_WAYS ? straight : diagonal))
+                << way;
+    for (; ways; ways &= ways - 1) {
+        int way = __builtin_ctz(ways);
         uint32_t to = from + (uint32_t)node->steps[way];
-        if (visits[to].cost <= so_far + least)
-            continue;
         uint32_t cost = graph_weigh(node, &nodes[to], graph_step_cost(graph, node, &nodes[to], way));
         if (cost < COST_CLOSED)
             reach(search, quest, from, to, so_far + cost);

@@ -47,6 +47,17 @@ local function vector(from)
   return (Vector(from.x, from.y, from.z))
 end
 
+local Doubles = ffi.typeof("const double *")
+
+function backend.append_vectors(list, count, bytes)
+  local numbers = ffi.cast(Doubles, bytes)
+  for at = 0, #bytes / 8 - 3, 3 do
+    count = count + 1
+    list[count] = Vector(numbers[at], numbers[at + 1], numbers[at + 2])
+  end
+  return count, bytes
+end
+
 local readers = {}
 
 for _, name in ipairs({ "fraction", "contents" }) do

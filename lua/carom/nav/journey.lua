@@ -165,13 +165,17 @@ local function takes_floor_away(trip, approach, goal)
   return false
 end
 
----A gate that cannot be opened is gone round if there is any way round.
+local go_through
+
 local function travel(trip, start, goal)
   local cost, crossed = search(trip, start, goal)
-  local gate = cost and closed_gate(trip, crossed)
-  if not cost then
-    return false
-  elseif not gate then
+  return cost ~= nil and go_through(trip, start, goal, crossed)
+end
+
+---Takes the way that the latest search has found. A gate that cannot be opened is gone round if there is any way round.
+function go_through(trip, start, goal, crossed)
+  local gate = closed_gate(trip, crossed)
+  if not gate then
     list_closed(trip, crossed)
     waypoints.append_route(trip.own, trip.path, goal)
     return true
@@ -191,9 +195,13 @@ local function travel(trip, start, goal)
 end
 
 local function plan(own, start, goal)
+  local cost, crossed = core.nav_search(own.handle, start, goal)
+  if not crossed then
+    return cost and waypoints.append_route(own, nil, goal, start)
+  end
   local path = waypoints.new_path(navigator.position(own, start))
-  local trip = { own = own, path = path, passed = {}, searches = 0 }
-  local found = travel(trip, start, goal)
+  local trip = { own = own, path = path, passed = {}, searches = 1 }
+  local found = go_through(trip, start, goal, crossed)
   relent(trip)
   return found and path or nil
 end

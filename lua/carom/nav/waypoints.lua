@@ -1,26 +1,27 @@
 -- Turning what a search has found into the waypoints of a path.
+local backend = require("carom.backend")
 local carom = require("carom")
 local core = require("carom.core")
-local KINDS = require("carom.nav.navigator").KINDS
-local new_table = require("carom.backend").new_table
+local navigator = require("carom.nav.navigator")
 local roles = require("carom.quake.roles")
-local new_vector = require("carom.vec3").new
+
+local new_table = backend.new_table
 
 -- The kind of a user's link, in src/nav/graph.h.
 local ADDED = 16
 
--- C fills these again for each path.
-local coordinates, notes = {}, {}
+local VECTOR_BYTES = 24
+
+-- C fills this again for each path.
+local notes = {}
 
 local waypoints = {}
 
--- Most paths are no longer, and growing a table from nothing takes longer than filling it.
-local USUAL_LENGTH = 64
-
 ---@param start carom.Vec3
+---@param room? integer For how many waypoints. Growing a table takes longer than filling it.
 ---@return carom.Path
-function waypoints.new_path(start)
-  local path, kinds = new_table(USUAL_LENGTH, 4), new_table(USUAL_LENGTH, 0)
+function waypoints.new_path(start, room)
+  local path, kinds = new_table(room or 1, 4), new_table(room or 1, 0)
   path[1], kinds[1], path.kinds, path.entities, path.closed = start, "walk", kinds, {}, {}
   return path
 end
@@ -45,15 +46,17 @@ end
 
 ---Appends the way from the start of the latest search to a node that it reached.
 ---@param own carom.Navigator
----@param path carom.Path
+---@param path carom.Path? Without one, a path is begun at the node `start`.
 ---@param node integer
-function waypoints.append_route(own, path, node)
-  local count, note_count = core.nav_route(own.handle, node, coordinates, notes)
+---@param start? integer
+---@return carom.Path
+function waypoints.append_route(own, path, node, start)
+  local places, note_count = core.nav_route(own.handle, node, notes)
+  path = path
+    or waypoints.new_path(navigator.position(own, assert(start)), 1 + math.floor(#places / VECTOR_BYTES))
   local before, kinds = #path, path.kinds --[[@as string[] ]]
-  local at = before
-  for i = 1, count, 3 do
-    at = at + 1
-    path[at], kinds[at] = new_vector(coordinates[i], coordinates[i + 1], coordinates[i + 2]), "walk"
+  for at = before + 1, (backend.append_vectors(path, before, places)) do
+    kinds[at] = "walk"
   end
   for i = 1, note_count, 4 do
     if notes[i + 3] == 1 then
@@ -63,9 +66,10 @@ function waypoints.append_route(own, path, node)
     if notes[i + 1] == ADDED then
       describe(path, before + notes[i], own.added[notes[i + 2]].kind)
     else
-      describe(path, before + notes[i], KINDS[notes[i + 1]], own.entities[notes[i + 2]])
+      describe(path, before + notes[i], navigator.KINDS[notes[i + 1]], own.entities[notes[i + 2]])
     end
   end
+  return path
 end
 
 return waypoints
