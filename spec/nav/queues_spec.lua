@@ -36,7 +36,7 @@ end
 describe("a queue", function()
   it("keeps out of a lift's shaft, so that it comes down for the rest", function()
     local world, graph = start(
-      world_of(box({ 0, 0, -16 }, { 416, 224, 0 }), box({ 416, 0, -16 }, { 672, 224, 200 })),
+      world_of(box({ 0, -128, -16 }, { 416, 352, 0 }), box({ 416, -128, -16 }, { 672, 352, 200 })),
       entity("func_plat", { height = 192 }, box({ 320, 64, 184 }, { 416, 160, 200 }))
     )
     assert.equal(12, drive(world, graph, rows(12, { 624, 112, 224 }), 60))

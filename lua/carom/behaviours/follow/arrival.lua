@@ -15,10 +15,8 @@ local STRIDE_TICKS = 1.25
 
 local arrival = {}
 
----The speed at which to pass the waypoint: the sharper the turn, the slower.
----@param v carom.FollowView
----@return number
-function arrival.passing_speed(v)
+---The share of its speed at which the walker is to pass the waypoint: the sharper the turn, the less.
+local function turn_at(v)
   local index, path = v.route.index, v.path
   local after = kind_of(path, index + 1)
   if
@@ -37,17 +35,31 @@ function arrival.passing_speed(v)
   if path.exact and (path.exact[index] or path.exact[index + 1]) then
     return 0.0
   end
-  local ax, ay = heading(v, index > 1 and waypoint(path, index - 1) or v.self.position, v.target)
   local bx, by = heading(v, v.target, waypoint(path, index + 1))
-  local straight = ax * bx + ay * by
+  local straight = v.route.in_x * bx + v.route.in_y * by
   return straight < (after == "walk" and 0.3 or 0.99) and 0.0
-    or v.speed * straight * straight * (after == "walk" and 1.0 or 0.4)
+    or straight * straight * (after == "walk" and 1.0 or 0.4)
+end
+
+---Sets the passing speed. What it follows from is worked out once for each waypoint but the first, and kept in the
+---route: the direction in which the path comes to it, its turn, and whether there is only open ground ahead.
+---@param v carom.FollowView
+function arrival.plan(v)
+  local route, path = v.route, v.path
+  local index = route.index
+  if not route.turn or index == 1 then
+    route.in_x, route.in_y = heading(v, index > 1 and waypoint(path, index - 1) or v.position, v.target)
+    route.turn = turn_at(v)
+    route.is_open = view.is_plain(path, index)
+      and view.is_plain(path, index + 1)
+      and view.is_plain(path, index + 2)
+  end
+  v.passing = route.turn * v.speed
 end
 
 ---Whether the walker is past the waypoint along a direction, or will be in half a tick; and how far it is to the
 ---side.
-local function is_past(v, from, to)
-  local x, y = heading(v, from, to)
+local function is_past(v, x, y)
   return v.dx * x + v.dy * y <= (v.vx * x + v.vy * y) * v.dt / 2, abs(v.dx * y - v.dy * x)
 end
 
@@ -57,10 +69,10 @@ local function was_carried(v, carrier)
   if not carrier or not (carrier.launch or carrier.destination) then
     return v.distance < v.unit
   elseif carrier.destination then
-    return self.position:distance(carrier.destination) < self.position:distance(v.target) - v.unit
-      and self.position:distance(carrier.destination) < STRAYED * v.unit
+    return v.position:distance(carrier.destination) < v.position:distance(v.target) - v.unit
+      and v.position:distance(carrier.destination) < STRAYED * v.unit
   end
-  return not self.ground and self.velocity:distance(carrier.launch) < carrier.launch:length() / 4
+  return not v.ground and self.velocity:distance(carrier.launch) < carrier.launch:length() / 4
 end
 
 ---The last waypoint before a pad or a teleporter may be so near to it that a walker slips in while it brakes.
@@ -80,16 +92,42 @@ local function is_about_to_fall(v)
     return false
   end
   local self = v.self
-  local ahead = self.position + v.join(v.vx, v.vy, 0.0) * (v.dt * STRIDE_TICKS)
+  local ahead = v.position + v.join(v.vx, v.vy, 0.0) * (v.dt * STRIDE_TICKS)
   local step = v.join(0.0, 0.0, view.step_height(v))
   return not carom.entity.trace(self, ahead, ahead - step).hit
+end
+
+local function has_walked_to(v)
+  local path, index, unit = v.path, v.route.index, v.unit
+  if v.ground and v.ground.input and v.dz < -LEVEL * unit and index < #path then
+    -- One who has come down on another's head walks on until it drops off.
+    return v.distance < 32 * unit and kind_of(path, index + 1) == "walk"
+  elseif abs(v.dz) > LEVEL * unit and not lifts.is_riding(v) or not (v.ground or v.swimming) then
+    return false
+  elseif v.route.stalled > SETTLE and v.distance < 12 * unit then
+    return true
+  elseif v.passing == 0 then
+    local loose = index == #path or v.swimming
+    -- Speed that is left over carries the walker aside on the next link, for which a narrow one has no room.
+    local slow = ((path.exact and path.exact[index] or kind_of(path, index + 1) == "jump") and 10 or 100)
+      * unit
+    return v.distance <= (loose and 4 or EXACT) * unit
+      and (v.swimming or v.vx * v.vx + v.vy * v.vy < slow * slow)
+  elseif index == 1 then
+    local past, aside = is_past(v, heading(v, v.target, waypoint(path, 2)))
+    return past and aside < 8 * unit or v.distance < 4 * unit
+  end
+  local past, aside = is_past(v, v.route.in_x, v.route.in_y)
+  return past and aside < 12 * unit and v.distance < 32 * unit or v.distance < 3 * unit
 end
 
 ---@param v carom.FollowView
 ---@return boolean
 function arrival.has_reached(v)
-  local self, path, index, unit = v.self, v.path, v.route.index, v.unit
-  if v.kind == "enter" or v.kind == "coast" then
+  local path, index, unit = v.path, v.route.index, v.unit
+  if v.route.is_open then
+    return has_walked_to(v)
+  elseif v.kind == "enter" or v.kind == "coast" then
     return was_carried(v, v.entity)
   elseif is_carried_early(v) then
     return true
@@ -103,7 +141,7 @@ function arrival.has_reached(v)
     -- One who sets off for the bank too low may end up under it.
     return false
   elseif v.kind == "run" then
-    return is_past(v, v.target, waypoint(path, min(index + 1, #path))) or is_about_to_fall(v)
+    return is_past(v, heading(v, v.target, waypoint(path, min(index + 1, #path)))) or is_about_to_fall(v)
   elseif
     lifts.is_riding(v)
     and v.route.jostled
@@ -114,27 +152,8 @@ function arrival.has_reached(v)
     return true
   elseif v.passing == 0 and lifts.is_landing_away(v) then
     return false
-  elseif self.ground and self.ground.input and v.dz < -LEVEL * unit and index < #path then
-    -- One who has come down on another's head walks on until it drops off.
-    return v.distance < 32 * unit and kind_of(path, index + 1) == "walk"
-  elseif abs(v.dz) > LEVEL * unit and not lifts.is_riding(v) or not (self.ground or v.swimming) then
-    return false
-  elseif v.route.stalled > SETTLE and v.distance < 12 * unit then
-    return true
-  elseif v.passing == 0 then
-    local loose = index == #path or v.swimming
-    -- Speed that is left over carries the walker aside on the next link, for which a narrow one has no room.
-    local slow = ((path.exact and path.exact[index] or kind_of(path, index + 1) == "jump") and 10 or 100)
-      * unit
-    return v.distance <= (loose and 4 or EXACT) * unit
-      and (v.swimming or v.vx * v.vx + v.vy * v.vy < slow * slow)
   end
-  local past, aside = is_past(v, v.target, waypoint(path, index + 1))
-  if index == 1 then
-    return past and aside < 8 * unit or v.distance < 4 * unit
-  end
-  past, aside = is_past(v, waypoint(path, index - 1), v.target)
-  return past and aside < 12 * unit and v.distance < 32 * unit or v.distance < 3 * unit
+  return has_walked_to(v)
 end
 
 return arrival

@@ -49,15 +49,15 @@ end
 ---@param to carom.Vec3
 ---@return boolean
 function crowd.can_walk(v, to)
-  local raised = v.swimming and to + v.self.world.up_vector * (CLOSE * v.unit) or to
-  local x, y, z = v.split(entity.try_walk(v.self, raised - v.self.position, options_of(v)) - to)
+  local raised = v.swimming and to + v.world.up_vector * (CLOSE * v.unit) or to
+  local x, y, z = v.split(entity.try_walk(v.self, raised - v.position, options_of(v)) - to)
   return x * x + y * y <= (CLOSE * v.unit) * (CLOSE * v.unit) and math.abs(z) <= 32 * v.unit
 end
 
 local function has_room(v, x, y)
   local self, length = v.self, max(SIDESTEP * v.unit, STOPPING * (v.vx * x + v.vy * y))
   local move = v.join(x * length, y * length, 0.0)
-  return (entity.try_walk(self, move, options_of(v)) - self.position):dot(move) > 0.75 * length * length
+  return (entity.try_walk(self, move, options_of(v)) - v.position):dot(move) > 0.75 * length * length
 end
 
 ---The progress of an entity that follows a path and heeds others.
@@ -83,7 +83,7 @@ end
 ---@return boolean
 function crowd.is_jostled(v)
   local route = v.route
-  return route.jostled ~= nil and route.jostled >= v.self.world.time
+  return route.jostled ~= nil and route.jostled >= v.world.time
 end
 
 ---The request that a walker is to obey, if it has one.
@@ -102,12 +102,12 @@ end
 
 local function note_meeting(v)
   local self, route = v.self, v.route
-  route.rank, route.jostled = route.rank or rank_at(self, self.world.tick), self.world.time + JOSTLED
+  route.rank, route.jostled = route.rank or rank_at(self, v.world.tick), v.world.time + JOSTLED
 end
 
 ---Asks another follower to clear the way along a unit direction, unless that one has the better claim.
 local function ask(v, other, x, y)
-  local world, theirs, lent = v.self.world, route_of(other), v.route.request
+  local world, theirs, lent = v.world, route_of(other), v.route.request
   if not theirs or crowd.has_gathered(v, other) or lent and lent.from == other.id then
     return
   end
@@ -115,7 +115,7 @@ local function ask(v, other, x, y)
   if theirs.index <= theirs.count and theirs.rank and theirs.rank <= rank or held and held.rank < rank then
     return
   end
-  local dx, dy = v.split(other.position - v.self.position)
+  local dx, dy = v.split(other.position - v.position)
   local side = x * dy - y * dx < 0 and -1 or 1
   local expires = world.time + max(REQUEST, 1.5 * v.dt)
   theirs.request = { rank = rank, from = v.self.id, x = x, y = y, side = side, expires = expires }
@@ -149,8 +149,8 @@ end
 local function nudge(v)
   local self = v.self
   local move = v.join(v.x, v.y, v.swimming and v.z or 0.0):normalized()
-  local other = self.ground and self.ground.input and self.ground
-    or entity.trace(self, self.position, self.position + move * (CLOSE * v.unit)).entity
+  local other = v.ground and v.ground.input and v.ground
+    or entity.trace(self, v.position, v.position + move * (CLOSE * v.unit)).entity
   if other and other.input then
     local x, y = v.split(move)
     local length = sqrt(x * x + y * y)
@@ -162,7 +162,7 @@ end
 ---Changes the move in the view for a request that the walker has had, or for a jam that it is in.
 ---@param v carom.FollowView
 function crowd.yield(v)
-  local route, world = v.route, v.self.world
+  local route, world = v.route, v.world
   local request = route.request
   if route.stalled > view.SNAGGED then
     nudge(v)
@@ -197,7 +197,7 @@ function crowd.steer(v, reach)
     ask(v, other, x / share, y / share)
   end
   if route.stalled > PATIENCE and not (route.request or route.waits) then
-    route.rank = rank_at(self, self.world.tick)
+    route.rank = rank_at(self, v.world.tick)
   end
   x, y = v.split(velocity)
   v.x, v.y = x / speed, y / speed

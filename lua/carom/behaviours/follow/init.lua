@@ -42,8 +42,8 @@ end
 
 ---Counts the time for which the walker has come no nearer. Waiting counts for an eighth.
 local function note_progress(v, waiting)
-  local route, distance = v.route, v.self.position:distance(v.target)
-  local carried = view.FLOWN[v.kind] and not v.self.ground and math.abs(v.vz) > v.unit
+  local route, distance = v.route, math.sqrt(v.distance * v.distance + v.dz * v.dz)
+  local carried = view.FLOWN[v.kind] and not v.ground and math.abs(v.vz) > v.unit
   if not route.nearest or distance < route.nearest - v.unit or carried and v.kind ~= "jump" then
     route.nearest, route.stalled = distance, 0.0
   else
@@ -55,142 +55,151 @@ end
 local function can_avoid(v)
   local self = v.self
   return self.avoids ~= false
-    and (self.ground ~= nil or v.swimming)
+    and (v.ground ~= nil or v.swimming)
     and not self.on_ladder
     and v.kind ~= "run"
     and (v.kind ~= "jump" or v.route.airborne)
 end
 
--- A tick is a chain of phases, each of which gives the next or nothing. LuaJIT would compile every path through
--- nested calls on its own, but the paths of a chain meet again at its loop. They pass the move on in the view.
-
-local function set_input(v)
-  if v.x == 0 and v.y == 0 and v.route.jostled and v.self.ground and v.speed > 0 then
-    v.x, v.y = moves.halt(v)
-  end
-  local input = v.self.input or {}
-  input.move, input.jump = v.join(v.x, v.y, v.z), v.jump
-  v.self.input = input
-end
-
----One that gets no further for those who have gathered at its goal has arrived.
-local function meet_blocker(v)
-  local route = v.route
-  if route.stalled > SETTLE and crowd.has_gathered(v, v.blocker) then
-    route.rest = v.self.position
-    head_for(route, #v.path + 1)
-  end
-  v.jump = false
-  return set_input
-end
-
-local function share_way(v)
-  crowd.steer(v, view.is_plain(v.path, v.route.index + 1) and math.huge or v.distance)
-  return v.blocker and not v.arrived and meet_blocker or set_input
-end
-
-local function yield_way(v)
-  crowd.yield(v)
-  return share_way
-end
-
-local function consider_others(v)
-  if not can_avoid(v) then
-    return set_input
-  end
-  v.route.request = v.route.request and crowd.request_of(v.route, v.self.world)
-  -- One who made way on a lift would send it up empty.
-  return (v.route.request or v.route.stalled > view.SNAGGED) and not lifts.is_riding(v) and yield_way
-    or share_way
-end
-
-local function choose_move(v)
-  v.x, v.y, v.z, v.jump = moves.toward_waypoint(v)
-  return consider_others
-end
-
-local function wait_for_lift(v, lift)
-  local x, y, urgent = lifts.stand_back(v, lift, v.route.jostled ~= nil)
-  v.x, v.y, v.z, v.jump = x, y, 0.0, false
+local function wait(v, urgent, x, y)
+  v.x, v.y = x, y
   crowd.wait(v, urgent)
-  return consider_others
 end
-
-local function wait_for_pad(v)
-  v.z, v.jump, v.x, v.y = 0.0, false, moves.halt(v)
-  crowd.wait(v, false)
-  return consider_others
-end
-
-local begin
 
 ---One that has come down on the walker's head can get to the pad only if the walker leaves it.
 local function leave_pad(v)
   local route = v.route
   local entrance = v.kind == "pad" and route.index - 1 or route.index
-  if v.self.ground and v.kind == "pad" then
+  if v.ground and v.kind == "pad" then
     head_for(route, entrance)
   end
-  v.z, v.jump, v.x, v.y =
-    0.0, false, view.heading(v, waypoint(v.path, entrance), waypoint(v.path, entrance - 1))
-  crowd.wait(v, true)
-  return consider_others
+  wait(v, true, view.heading(v, waypoint(v.path, entrance), waypoint(v.path, entrance - 1)))
 end
 
-local function go_on(v)
-  local self, route = v.self, v.route
-  if route.jostled and obstacles.is_at_pad(v) and obstacles.is_pinned(v) then
-    return leave_pad
+---Sets the move of one who must wait for a lift or a pad, and gives whether the walker must.
+local function waits_its_turn(v)
+  local queues = v.route.jostled ~= nil
+  if queues and obstacles.is_at_pad(v) and obstacles.is_pinned(v) then
+    leave_pad(v)
+    return true
   end
-  local lift = (v.entity or route.jostled) and lifts.awaited(v, route.jostled ~= nil)
-  local holds = v.kind == "enter" and self.ground and self.avoids ~= false and obstacles.is_pad_busy(v)
+  local lift = (v.entity or queues) and lifts.awaited(v, queues)
+  local holds = v.kind == "enter" and v.ground and v.self.avoids ~= false and obstacles.is_pad_busy(v)
   note_progress(v, lift or holds)
-  if lift and self.ground then
-    return wait_for_lift(v, lift)
+  if lift and v.ground then
+    local x, y, urgent = lifts.stand_back(v, lift, queues)
+    wait(v, urgent, x, y)
   elseif holds then
-    return wait_for_pad
-  elseif route.stalled > SETTLE and self.ground and rejoin.cut_across(v) then
-    return begin
+    wait(v, false, moves.halt(v))
   end
-  crowd.stop_waiting(v)
-  return choose_move
+  return v.ground and (lift or holds)
 end
 
-local function find_way_back(v)
-  local index = v.route.index
-  v.lost = not rejoin.find_way(v) and v.route.stalled > LOST
-  if v.route.index ~= index then
-    view.look(v)
-    v.passing = arrival.passing_speed(v)
-  end
-  return go_on
+local function look(v)
+  view.look(v)
+  arrival.plan(v)
 end
 
-local function stand(v)
-  v.x, v.y, v.z, v.jump = 0.0, 0.0, 0.0, false
-  return v.route.request and v.speed > 0 and consider_others or set_input
+-- A tick is a chain of phases, each of which gives the next or nothing. LuaJIT would compile every path through
+-- nested calls on its own, but the paths of a chain meet again at its loop. They pass the move on in the view.
+--
+-- The phases are in a table, since LuaJIT gives up on the loop if it can tell that the next one is another.
+local phases = {}
+
+function phases.begin(v)
+  look(v)
+  return phases.pass_waypoint
 end
 
-local function pass_waypoint(v)
+function phases.pass_waypoint(v)
   local route = v.route
-  v.arrived = route.index > #v.path
+  v.arrived = route.index > route.count
   if not v.arrived and arrival.has_reached(v) then
     head_for(route, route.index + 1)
-    return begin
+    return phases.begin
   elseif v.arrived or v.speed == 0 then
-    return stand
+    return route.request and v.speed > 0 and phases.consider_others or phases.set_input
   end
-  return rejoin.is_due(v) and find_way_back or go_on
+  return (route.jostled or route.stalled > SETTLE) and phases.find_way_back or phases.go_on
 end
 
-local function plan_turn(v)
-  v.passing = arrival.passing_speed(v)
-  return pass_waypoint
+---Takes another waypoint, if the walker has been jostled or held up, or has got on to its lift early.
+function phases.find_way_back(v)
+  local route = v.route
+  local index, deck = route.index, route.jostled and not route.is_open and lifts.boarded(v)
+  if deck then
+    head_for(route, deck)
+  elseif rejoin.is_due(v) then
+    v.lost = not rejoin.find_way(v) and route.stalled > LOST
+  elseif route.stalled > SETTLE and v.ground and not crowd.is_jostled(v) then
+    rejoin.cut_across(v)
+  end
+  return route.index == index and phases.go_on or phases.look_again
 end
 
-function begin(v)
-  view.look(v)
-  return plan_turn
+function phases.look_again(v)
+  look(v)
+  return phases.go_on
+end
+
+function phases.go_on(v)
+  if v.route.is_open then
+    note_progress(v, false)
+  elseif waits_its_turn(v) then
+    return phases.consider_others
+  end
+  return phases.choose_move
+end
+
+function phases.choose_move(v)
+  crowd.stop_waiting(v)
+  v.x, v.y, v.z, v.jump = moves.toward_waypoint(v)
+  return phases.consider_others
+end
+
+---One who made way on a lift would send it up empty.
+function phases.consider_others(v)
+  local route = v.route
+  if not can_avoid(v) then
+    return phases.set_input
+  end
+  route.request = route.request and crowd.request_of(route, v.world)
+  local yields = (route.request or route.stalled > view.SNAGGED) and not lifts.is_riding(v)
+  return yields and phases.yield or phases.steer
+end
+
+function phases.yield(v)
+  crowd.yield(v)
+  return phases.steer
+end
+
+function phases.steer(v)
+  local route = v.route
+  crowd.steer(v, (route.is_open or view.is_plain(v.path, route.index + 1)) and math.huge or v.distance)
+  return v.blocker and not v.arrived and phases.meet_blocker or phases.set_input
+end
+
+---One that gets no further for those who have gathered at its goal has arrived.
+function phases.meet_blocker(v)
+  local route = v.route
+  if route.stalled > SETTLE and crowd.has_gathered(v, v.blocker) then
+    route.rest = v.position
+    head_for(route, route.count + 1)
+  end
+  v.jump = false
+  return phases.set_input
+end
+
+function phases.set_input(v)
+  if v.x == 0 and v.y == 0 and v.route.jostled and v.ground and v.speed > 0 then
+    v.x, v.y = moves.halt(v)
+  end
+  local input = v.self.input
+  if not input then
+    input = {}
+    v.self.input = input
+  end
+  input.move, input.jump = v.join(v.x, v.y, v.z), v.jump
 end
 
 local shared, next_phase = {}, nil
@@ -207,7 +216,9 @@ local function follow(self, path)
     check.fail("path must have at least one waypoint")
   end
   local v, route = shared, route_for(self, path)
-  v.self, v.path, v.route, v.lost, next_phase = self, path, route, false, begin
+  v.self, v.path, v.route, v.lost, next_phase = self, path, route, false, phases.begin
+  v.x, v.y, v.z, v.jump = 0.0, 0.0, 0.0, false
+  view.read_walker(v)
   while true do
     local phase = next_phase
     if not phase then
@@ -217,7 +228,7 @@ local function follow(self, path)
     next_phase = phase(v)
   end
   -- The view must not keep a world alive.
-  v.self, v.path, v.entity, v.blocker = nil, nil, nil, nil
+  v.self, v.world, v.ground, v.path, v.entity, v.blocker = nil, nil, nil, nil, nil, nil
   if v.arrived or v.speed == 0 then
     return v.arrived
   end

@@ -7,6 +7,9 @@ local entity, kind_of = carom.entity, view.kind_of
 -- At 32 units a metre: the gap that a walker leaves between itself and a shaft.
 local CLEARANCE = 2
 
+-- How many waypoints before a lift its queue begins.
+local QUEUE = 2
+
 local WAYS_OUT = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } }
 
 local lifts = {}
@@ -23,24 +26,24 @@ end
 ---@param v carom.FollowView
 ---@return boolean
 function lifts.is_riding(v)
-  return v.entity ~= nil and v.self.ground == v.entity
+  return v.entity ~= nil and v.ground == v.entity
 end
 
 local function is_away(v, lift)
   return lift ~= nil
     and lift.valid
     and lift.ends ~= nil
-    and lift ~= v.self.ground
+    and lift ~= v.ground
     and not (lift.phase == "home" or lift.phase == nil and lift.position:distance(lift.ends[1]) < v.unit)
 end
 
----The lift that the walker is to step on to, if that is not at the bottom. In a queue, that may be two waypoints on.
+---The lift that the walker is to step on to, if that is not at the bottom. In a queue, that may be further on.
 ---@param v carom.FollowView
 ---@param queues boolean
 ---@return carom.Entity?
 function lifts.awaited(v, queues)
   local path, index = v.path, v.route.index
-  for at = index, queues and index + 2 or index do
+  for at = index, queues and index + QUEUE or index do
     if kind_of(path, at) ~= "walk" then
       return nil
     end
@@ -48,6 +51,20 @@ function lifts.awaited(v, queues)
       or lifts.under(path, at)
     if lift then
       return is_away(v, lift) and lift or nil
+    end
+  end
+end
+
+---The waypoint, a little further on, of a lift that the walker has come to stand on before its time.
+---@param v carom.FollowView
+---@return integer?
+function lifts.boarded(v)
+  local index = v.route.index
+  for at = index + 1, v.kind == "walk" and not v.entity and index + QUEUE or index do
+    if kind_of(v.path, at) ~= "walk" then
+      return nil
+    elseif v.ground and lifts.under(v.path, at) == v.ground then
+      return at
     end
   end
 end
@@ -67,7 +84,7 @@ local function way_out(v, lift, position, way)
   local axis = v.join(way[1], way[2], 0)
   local mins, maxs = entity.bounds(lift)
   local own_mins, own_maxs = entity.bounds(v.self)
-  local rear = math.min(own_mins:dot(axis), own_maxs:dot(axis)) + (position - v.self.position):dot(axis)
+  local rear = math.min(own_mins:dot(axis), own_maxs:dot(axis)) + (position - v.position):dot(axis)
   return math.max(mins:dot(axis), maxs:dot(axis)) - rear, axis
 end
 
@@ -87,9 +104,9 @@ end
 ---The move that takes a walker out from under a lift, by the shortest way that has no wall.
 local function leave_shaft(v, lift)
   local self, least, x, y = v.self, math.huge, 0.0, 0.0
-  local from = self.position + v.join(0, 0, view.step_height(v))
+  local from = v.position + v.join(0, 0, view.step_height(v))
   for _, way in ipairs(WAYS_OUT) do
-    local length, axis = way_out(v, lift, self.position, way)
+    local length, axis = way_out(v, lift, v.position, way)
     length = length + CLEARANCE * v.unit
     if length <= 0 then
       return 0.0, 0.0
@@ -115,7 +132,7 @@ function lifts.stand_back(v, lift, queues)
     return x, y, x ~= 0 or y ~= 0
   end
   local ax, ay = view.heading(v, last, v.target)
-  local x, y = v.split(last - v.self.position)
+  local x, y = v.split(last - v.position)
   local scale = 1 / (view.STRAYED * v.unit)
   return (x - ax * v.unit) * scale, (y - ay * v.unit) * scale, false
 end

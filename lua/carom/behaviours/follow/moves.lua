@@ -61,7 +61,7 @@ end
 ---The move before a jump: toward the landing, at the speed that covers the gap in the time of the flight.
 local function run_up(v)
   local landing = waypoint(v.path, min(v.route.index + 1, #v.path))
-  local x, y = heading(v, v.self.position, landing)
+  local x, y = heading(v, v.position, landing)
   local _, _, length = heading(v, v.target, landing)
   local _, _, rise = v.split(landing - v.target)
   local time = steering.air_time(rise, setting(v.self, "jump_speed", 270 * v.unit), v.gravity)
@@ -110,11 +110,11 @@ function moves.toward_waypoint(v)
   if v.swimming then
     local x, y, z = swim(v)
     return x, y, z, false
-  elseif self.on_ladder or v.kind == "climb" or v.kind == "swim" and not self.ground and v.dz > 0 then
+  elseif self.on_ladder or v.kind == "climb" or v.kind == "swim" and not v.ground and v.dz > 0 then
     local length = max(v.distance, v.unit)
     return v.dx / length, v.dy / length, 0.0, v.kind == "drop"
   end
-  local jump = self.ground ~= nil
+  local jump = v.ground ~= nil
     and (
       v.kind == "jump" and (not route.airborne or v.dz > 18 * v.unit)
       or route.stalled > JUMP
@@ -122,12 +122,12 @@ function moves.toward_waypoint(v)
         and not lifts.is_landing_away(v)
         and not crowd.is_jostled(v)
     )
-  route.airborne = route.airborne or not self.ground
+  route.airborne = route.airborne or not v.ground
   local x, y
   if jump and v.kind == "jump" then
     v.vz = setting(self, "jump_speed", 270 * v.unit)
     x, y = fly(v)
-  elseif self.ground then
+  elseif v.ground then
     x, y = walk(v)
   else
     x, y = fly(v)

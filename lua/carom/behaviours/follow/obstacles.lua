@@ -20,7 +20,7 @@ local ON_PAD = 48
 ---@param v carom.FollowView
 ---@return boolean
 function obstacles.will_move_on(v)
-  local other = entity.trace(v.self, v.self.position, v.target).entity
+  local other = entity.trace(v.self, v.position, v.target).entity
   if not other or other.input then
     return false
   end
@@ -40,7 +40,7 @@ end
 function obstacles.round_corner(v, x, y)
   local self = v.self
   local ahead = v.join(x, y, 0.0):normalized() * (FEELER * v.unit)
-  local from, rise = self.position, v.join(0.0, 0.0, view.step_height(v))
+  local from, rise = v.position, v.join(0.0, 0.0, view.step_height(v))
   local wall = entity.trace(self, from, from + ahead)
   if not wall.entity or wall.entity.input or is_clear(self, from + rise, ahead) then
     return x, y
@@ -75,7 +75,7 @@ function obstacles.is_at_pad(v)
   local entrance = v.kind == "pad" and v.route.index - 1 or v.route.index
   return entrance > 1
     and view.kind_of(v.path, entrance) == "enter"
-    and v.self.position:distance(view.waypoint(v.path, entrance)) < ON_PAD * v.unit
+    and v.position:distance(view.waypoint(v.path, entrance)) < ON_PAD * v.unit
 end
 
 ---Whether another character is right on top of the walker.
@@ -83,7 +83,7 @@ end
 ---@return boolean
 function obstacles.is_pinned(v)
   local self = v.self
-  local other = entity.trace(self, self.position, self.position + v.join(0.0, 0.0, FEELER * v.unit)).entity
+  local other = entity.trace(self, v.position, v.position + v.join(0.0, 0.0, FEELER * v.unit)).entity
   return other ~= nil and other.input ~= nil
 end
 

@@ -79,8 +79,8 @@ end
 function rejoin.is_due(v)
   local self = v.self
   return crowd.is_jostled(v)
-    and (self.ground ~= nil or v.swimming)
-    and (self.world.tick + self.id) % math.ceil(self.world.tick_rate / RATE) == 0
+    and (v.ground ~= nil or v.swimming)
+    and (v.world.tick + self.id) % math.ceil(v.world.tick_rate / RATE) == 0
 end
 
 return rejoin

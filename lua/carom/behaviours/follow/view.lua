@@ -6,6 +6,9 @@ local check, sqrt = carom.check, math.sqrt
 
 ---@class carom.FollowView
 ---@field self carom.Entity
+---@field world carom.World
+---@field position carom.Vec3
+---@field ground? carom.Entity
 ---@field path carom.Path
 ---@field route table The walker's progress, which is all that is kept from tick to tick.
 ---@field split fun(vector: carom.Vec3): number, number, number
@@ -73,7 +76,7 @@ end
 ---@param index integer
 function view.head_for(route, index)
   route.index, route.nearest, route.stalled, route.airborne = index, nil, 0.0, false
-  route.missed = nil
+  route.missed, route.turn = nil, nil
 end
 
 ---The level unit direction from one point to another, and the level distance.
@@ -103,22 +106,31 @@ local function middle_of_trigger(v)
   return v.join(x, y, (select(3, v.split(v.target))))
 end
 
----Fills in all that follows from the walker and its waypoint.
+---Fills in all that follows from the walker.
 ---@param v carom.FollowView
-function view.look(v)
-  local self, path, route = v.self, v.path, v.route
-  local world, index = self.world, math.min(route.index, #path)
+function view.read_walker(v)
+  local self = v.self
+  local world = self.world
+  v.world, v.position, v.ground = world, self.position, self.ground
   v.split, v.join = steering.axes(world)
   v.unit, v.dt = world.meter / 32, world.dt
+  v.vx, v.vy, v.vz = v.split(self.velocity)
+  v.speed = check.setting(self, "speed", 320 * v.unit)
+  v.gravity, v.swimming = world.gravity * (self.gravity_scale or 1), (self.water_level or 0) >= 2
+end
+
+---Fills in all that follows from its waypoint.
+---@param v carom.FollowView
+function view.look(v)
+  local path, route = v.path, v.route
+  local index = math.min(route.index, #path)
   v.target, v.kind = view.waypoint(path, index), path.kinds and path.kinds[index] or "walk"
   v.entity = path.entities and path.entities[index]
   if v.kind == "enter" and v.entity and v.entity.shape and (route.missed or route.stalled > view.SETTLE) then
     route.missed, v.target = true, middle_of_trigger(v)
   end
-  v.dx, v.dy, v.dz = v.split(v.target - self.position)
-  v.vx, v.vy, v.vz = v.split(self.velocity)
-  v.distance, v.speed = sqrt(v.dx * v.dx + v.dy * v.dy), check.setting(self, "speed", 320 * v.unit)
-  v.gravity, v.swimming = world.gravity * (self.gravity_scale or 1), (self.water_level or 0) >= 2
+  v.dx, v.dy, v.dz = v.split(v.target - v.position)
+  v.distance = sqrt(v.dx * v.dx + v.dy * v.dy)
 end
 
 return view
