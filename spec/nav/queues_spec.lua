@@ -66,8 +66,8 @@ describe("a queue", function()
         box({ 336, 0, 72 }, { 352, 224, 240 }),
         box({ 400, 0, -16 }, { 672, 224, 240 })
       ),
-      entity("trigger_push", { target = "top" }, box({ 384, 88, 0 }, { 400, 136, 16 })),
-      entity("info_notnull", { targetname = "top", origin = "380 112 400" })
+      entity("trigger_push", { target = "top" }, box({ 388, 88, 0 }, { 400, 136, 16 })),
+      entity("info_notnull", { targetname = "top", origin = "394 112 400" })
     )
     assert.equal(9, drive(world, graph, rows(9, { 624, 112, 264 }), 20))
   end)

@@ -17,8 +17,9 @@ enum { LANDINGS = 8, LANDING_RINGS = 2 };
 /* In shape widths: how far from the top of its arc a player looks for a ledge to steer on to. */
 static const double LEDGE_DISTANCES[] = {1, 2, 4, 6};
 
-/* A flight of more seconds than the first is a last resort, unless it also arrives when it leaves the pad
- * LEEWAY seconds sooner or later. One of more than the second must then also touch nothing. */
+/* A flight that touches a wall, or takes more seconds than the first, must also arrive when it leaves the pad
+ * LEEWAY seconds sooner or later. If a later pad throws it anew, it is a last resort instead. So is one that
+ * touches a wall and takes more than the second. */
 static const double SHORT_FLIGHT = 1, LONG_FLIGHT = 3, LEEWAY = 1.0 / 60, RISK_EFFORT = 1000;
 
 typedef struct {
@@ -87,7 +88,7 @@ static void add_link(const Entry *entry, const Flight *flight, uint32_t to, doub
 }
 
 /* A follower never leaves a pad just where the scout did. */
-static bool has_leeway(const Entry *entry, Vec aim, bool strict, bool *grazed)
+static bool has_leeway(const Entry *entry, Vec aim, bool *grazed)
 {
     Scout *scout = entry->rim->scout;
     for (int side = -1; side <= 1; side += 2) {
@@ -95,7 +96,6 @@ static bool has_leeway(const Entry *entry, Vec aim, bool strict, bool *grazed)
         other.further = vec_scale(entry->further, 1 + side);
         Flight flight = launch(&other, &aim);
         flight.error = side * LEEWAY * scout->settings->gravity;
-        flight.strict = strict;
         if (!flight_arrives(scout, &flight))
             return false;
         *grazed |= flight.grazed;
@@ -110,9 +110,11 @@ static bool try_flight(const Entry *entry, uint32_t to, double effort)
     flight.to_brink = rim_has(entry->rim, to, NODE_BRINK);
     if (!flight_arrives(entry->rim->scout, &flight) || flight.chained != entry->chained)
         return false;
-    bool sure =
-        flight.time <= SHORT_FLIGHT || has_leeway(entry, aim, flight.time > LONG_FLIGHT, &flight.grazed);
-    add_link(entry, &flight, to, effort + (sure ? 0 : RISK_EFFORT) + (flight.grazed ? GRAZE_EFFORT : 0));
+    bool sure = (flight.time <= SHORT_FLIGHT && !flight.grazed) || has_leeway(entry, aim, &flight.grazed);
+    if (!sure && !flight.chained)
+        return false;
+    bool risky = !sure || (flight.grazed && flight.time > LONG_FLIGHT);
+    add_link(entry, &flight, to, effort + (risky ? RISK_EFFORT : flight.grazed ? GRAZE_EFFORT : 0));
     return true;
 }
 
@@ -194,6 +196,8 @@ void carriers_link(Rim *rim)
     if (!entry.carrier || !(entry.carrier->roles & PART_CARRIER))
         return;
     entry.further = vec_scale(vec(WAY_I[rim->way], WAY_J[rim->way], 0), scout->reach / 8);
+    double fall = greater(rim->stance.at.z - entry.touch.z - scout->settings->step_height, 0);
+    entry.further.z = -sqrt(2 * greater(scout->settings->gravity, 0) * fall) * LEEWAY / 2;
     entry.waypoint = at_height(vec_add(toward, entry.further), entry.touch.z);
     if (!is_sure_entry(&entry))
         return;

@@ -13,6 +13,10 @@ static const double STEERING_SHARE = 0.8;
 /* As in follow/moves.lua: the share of its acceleration with which a follower plans to brake. */
 static const double BRAKING = 0.6;
 
+/* A drop is proved at this share of a follower's speed, so that one who is a little slow does not fall short.
+ */
+static const double DROP_SHARE = 0.85;
+
 /* In seconds: how long after it has landed a follower begins to brake. */
 static const double REACTION = 1.0 / 60;
 
@@ -156,7 +160,7 @@ static Vec approach(const Scout *scout, Vec at, Vec aim)
 {
     double distance = vec_length(across(at, aim));
     double speed = lesser(sqrt(2 * BRAKING * scout->settings->air_acceleration * distance), distance / STEP);
-    return vec_scale(vec_unit(across(at, aim)), lesser(speed, scout->settings->speed));
+    return vec_scale(vec_unit(across(at, aim)), DROP_SHARE * lesser(speed, scout->settings->speed));
 }
 
 /* Walks toward the aim in short paces, which bridge no gap, and takes the one that leaves the ground. */

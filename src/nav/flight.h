@@ -15,7 +15,7 @@ typedef struct {
     double error;   /* what is added to its upward speed once it has left the pad */
     const Vec *aim; /* what it steers for, or NULL */
     bool patient;   /* it does not steer while it rises below its aim */
-    bool strict;    /* it must touch nothing on the way, and a jump not even a door */
+    bool strict;    /* it must touch nothing on the way, not even a door */
     bool to_brink;  /* its aim is a brink */
     bool grazed, in_zone;
     const Part *carrier;   /* the latest */

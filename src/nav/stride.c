@@ -109,9 +109,16 @@ static bool is_borne_throughout(Scout *scout, Vec from, Vec line, double depth)
 
 bool stride_has_gap(Scout *scout, Vec from, Vec to)
 {
-    double depth = greater(from.z - to.z, 0) + scout->settings->step_height + 2 * scout->skin;
-    return !scout->round && fabs(from.z - to.z) < scout->height / 2 &&
-           !is_borne_throughout(scout, from, across(from, to), depth);
+    double step = from.z == to.z ? 0 : scout->settings->step_height;
+    double depth = greater(from.z - to.z, 0) + step + 2 * scout->skin;
+    Vec line = across(from, to), aside = vec_scale(vec_unit(vec(-line.y, line.x, 0)), ASIDE * scout->reach);
+    if (scout->round || fabs(from.z - to.z) >= scout->height / 2)
+        return false;
+    /* A diagonal can pass from one floor to another through the very point where their reaches meet. */
+    if (line.x != 0 && line.y != 0)
+        return !is_borne_throughout(scout, vec_add(from, aside), line, depth) ||
+               !is_borne_throughout(scout, vec_sub(from, aside), line, depth);
+    return from.z != to.z && !is_borne_throughout(scout, from, line, depth);
 }
 
 bool stride_is_level(Scout *scout, Vec a, Vec b)
@@ -132,20 +139,29 @@ bool stride_is_level(Scout *scout, Vec a, Vec b)
     return true;
 }
 
+static bool is_clear_aside(Scout *scout, Vec from, Vec to, Vec aside, double share)
+{
+    return is_clear(scout_sweep(scout, vec_along(from, aside, share), vec_along(to, aside, share)));
+}
+
+static bool is_pinched(Scout *scout, Vec at, Vec aside)
+{
+    return scout_is_inside(scout, vec_along(at, aside, 0.5)) &&
+           scout_is_inside(scout, vec_along(at, aside, -0.5)) && !scout_is_inside(scout, at);
+}
+
+/* A wall that is nearer than half a skin pushes a walker up to a skin away. The left is looked at first. */
 bool stride_is_squeezed(Scout *scout, Vec from, Vec to)
 {
-    Vec heading = vec_unit(across(from, to)),
-        aside = vec_scale(vec(-heading.y, heading.x, 0), scout->skin / 2);
+    Vec heading = vec_unit(across(from, to)), left = vec_scale(vec(-heading.y, heading.x, 0), scout->skin);
     double level = greater(from.z, to.z) + scout->skin;
     from = at_height(from, level);
     to = at_height(to, level);
-    for (int side = -1; side <= 1; side += 2)
-        if (!is_clear(scout_sweep(scout, vec_along(from, aside, side), vec_along(to, aside, side))))
-            return !is_clear(scout_sweep(scout, vec_along(from, aside, -2 * side),
-                                         vec_along(to, aside, -2 * side))) &&
-                   (is_clear(scout_sweep(scout, from, to)) || (scout_is_inside(scout, vec_add(to, aside)) &&
-                                                               scout_is_inside(scout, vec_sub(to, aside))));
-    return false;
+    if (is_clear_aside(scout, from, to, left, 1) || is_clear_aside(scout, from, to, left, -1) ||
+        (is_clear_aside(scout, from, to, left, 0.5) && is_clear_aside(scout, from, to, left, -0.5)))
+        return false;
+    return is_clear_aside(scout, from, to, left, 0) || is_pinched(scout, from, left) ||
+           is_pinched(scout, to, left);
 }
 
 bool stride_grazes(Scout *scout, Vec from, Vec to)

@@ -39,7 +39,11 @@ static void add_walk(Start *start, int way, uint32_t to, const Detour *detour)
     Vec at = start->stance.at, end = field_place(field, to);
     field_admit(field, to);
     start->reached[way] = to;
-    double effort = drafts_door(field->drafts, start->scout, at, end), length = 0;
+    double effort = 0, length = 0;
+    /* A door is named once, before the corners. */
+    for (int i = 0, count = detour ? detour->count : 0; i <= count && !field->drafts->loose; i++)
+        effort = drafts_door(field->drafts, start->scout, i ? detour->at[i - 1] : at,
+                             i < count ? detour->at[i] : end);
     for (int i = 0; detour && i < detour->count; at = detour->at[i++]) {
         drafts_via(field->drafts, detour->at[i], KIND_WALK, 0);
         length += vec_length(vec_sub(detour->at[i], at));
@@ -56,34 +60,53 @@ static void add_walk(Start *start, int way, uint32_t to, const Detour *detour)
     drafts_add(field->drafts, start->site, to, KIND_WALK, cost + node_toll(&field_site(field, to)->node));
 }
 
-/* Whether a way is along an axis, and a diagonal beside it is blocked. */
-static bool is_hemmed_in(const Start *start, int way)
+/* Only a walk along an axis, with a diagonal beside it blocked, is looked at. The open side takes one sweep.
+ */
+static bool is_squeezed(const Start *start, int way, Vec end)
 {
-    return way < AXIAL_WAYS && (start->reached[AXIAL_WAYS + way] == NO_NODE ||
-                                start->reached[AXIAL_WAYS + (way + AXIAL_WAYS - 1) % AXIAL_WAYS] == NO_NODE);
+    if (way >= AXIAL_WAYS)
+        return false;
+    if (start->reached[AXIAL_WAYS + way] == NO_NODE)
+        return stride_is_squeezed(start->scout, end, start->stance.at);
+    return start->reached[AXIAL_WAYS + (way + AXIAL_WAYS - 1) % AXIAL_WAYS] == NO_NODE &&
+           stride_is_squeezed(start->scout, start->stance.at, end);
 }
 
-/* Between two brinks, or to one, a straight line can cut across a corner of the void. */
+static bool has_floor_at(Start *start, int way)
+{
+    Survey *survey = start->field->survey;
+    SpanRange range = survey_measure(survey, column_toward(start->column, way, 1));
+    for (const Span *span = survey->spans.items + range.first; span < survey->spans.items + range.end; span++)
+        if (span->flags & SPAN_FLOOR &&
+            fabs(span->low - start->stance.at.z) <= start->scout->settings->step_height)
+            return true;
+    return false;
+}
+
+/* A straight line can cut across a corner of the void: to or from a brink, or past a column with no floor. */
 static bool prove_straight(Start *start, int way, uint32_t to)
 {
     Field *field = start->field;
     Scout *scout = start->scout;
     Vec end = field_place(field, to);
-    scout->on_brink = (field_flags(field, start->site) | field_flags(field, to)) & NODE_BRINK;
+    bool on_brink = (field_flags(field, start->site) | field_flags(field, to)) & NODE_BRINK;
+    scout->on_brink = on_brink;
     bool level = end.z == start->stance.at.z && stride_is_level(scout, start->stance.at, end);
-    bool proved = level || (!(scout->on_brink && stride_has_gap(scout, start->stance.at, end)) &&
-                            stride_reaches(scout, stance_of(start), end));
+    bool proved = level || stride_reaches(scout, stance_of(start), end);
     scout->on_brink = false;
+    bool by_void = on_brink || (way >= AXIAL_WAYS && !(has_floor_at(start, way - AXIAL_WAYS) &&
+                                                       has_floor_at(start, (way + 1) % AXIAL_WAYS)));
+    if (!proved || (by_void && stride_has_gap(scout, start->stance.at, end)))
+        return false;
     if (level)
         field_site(field, start->site)->level |= (uint8_t)(1U << way);
-    return proved;
+    return true;
 }
 
 static bool try_straight(Start *start, int way, uint32_t to)
 {
     const Site *other = field_site(start->field, to);
-    if (is_hemmed_in(start, way) &&
-        stride_is_squeezed(start->scout, start->stance.at, field_place(start->field, to)))
+    if (is_squeezed(start, way, field_place(start->field, to)))
         return false;
     bool known = other->level >> (way ^ 2) & 1 && other->steps[way ^ 2] == start->site;
     if (!known && way >= AXIAL_WAYS &&
@@ -249,7 +272,7 @@ void walks_spread(Field *field, uint32_t number)
     Start start = {field,      field->scout, number, column, {field_place(field, number), {0, 0, 1}, NO_BODY},
                    .walled = 0};
     memset(start.reached, 0xff, sizeof start.reached);
-    /* The diagonals go first, since `is_hemmed_in` asks about them. */
+    /* The diagonals go first, since `is_squeezed` asks about them. */
     for (int way = WAYS - 1; way >= 0; way--)
         walk_straight(&start, way);
     for (int way = 0; way < WAYS; way++)

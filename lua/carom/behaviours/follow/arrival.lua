@@ -13,6 +13,9 @@ local EXACT = 0.05
 -- One who is still gaining speed covers in the next tick what would take this many at its present speed.
 local STRIDE_TICKS = 1.25
 
+-- The cosine of a floor that a runner is sure to stay on. A capsule meets an edge at a slant.
+local FIRM = 0.75
+
 local arrival = {}
 
 ---The share of its speed at which the walker is to pass the waypoint: the sharper the turn, the less.
@@ -48,7 +51,8 @@ function arrival.plan(v)
   local route, path = v.route, v.path
   local index = route.index
   if not route.turn or index == 1 then
-    route.in_x, route.in_y = heading(v, index > 1 and waypoint(path, index - 1) or v.position, v.target)
+    route.in_x, route.in_y =
+      heading(v, index > 1 and not route.cuts and waypoint(path, index - 1) or v.position, v.target)
     route.turn = turn_at(v)
     route.is_open = view.is_plain(path, index)
       and view.is_plain(path, index + 1)
@@ -94,7 +98,7 @@ local function is_about_to_fall(v)
   local self = v.self
   local ahead = v.position + v.join(v.vx, v.vy, 0.0) * (v.dt * STRIDE_TICKS)
   local step = v.join(0.0, 0.0, view.step_height(v))
-  return not carom.entity.trace(self, ahead, ahead - step).hit
+  return carom.entity.trace(self, ahead, ahead - step).normal:dot(v.world.up_vector) < FIRM
 end
 
 local function has_walked_to(v)

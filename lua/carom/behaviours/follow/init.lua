@@ -179,10 +179,12 @@ function phases.steer(v)
   return v.blocker and not v.arrived and phases.meet_blocker or phases.set_input
 end
 
----One that gets no further for those who have gathered at its goal has arrived.
+---One that gets no further for those who have gathered at its goal has arrived. From further off, it tries for
+---longer to get round them.
 function phases.meet_blocker(v)
   local route = v.route
-  if route.stalled > SETTLE and crowd.has_gathered(v, v.blocker) then
+  local patience = SETTLE * math.max(v.position:distance(route.last) / (view.STRAYED * v.unit), 1)
+  if route.stalled > patience and crowd.has_gathered(v, v.blocker) then
     route.rest = v.position
     head_for(route, route.count + 1)
   end

@@ -36,9 +36,11 @@ end
 
 ---Arrival steering: the greatest velocity toward the waypoint from which the walker can still brake to `final`.
 local function approach(v, final, braking)
-  -- Speed falls in a step for each tick, which takes as much room as starting faster by half a step.
+  -- Speed falls in a step for each tick, which takes as much room as starting faster by half a step. A waypoint
+  -- that is not stopped at is passed up to a tick early.
   local lag = final == 0 and BRAKING * braking * v.dt / 2 or 0.0
-  local speed = min(sqrt(final * final + lag * lag + 2 * BRAKING * braking * v.distance) - lag, v.speed)
+  local room = max(v.distance - final * v.dt, 0.0)
+  local speed = min(sqrt(final * final + lag * lag + 2 * BRAKING * braking * room) - lag, v.speed)
   speed = final == 0 and min(speed, v.distance / v.dt) or speed
   local scale = v.distance > 0 and speed / v.distance or 0.0
   return v.dx * scale, v.dy * scale
@@ -73,7 +75,8 @@ end
 ---@param v carom.FollowView
 ---@return number x, number y
 function moves.halt(v)
-  return -v.vx * CREEP / v.speed, -v.vy * CREEP / v.speed
+  local share = abs(v.vx) + abs(v.vy) > v.unit and CREEP / v.speed or 0.0
+  return 0.0 - v.vx * share, 0.0 - v.vy * share
 end
 
 local function walk(v)
@@ -98,7 +101,9 @@ end
 
 local function swim(v)
   local rise = v.kind == "swim" and v.dz > 0 and max(v.dz, v.distance) or v.dz
-  local length = max(sqrt(v.distance * v.distance + rise * rise), 16 * v.unit)
+  -- One who shot out of the water at the foot of a bank could fall back under it.
+  local surfaces = v.kind == "swim" and view.kind_of(v.path, v.route.index + 1) == "swim"
+  local length = max(sqrt(v.distance * v.distance + rise * rise), (surfaces and 64 or 16) * v.unit)
   local across = rise < 0 and v.distance < v.unit and 0.0 or 1 / length
   return v.dx * across, v.dy * across, rise / length
 end

@@ -45,6 +45,7 @@ function rejoin.cut_across(v)
   for at = last, index + 1, -1 do
     if crowd.can_walk(v, waypoint(path, at)) then
       view.head_for(v.route, at)
+      v.route.cuts = true
       return true
     end
   end

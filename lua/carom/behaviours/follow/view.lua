@@ -76,7 +76,7 @@ end
 ---@param index integer
 function view.head_for(route, index)
   route.index, route.nearest, route.stalled, route.airborne = index, nil, 0.0, false
-  route.missed, route.turn = nil, nil
+  route.missed, route.turn, route.cuts = nil, nil, nil
 end
 
 ---The level unit direction from one point to another, and the level distance.
