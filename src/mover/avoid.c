@@ -26,6 +26,9 @@ static const double HIT_COST = 2.5, CHANGE_COST = 0.3, LEFT_COST = 0.1;
  */
 static const double STANDING = 0.05, WAIT_COST = 1;
 
+/* A sine: a body that meets another's side at less of an angle only slides along it. */
+static const double GRAZE = 0.2;
+
 /* How much room a heading needs on the level: in the body's widths, and in seconds of the speed that it has
  * that way, so that it can stop before an edge. */
 static const double ROOM = 0.75, STOPPING = 0.11;
@@ -108,13 +111,14 @@ static void gather(Crowd *crowd, const carom_world *world, carom_body slot, doub
 static double time_to_hit(const Crowd *crowd, const Neighbour *neighbour, Vec velocity)
 {
     Vec closing = vec_sub(velocity, neighbour->velocity);
-    double enter = -INFINITY, leave = crowd->horizon;
+    double enter = -INFINITY, leave = crowd->horizon, impact = 0;
     for (int side = 0; side < 2; side++) {
         int axis = side == 0 ? 0 : 3 - crowd->world->up;
         double offset = vec_at(neighbour->offset, axis), half = vec_at(neighbour->half, axis);
         double rate = vec_at(closing, axis);
         if (rate != 0) {
             double first = (offset - half) / rate, second = (offset + half) / rate;
+            impact = lesser(first, second) > enter ? rate : impact;
             enter = greater(enter, lesser(first, second));
             leave = lesser(leave, greater(first, second));
         } else if (fabs(offset) >= half) {
@@ -123,7 +127,7 @@ static double time_to_hit(const Crowd *crowd, const Neighbour *neighbour, Vec ve
     }
     if (enter >= leave || leave <= 0 || (enter < 0 && vec_dot(closing, neighbour->offset) <= 0))
         return crowd->horizon;
-    return greater(enter, 0);
+    return impact * impact < GRAZE * GRAZE * vec_dot(closing, closing) ? crowd->horizon : greater(enter, 0);
 }
 
 static double first_hit(const Crowd *crowd, Vec velocity, carom_body *who)
