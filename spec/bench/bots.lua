@@ -6,7 +6,10 @@ local levels = require("spec.support.corpus.levels")
 local nav = require("carom.nav")
 local new_random = require("spec.support.random")
 
-local PATHS, CROWD, SECONDS, GOOD_SHARE = 100, 32, 60, 0.85
+local PATHS, CROWD, SECONDS, GOOD_SHARE = 400, 32, 60, 0.85
+
+-- Not that of the conformance specs, so that these are other paths.
+local SEED = 101
 
 local function arrivals(world, graph, solid)
   local fresh = world:checkpoint()
@@ -20,7 +23,7 @@ return function(report)
   levels.each(function(name, path)
     local world = bots.start_alone(assert(carom.load(path)))
     local graph = nav.build(world)
-    local ended, begun = bots.trial(world, graph, PATHS, new_random(1))
+    local ended, begun = bots.trial(world, graph, PATHS, new_random(SEED))
     local blocking, free = arrivals(world, graph, true), arrivals(world, graph, false)
     walked, tried, solid, passing = walked + ended, tried + begun, solid + blocking, passing + free
     good, count = good + (blocking >= GOOD_SHARE * free and 1 or 0), count + 1

@@ -26,6 +26,20 @@ local function flatten(points)
   return contest.doubles(numbers)
 end
 
+-- Gives the share of some seconds of the crowd that the world's own step takes: the walkers' moves and the level.
+local function share_of_step(crowd)
+  local world, stepping, began = crowd.world, 0, os.clock()
+  local function step()
+    local start = os.clock()
+    world:step()
+    stepping = stepping + os.clock() - start
+  end
+  crowd.world = setmetatable({ step = step }, { __index = world })
+  crowds.run(crowd, SECONDS)
+  crowd.world = world
+  return stepping / (os.clock() - began)
+end
+
 local function compare(report, peer, name)
   local map = assert(carom.load(shared.openarena(name)))
   local world, triangles = bots.start(map), map:triangles("player")
@@ -46,6 +60,7 @@ local function compare(report, peer, name)
   local unit = "times DetourCrowd (%.1f and %.1f us a bot; %d and %d arrivals)"
   unit = unit:format(times[1] * scale, times[2] * scale, ours.arrivals, arrivals)
   report("a crowd's tick on " .. name, times[2] / times[1], unit, "1")
+  report("of that, paths and steering", 100 * (1 - share_of_step(ours)), "%")
   peer.crowd_free(theirs)
   peer.recast_free(mesh)
 end

@@ -59,6 +59,28 @@ describe("the navigation commands", function()
     assert.same({ 0, true, 10, {} }, { code, report.passed, report.items, report.problems })
   end)
 
+  it("let an item of Quake 3 reach through a curve, or hang half in the floor", function()
+    local curve = map_text.patch("wall", 3, 3, function(column, row)
+      return 100, 32 + 32 * column, 32 * row
+    end)
+    local function problems(keys)
+      with_map(
+        entity("worldspawn", box({ 0, 0, -16 }, { 256, 128, 0 }), curve)
+          .. START
+          .. entity("item_health", keys)
+      )
+      return #command.json({ "check", path }).problems
+    end
+    assert.same(
+      { 0, 0 },
+      { problems({ origin = "96 64 24" }), problems({ origin = "48 96 0", spawnflags = 1 }) }
+    )
+    assert.same(
+      { 1, 1 },
+      { problems({ origin = "48 96 4" }), problems({ origin = "48 96 -12", spawnflags = 1 }) }
+    )
+  end)
+
   it("name each mistake and its entity, in every game", function()
     with_map(table.concat({
       YARD,

@@ -27,3 +27,18 @@ describe("carom check", function()
     end)
   end
 end)
+
+-- OpenArena's own server discards these items as it starts a level, and logs each as "startsolid".
+local DISCARDED = { am_galmevish = 4, blitzkrieg3 = 0, ce1m7 = 3, czest3ctf = 2, oa_dm7 = 2 }
+
+describe("carom check", function()
+  for name, count in pairs(DISCARDED) do
+    it("finds as many items inside solids on " .. name .. " as the game does", function()
+      local found = 0
+      for _, problem in ipairs(command.json({ "check", shared.openarena(name) }).problems) do
+        found = found + (problem.kind == "in_solid" and 1 or 0)
+      end
+      assert.equal(count, found)
+    end)
+  end
+end)

@@ -108,6 +108,18 @@ local function drop_unknown_item(item)
   end
 end
 
+---Whether an item that could not fall only reaches through a curved surface, which Quake 3 lets it.
+local function is_through_patch(item)
+  local world, mins, maxs = item.world, item:bounds()
+  for corner = 0, 7 do
+    local share = carom.vec3(corner % 2, math.floor(corner / 2) % 2, math.floor(corner / 4))
+    if world:contents(mins + (maxs - mins) * share, nil, "solid") ~= 0 then
+      return false
+    end
+  end
+  return quake.is_quake3(world) and world:contents(item.position, nil, "solid") == 0
+end
+
 local function item_fault(item)
   if not item.is_item then
     drop_unknown_item(item)
@@ -115,7 +127,9 @@ local function item_fault(item)
   local below = item.position - item.world.up_vector * item.world.meter
   -- One that is suspended does not fall, and can be taken even if it is half in the floor.
   local top = item.position + item.world.up_vector * (item.world.meter / 4)
-  if item.drop_failure == "start_solid" or item.suspended and item.world:overlaps(top, nil, "solid") then
+  if item.drop_failure == "start_solid" and is_through_patch(item) then
+    return nil
+  elseif item.drop_failure == "start_solid" or item.suspended and item.world:overlaps(top, nil, "solid") then
     return "in_solid", "is inside something solid"
   elseif
     item.drop_failure

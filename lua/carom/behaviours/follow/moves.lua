@@ -16,6 +16,9 @@ local BRAKING = 0.6
 -- A share of a speed that is too small to see.
 local CREEP = 1e-6
 
+-- One who lands at over this share of its speed brakes in a straight line, for which the graph has left room.
+local SKID = 1.1
+
 local moves = {}
 
 ---The `input.move` that changes the velocity by `x, y` in the air. Air control only adds speed along the move, up
@@ -84,6 +87,8 @@ local function walk(v)
   local x, y
   if v.kind == "run" then
     return run_up(v)
+  elseif v.vx * v.vx + v.vy * v.vy > SKID * SKID * v.speed * v.speed then
+    return moves.halt(v)
   elseif v.kind == "drop" and (v.dz < -v.unit or v.distance > 16 * v.unit) or v.kind == "enter" then
     x, y =
       approach(v, v.kind == "enter" and 30 * v.unit or 0.0, setting(self, "air_acceleration", 640 * v.unit))
