@@ -113,7 +113,7 @@ static int search(lua_State *L)
 
 /* (navigator, a node of the latest search, notes) -> the bytes of the waypoints' positions, and how many
  * numbers it has put in the notes. A note is the number, kind and entity of a waypoint that is more than a
- * plain walk, and 1 if it is exact. */
+ * plain walk, and 1 if it is exact. The start has the number 0. */
 static int route(lua_State *L)
 {
     Navigator *nav = binding_navigator(L);
@@ -129,10 +129,12 @@ static int route(lua_State *L)
         const Waypoint *waypoint = &nav->route.items[i];
         if (waypoint->kind == KIND_GATE)
             continue;
-        nav->places.items[count++] = waypoint->at;
+        bool is_start = waypoint->kind == KIND_CARRIER;
+        if (!is_start)
+            nav->places.items[count++] = waypoint->at;
         if (waypoint->kind != KIND_WALK || waypoint->entity || waypoint->exact) {
             binding_append_whole(L, &notes, (int64_t)count);
-            binding_append_whole(L, &notes, waypoint->kind);
+            binding_append_whole(L, &notes, is_start ? KIND_WALK : waypoint->kind);
             binding_append_whole(L, &notes, waypoint->entity);
             binding_append_whole(L, &notes, waypoint->exact);
         }

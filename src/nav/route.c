@@ -101,7 +101,8 @@ bool route_to(const Search *search, Scout *scout, uint32_t end, Waypoints *route
     const Graph *graph = search->graph;
     bool is_narrow = false; /* the link after this one is */
     route->count = 0;
-    for (uint32_t to = end, from; (from = search->visits[to].from) != NO_NODE; to = from) {
+    uint32_t to = end;
+    for (uint32_t from; (from = search->visits[to].from) != NO_NODE; to = from) {
         const Link *link = link_between(search, from, to);
         size_t first = route->count;
         if (link ? !add_link(scout, graph, from, link, route)
@@ -112,6 +113,9 @@ bool route_to(const Search *search, Scout *scout, uint32_t end, Waypoints *route
         route->items[first].exact |= is_narrow;
         is_narrow = !link && cuts_corner(&graph->nodes[from], &graph->nodes[to]);
     }
+    Waypoint start = waypoint_at(scout, graph, to, KIND_CARRIER);
+    if (start.entity && !ARRAY_PUSH(*route, start))
+        return false;
     reverse(route, 0);
     for (size_t i = 0; scout->y_up && i < route->count; i++)
         route->items[i].at = scout_turn(scout, route->items[i].at);

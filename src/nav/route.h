@@ -4,9 +4,10 @@
 
 #include "nav/search.h"
 
-/* Lists the waypoints from after the search's start to a node that it reached, in the world's axes. A gate
- * comes before the waypoints of its link, as one of KIND_GATE. The `entity` of one of KIND_ADDED is the
- * number of the user's link. False when memory runs out. */
+/* Lists the waypoints from after the search's start to a node that it reached, in the world's axes. If the
+ * start is on a lift, one of KIND_CARRIER first names that. A gate comes before the waypoints of its link, as
+ * one of KIND_GATE. The `entity` of one of KIND_ADDED is the number of the user's link. False when memory
+ * runs out. */
 bool route_to(const Search *search, Scout *scout, uint32_t end, Waypoints *route);
 
 /* The gates alone. */

@@ -7,6 +7,7 @@ local navigator = require("carom.nav.navigator")
 local read_vector = require("carom.vec3").read
 local stage = require("carom.nav.stage")
 local stored = require("carom.nav.stored")
+local traps = require("carom.nav.traps")
 
 local check = carom.check
 
@@ -205,7 +206,8 @@ function Graph:update(mins, maxs)
   end
   stage.refresh(own, low, high)
   navigator.build(own, false, nil, low.x, low.y, low.z, high:unpack())
-  self.points, own.traps = nil, nil
+  self.points = nil
+  traps.find(own)
   for _, gate in pairs(own.gates) do
     gate.approaches = nil
   end
@@ -224,6 +226,7 @@ local graph = { methods = Graph }
 ---@return carom.Graph
 function graph.new(own)
   core.nav_prepare(own.handle)
+  traps.find(own)
   return setmetatable({ _own = own }, meta)
 end
 

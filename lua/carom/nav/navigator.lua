@@ -10,7 +10,7 @@ local stage = require("carom.nav.stage")
 ---@field settings carom.NavSettings
 ---@field entities table<integer, carom.Entity> Those that links may name, by id.
 ---@field gates table<integer, carom.Gate> By the id of the first leaf.
----@field traps? carom.Trap[] Found when a path first needs them.
+---@field traps carom.Trap[]
 ---@field added carom.AddedLink[]
 ---@field rules carom.CostRule[]
 ---@field closed table<integer|string, true> The ids of entities, and the names of kinds.
@@ -57,8 +57,16 @@ function navigator.new(world, settings)
   if not settings.starts then
     settings.starts, settings.signs = find_seeds(world, settings.seeds)
   end
-  local own =
-    { world = world, settings = settings, entities = {}, gates = {}, added = {}, rules = {}, closed = {} }
+  local own = {
+    world = world,
+    settings = settings,
+    entities = {},
+    gates = {},
+    traps = {},
+    added = {},
+    rules = {},
+    closed = {},
+  }
   own.handle = core.nav_create(
     world[1],
     settings.shape[1],

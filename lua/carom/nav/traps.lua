@@ -7,7 +7,8 @@ local carom = require("carom")
 ---@field mover carom.Entity
 ---@field rest carom.Vec3 Its position while it is not sprung.
 ---@field shut carom.Area Where it will be.
----@field springs carom.Area[] Where its openers are touched.
+---@field openers carom.Entity[]
+---@field springs carom.Area[] Where each of those is touched.
 
 -- The most corners that a train is followed through.
 local LONGEST_RUN = 8
@@ -57,17 +58,20 @@ local function new_trap(own, gate, mover)
   if not shut or not is_near_nodes(own, shut) then
     return nil
   end
-  local springs, slack = {}, carom.vec3(1, 1, 1) * (own.settings.spacing / 4)
+  local springs, openers, slack = {}, {}, carom.vec3(1, 1, 1) * (own.settings.spacing / 4)
   for _, opener in ipairs(gate.openers) do
     if opener.valid and opener.shape then
       local mins, maxs = opener:bounds()
-      springs[#springs + 1] = areas.touching(own, mins - slack, maxs + slack)
+      local at = #springs + 1
+      springs[at], openers[at] = areas.touching(own, mins - slack, maxs + slack), opener
     end
   end
-  return { mover = mover, rest = rest, shut = shut, springs = springs }
+  return { mover = mover, rest = rest, shut = shut, springs = springs, openers = openers }
 end
 
-local function find_all(own)
+---Finds the traps of a graph that has just been built. Later on, an opener might be gone that a rewind brings back.
+---@param own carom.Navigator
+function traps.find(own)
   local found = {}
   for _, gate in pairs(own.gates) do
     local source = gate.source
@@ -78,13 +82,13 @@ local function find_all(own)
   table.sort(found, function(a, b)
     return a.mover.id < b.mover.id
   end)
-  return found
+  own.traps = found
 end
 
 local function is_sprung_before(trap, path, last)
   for at = 1, last do
-    for _, spring in ipairs(trap.springs) do
-      if areas.holds(spring, path[at]:unpack()) then
+    for i, spring in ipairs(trap.springs) do
+      if trap.openers[i].valid and areas.holds(spring, path[at]:unpack()) then
         return true
       end
     end
@@ -114,7 +118,6 @@ end
 ---@param known? table<carom.Trap, true>
 ---@return carom.Trap?
 function traps.first(own, path, known)
-  own.traps = own.traps or find_all(own)
   for _, trap in ipairs(own.traps) do
     if trap.mover.valid and not (known and known[trap]) and traps.catches(trap, path) then
       return trap
