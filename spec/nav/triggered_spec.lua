@@ -1,5 +1,7 @@
 -- Paths through levels in which a touch changes what is in the way.
+local carom = require("carom")
 local map_text = require("spec.support.files.map_text")
+local nav = require("carom.nav")
 local small_levels = require("spec.support.scenes.small_levels")
 
 local box, entity, world_of = map_text.box, map_text.entity, map_text.world
@@ -61,6 +63,21 @@ describe("bars that a trigger shuts", function()
   it("are only waited for, if they soon open again", function()
     local world, graph = start(world_of(corridor(128)), bars(128, 1), trigger(128))
     assert.equal("", trip(world, graph, TO))
+  end)
+end)
+
+describe("a script's own door", function()
+  it("may keep anything in `wait`, and plain lists in `ends`", function()
+    local world = start(
+      world_of(corridor(128)),
+      entity("trigger_multiple", { target = "own" }, box({ 128, 0, 0 }, { 160, 128, 128 }))
+    )
+    local door = world:add(carom.box({ 312, 0, 0 }, { 328, 128, 128 }))
+    door.opens, door.keys, door.ends = true, { targetname = "own" }, { { 0, 0, 0 }, { 0, 0, 400 } }
+    for _, wait in ipairs({ "for ever", -1 }) do
+      door.wait = wait
+      assert.is_table(nav.build(world):path(FROM, TO))
+    end
   end)
 end)
 

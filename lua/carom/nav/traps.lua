@@ -26,8 +26,12 @@ end
 ---Where a mover rests, and its move from there to where it will stay; or nothing, if it will not stay.
 local function stroke_of(gate, mover)
   if mover.ends then
-    return mover.ends[1],
-      ((mover.wait or 0) < 0 or (mover.wait or 0) > BRIEF) and mover.ends[2] - mover.ends[1] or nil
+    local wait = mover.wait
+    if type(wait) ~= "number" or wait >= 0 and wait <= BRIEF then
+      return nil
+    end
+    local home = carom.check.vector(mover.ends[1], "ends[1]")
+    return home, carom.check.vector(mover.ends[2], "ends[2]") - home
   end
   local corner = gate.parked and gate.corner
   for _ = 1, LONGEST_RUN do
