@@ -66,14 +66,17 @@ describe("a link", function()
     assert.same({ true, false }, { walks(31), walks(32.5) })
   end)
 
-  it("does not jump past a corner that it clears only on its very line", function()
-    local function jumps(corner)
-      local _, graph = start(
+  it("takes off to one side of a corner that it would clear only on its very line", function()
+    local function take_off(corner)
+      local world, graph = start(
         world_of(WEST, box({ 384, 0, -16 }, { 640, 128, 0 }), box({ 320, corner, 0 }, { 336, 128, 200 }))
       )
-      return has_link(graph, { 240, 48, 24 }, { 400, 48, 24 })
+      local path = assert(graph:path({ 240, 48, 24 }, { 400, 48, 24 }))
+      assert.same({ "walk", "walk", "run", "jump" }, path.kinds)
+      assert.is_true(bots.travel(world:spawn("player", { position = path[1] }), path))
+      return path[3].y
     end
-    assert.same({ true, false }, { jumps(68), jumps(64.2) })
+    assert.same({ 48, 46 }, { take_off(68), take_off(64.2) })
   end)
 
   it("does not jump through a door", function()

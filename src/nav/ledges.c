@@ -15,6 +15,9 @@ static const double RUN_UP_SHARE = 1.2;
 /* In shape widths: how far across a drop or a hop may go. In shape heights: how far down a leap may go. */
 static const double SHORT_WIDTHS = 2, LEAP_HEIGHTS = 8;
 
+/* A share of the shape's reach: how far to the side of its node a leap may take off. */
+static const double SIDESTEP = 1.0 / 8;
+
 /* No link from a ledge goes over more columns. */
 static const double MOST_COLUMNS_OVER = 4096;
 
@@ -123,17 +126,19 @@ static bool try_swim(Rim *rim, uint32_t to, Vec end, double level)
     return true;
 }
 
-static bool can_jump(Rim *rim, uint32_t node, Vec run, bool strict)
+/* Leaves the top of the arc in `peak`, unless that is NULL. A jump that asks for it must touch nothing. */
+static bool can_jump(Rim *rim, Vec from, uint32_t node, Vec run, Vec *peak)
 {
     Vec to = graph_place(rim->graph, node);
     Vec velocity = at_height(run, rim->scout->settings->jump_speed);
-    Flight flight = flight_from(rim->stance.at, velocity, &rim->seen, &rim->drafts->failed);
+    Flight flight = flight_from(from, velocity, &rim->seen, &rim->drafts->failed);
     flight.aim = &to;
-    flight.strict = strict;
+    flight.strict = peak != NULL;
     flight.to_brink = rim_has(rim, node, NODE_BRINK);
-    return flight_arrives(rim->scout, &flight) &&
-           !(strict && (stride_grazes(rim->scout, rim->stance.at, flight.peak) ||
-                        stride_grazes(rim->scout, flight.peak, to)));
+    bool arrives = flight_arrives(rim->scout, &flight);
+    if (peak)
+        *peak = flight.peak;
+    return arrives;
 }
 
 static bool try_rise(Rim *rim, uint32_t to)
@@ -144,7 +149,7 @@ static bool try_rise(Rim *rim, uint32_t to)
     if (rim_has(rim, rim->node, NODE_WET))
         return try_swim(rim, to, end, level);
     if (level - from.z <= apex_of(scout->settings) && end.z - from.z > step / 2 &&
-        goes_over(scout, from, end, level) && can_jump(rim, to, vec_all(0), false)) {
+        goes_over(scout, from, end, level) && can_jump(rim, from, to, vec_all(0), NULL)) {
         rim_link(rim, to, KIND_JUMP, HOP_EFFORT);
         return true;
     }
@@ -187,26 +192,46 @@ Vec ledges_run_up(const Scout *scout, Vec from, Vec to)
     return vec_along(from, vec_unit(across(from, to)), -length);
 }
 
-/* A running jump starts behind its node, and leaves the ground on it. Without room for that it is a standing
- * jump. */
-static bool try_leap(Rim *rim, uint32_t to)
+typedef enum { LEAP_FAILS, LEAP_GRAZES, LEAP_STANDING, LEAP_RUNNING } Leap;
+
+/* A running jump starts behind its take-off. Without room for that it is a standing jump. */
+static Leap prove_leap(Rim *rim, Stance take_off, uint32_t to)
 {
     Scout *scout = rim->scout;
-    Vec from = rim->stance.at, end = graph_place(rim->graph, to), line = across(from, end);
+    Vec from = take_off.at, end = graph_place(rim->graph, to), line = across(from, end), peak;
     double length = vec_length(line), time = flight_time(scout, end.z - from.z, scout->settings->jump_speed);
     double speed = lesser(length / time, SPEED_SHARE * scout->settings->speed);
     if (length - speed * time > scout->reach)
-        return false;
-    Stance back = rim->stance;
+        return LEAP_FAILS;
+    Stance back = take_off;
     Vec start = ledges_run_up(scout, from, end);
     rim->seen = bounds_add(rim->seen, start);
     bool runs = stride_toward(scout, &back, start);
-    if (!can_jump(rim, to, vec_scale(vec_unit(line), runs ? speed : 0), true) ||
-        stride_is_squeezed(scout, from, end) ||
+    if (!can_jump(rim, from, to, vec_scale(vec_unit(line), runs ? speed : 0), &peak) ||
+        stride_is_squeezed(scout, from, end))
+        return LEAP_FAILS;
+    if (stride_grazes(scout, from, peak) || stride_grazes(scout, peak, end) ||
         (runs && stride_grazes(scout, back.at, vec_along(from, vec_unit(line), scout->reach / 2))))
-        return false;
-    rim_link(rim, to, runs ? KIND_LEAP : KIND_JUMP, LEAP_EFFORT);
-    return true;
+        return LEAP_GRAZES;
+    return runs ? LEAP_RUNNING : LEAP_STANDING;
+}
+
+/* It takes off from its node or, if that line grazes a corner, from a little to one side. */
+static bool try_leap(Rim *rim, uint32_t to)
+{
+    Leap leap = prove_leap(rim, rim->stance, to);
+    Vec heading = vec_unit(across(rim->stance.at, graph_place(rim->graph, to)));
+    for (int side = -1; leap == LEAP_GRAZES && side <= 1; side += 2) {
+        Stance beside = rim->stance;
+        Vec target = vec_along(beside.at, vec(-heading.y, heading.x, 0), side * SIDESTEP * rim->scout->reach);
+        if (stride_toward(rim->scout, &beside, target) && prove_leap(rim, beside, to) == LEAP_RUNNING) {
+            drafts_via(rim->drafts, beside.at, KIND_RUN, 0);
+            leap = LEAP_RUNNING;
+        }
+    }
+    if (leap >= LEAP_STANDING)
+        rim_link(rim, to, leap == LEAP_RUNNING ? KIND_LEAP : KIND_JUMP, LEAP_EFFORT);
+    return leap >= LEAP_STANDING;
 }
 
 /* How many columns a jump can pass over before a wall stops it, even at the top of its arc. */

@@ -47,9 +47,12 @@ INLINE Waypoint waypoint_at(Scout *scout, const Graph *graph, uint32_t node, Kin
                       .exact = graph->nodes[node].flags & NODE_BRINK};
 }
 
-/* A leap's run-up is not stored, since it follows from its ends. */
-static bool add_run_up(Scout *scout, Vec from, Vec to, Waypoints *route)
+/* A leap's run-up is not stored, since it follows from its ends. Its take-off is, if that is not its node. */
+static bool add_run_up(Scout *scout, const Graph *graph, uint32_t node, const Link *link, Waypoints *route)
 {
+    const Waypoint *via = graph_via(graph, link);
+    Vec from = via && via->kind == KIND_RUN ? via->at : graph_place(graph, node),
+        to = graph_place(graph, link->to);
     Stance back = scout_stance(scout, from);
     stride_toward(scout, &back, ledges_run_up(scout, from, to));
     return ARRAY_PUSH(*route, (Waypoint){back.at, 0, KIND_WALK, false, false}) &&
@@ -69,7 +72,7 @@ static bool add_link(Scout *scout, const Graph *graph, uint32_t from, const Link
 {
     Waypoint end = waypoint_at(scout, graph, link->to, route_kind(link->kind));
     if (!add_gates(graph, link, route) ||
-        (link->kind == KIND_LEAP && !add_run_up(scout, graph_place(graph, from), end.at, route)))
+        (link->kind == KIND_LEAP && !add_run_up(scout, graph, from, link, route)))
         return false;
     for (const Waypoint *via = graph_via(graph, link); via; via = via_next(via)) {
         if (via->kind == KIND_CARRIER || (via->kind == KIND_GATE && !end.entity))
@@ -77,7 +80,7 @@ static bool add_link(Scout *scout, const Graph *graph, uint32_t from, const Link
         Waypoint point = *via;
         point.exact = via->kind == KIND_WALK &&
                       (link->kind == KIND_WALK || end.exact || graph->nodes[from].flags & NODE_BRINK);
-        if (via->kind < KIND_CARRIER && !ARRAY_PUSH(*route, point))
+        if (via->kind < KIND_CARRIER && via->kind != KIND_RUN && !ARRAY_PUSH(*route, point))
             return false;
     }
     end.kind = end.kind == KIND_LIFT ? KIND_WALK : end.kind;
