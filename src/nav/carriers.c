@@ -20,7 +20,7 @@ static const double LEDGE_DISTANCES[] = {1, 2, 4, 6};
 /* A flight that touches a wall, or takes more seconds than the first, must also arrive when it leaves the pad
  * LEEWAY seconds sooner or later. If a later pad throws it anew, it is a last resort instead. So is one that
  * touches a wall and takes more than the second. */
-static const double SHORT_FLIGHT = 1, LONG_FLIGHT = 3, LEEWAY = 1.0 / 60, RISK_EFFORT = 1000;
+static const double SHORT_FLIGHT = 1, LONG_FLIGHT = 3, LEEWAY = 1.0 / 48, RISK_EFFORT = 1000;
 
 typedef struct {
     Rim *rim;

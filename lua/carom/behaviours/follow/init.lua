@@ -15,9 +15,6 @@ local SETTLE = view.SETTLE
 -- In seconds: a walker that has no way back to its path is lost after this long without progress.
 local LOST = 0.4
 
--- A share of its speed, below which a walker is all but standing.
-local CRAWL = 0.03
-
 ---The walker's progress along a path, which starts again if the path is another. Paths are compared by their ends
 ---and lengths, since after a restore the same path is a new table.
 local function route_for(self, path)
@@ -98,11 +95,6 @@ local function waits_its_turn(v)
   return v.ground and (lift or holds)
 end
 
----One that is only on its way back from overshooting its waypoint has come no nearer for a while either.
-local function is_brought_up(v)
-  return v.ground ~= nil and v.vx * v.vx + v.vy * v.vy < CRAWL * CRAWL * v.speed * v.speed
-end
-
 local function look(v)
   view.look(v)
   arrival.plan(v)
@@ -139,7 +131,7 @@ function phases.find_way_back(v)
     head_for(route, deck)
   elseif rejoin.is_due(v) then
     v.lost = not rejoin.find_way(v) and route.stalled > LOST
-  elseif route.stalled > SETTLE and is_brought_up(v) and not crowd.is_jostled(v) then
+  elseif route.stalled > SETTLE and view.is_brought_up(v) and not crowd.is_jostled(v) then
     rejoin.cut_across(v)
   end
   return route.index == index and phases.go_on or phases.look_again

@@ -128,6 +128,7 @@ function moves.toward_waypoint(v)
     and (
       v.kind == "jump" and (not route.airborne or v.dz > 18 * v.unit)
       or route.stalled > JUMP
+        and view.is_brought_up(v)
         and v.kind ~= "lift"
         and not lifts.is_landing_away(v)
         and not crowd.is_jostled(v)

@@ -47,6 +47,9 @@ view.SNAGGED, view.SETTLE, view.JUMP, view.STUCK = 0.1, 0.25, 1, 4
 -- walker that has arrived, and is then taken this far from the end, starts the path again.
 view.LEVEL, view.STRAYED = 40, 64
 
+-- A share of its speed, below which a walker is all but standing.
+local CRAWL = 0.1
+
 -- The kinds of waypoint that are reached through the air.
 view.FLOWN = { jump = true, pad = true, teleport = true, coast = true }
 
@@ -97,6 +100,14 @@ end
 ---@return number
 function view.step_height(v)
   return (check.setting(v.self, "step_height", 18 * v.unit))
+end
+
+---Whether the walker stands all but still. One that is on its way back from overshooting its waypoint has come no
+---nearer for a while either, but needs no help.
+---@param v carom.FollowView
+---@return boolean
+function view.is_brought_up(v)
+  return v.ground ~= nil and v.vx * v.vx + v.vy * v.vy < CRAWL * CRAWL * v.speed * v.speed
 end
 
 ---Where to head for a trigger whose corner a walker has missed: its middle, at the height of the waypoint.
