@@ -61,8 +61,12 @@ static Flight launch(const Entry *entry, const Vec *aim)
     flight.to_chain = entry->chained;
     flight_carry(scout, &flight, entry->carrier);
     if (entry->carrier->roles & PART_PAD) {
-        Vec in = scout_sweep(scout, entry->touch, vec_add(entry->touch, entry->further))->position;
-        flight.stance.at = scout_sweep(scout, in, raised(in, -2 * scout->skin))->position;
+        /* Many pads are domed, so the way further in is over a slope. */
+        Vec level = at_height(entry->further, 0);
+        Vec above = scout_sweep(scout, entry->touch, raised(entry->touch, vec_length(level)))->position;
+        Vec in = scout_sweep(scout, above, vec_add(above, level))->position;
+        double lowest = entry->touch.z + entry->further.z - 2 * scout->skin;
+        flight.stance.at = scout_sweep(scout, in, at_height(in, lowest))->position;
     }
     return flight;
 }
