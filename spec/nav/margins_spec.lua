@@ -187,12 +187,16 @@ describe("a follower", function()
   end)
 end)
 
+local function lift_to_tower(speed)
+  return start(
+    world_of(box({ 0, 0, -32 }, { 384, 128, -16 }), box({ 256, 0, -16 }, { 384, 128, 300 })),
+    entity("func_plat", { height = 300, speed = speed }, box({ 128, 0, 284 }, { 256, 128, 300 }))
+  )
+end
+
 describe("a path that starts on a lift", function()
   it("names it, so that a follower is not lost when it sets off at once", function()
-    local world, graph = start(
-      world_of(box({ 0, 0, -32 }, { 384, 128, -16 }), box({ 256, 0, -16 }, { 384, 128, 300 })),
-      entity("func_plat", { height = 300, speed = 600 }, box({ 128, 0, 284 }, { 256, 128, 300 }))
-    )
+    local world, graph = lift_to_tower(600)
     local bot = world:spawn("player", { position = { 161, 33, 24.125 } })
     local path = assert(graph:path(bot.position, { 336, 48, 324 }))
     world:step(8)
@@ -203,10 +207,7 @@ end)
 
 describe("a point on a lift that is at the top", function()
   it("snaps to the floor there, and not to the foot of the shaft", function()
-    local _, graph = start(
-      world_of(box({ 0, 0, -32 }, { 384, 128, -16 }), box({ 256, 0, -16 }, { 384, 128, 300 })),
-      entity("func_plat", { height = 300 }, box({ 128, 0, 284 }, { 256, 128, 300 }))
-    )
+    local _, graph = lift_to_tower()
     assert.near(324, graph:nearest({ 176, 48, 324 }).z, 1)
   end)
 end)

@@ -42,7 +42,7 @@ static void reverse(Waypoints *route, size_t first)
 
 INLINE Waypoint waypoint_at(Scout *scout, const Graph *graph, uint32_t node, Kind kind)
 {
-    const Part *lift = graph->nodes[node].flags & NODE_ON_LIFT ? lifts_under(scout, graph, node) : NULL;
+    const Part *lift = lifts_under(scout, graph, node);
     return (Waypoint){graph_place(graph, node), lift ? lift->owner : 0, kind,
                       .exact = graph->nodes[node].flags & NODE_BRINK};
 }

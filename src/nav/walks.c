@@ -83,6 +83,12 @@ static bool has_floor_at(Start *start, int way)
     return false;
 }
 
+static bool passes_void(Start *start, int way)
+{
+    return way >= AXIAL_WAYS &&
+           !(has_floor_at(start, way - AXIAL_WAYS) && has_floor_at(start, (way + 1) % AXIAL_WAYS));
+}
+
 /* A straight line can cut across a corner of the void: to or from a brink, or past a column with no floor. */
 static bool prove_straight(Start *start, int way, uint32_t to)
 {
@@ -94,9 +100,7 @@ static bool prove_straight(Start *start, int way, uint32_t to)
     bool level = end.z == start->stance.at.z && stride_is_level(scout, start->stance.at, end);
     bool proved = level || stride_reaches(scout, stance_of(start), end);
     scout->on_brink = false;
-    bool by_void = on_brink || (way >= AXIAL_WAYS && !(has_floor_at(start, way - AXIAL_WAYS) &&
-                                                       has_floor_at(start, (way + 1) % AXIAL_WAYS)));
-    if (!proved || (by_void && stride_has_gap(scout, start->stance.at, end)))
+    if (!proved || ((on_brink || passes_void(start, way)) && stride_has_gap(scout, start->stance.at, end)))
         return false;
     if (level)
         field_site(field, start->site)->level |= (uint8_t)(1U << way);

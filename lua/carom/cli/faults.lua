@@ -117,7 +117,7 @@ local function is_through_patch(item)
       return false
     end
   end
-  return quake.is_quake3(world) and world:contents(item.position, nil, "solid") == 0
+  return world:contents(item.position, nil, "solid") == 0
 end
 
 local function item_fault(item)
@@ -127,7 +127,7 @@ local function item_fault(item)
   local below = item.position - item.world.up_vector * item.world.meter
   -- One that is suspended does not fall, and can be taken even if it is half in the floor.
   local top = item.position + item.world.up_vector * (item.world.meter / 4)
-  if item.drop_failure == "start_solid" and is_through_patch(item) then
+  if item.drop_failure == "start_solid" and quake.is_quake3(item.world) and is_through_patch(item) then
     return nil
   elseif item.drop_failure == "start_solid" or item.suspended and item.world:overlaps(top, nil, "solid") then
     return "in_solid", "is inside something solid"

@@ -21,7 +21,7 @@ local stage = require("carom.nav.stage")
 ---@field is_train? true
 ---@field parked? carom.Vec3|false Where that stood, if it was at rest.
 ---@field corner? carom.Entity The corner that it stood at.
----@field is_lift? true
+---@field is_called? boolean It is a lift that waits to be called. No other lift has openers.
 ---@field approaches? table[] Made when a path first needs them.
 
 local navigator = {}

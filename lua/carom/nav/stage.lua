@@ -141,7 +141,6 @@ local function add_lift(own, lift)
     source = lift,
     openers = is_called and gates.openers(lift) or { counters = {} },
     is_called = is_called,
-    is_lift = true,
   }
   put(own, lift, { roles = kind, home = bottom, top = top, sensors = sensors_of(lift, bottom) })
 end

@@ -79,7 +79,7 @@ function traps.find(own)
   local found = {}
   for _, gate in pairs(own.gates) do
     local source = gate.source
-    for _, mover in ipairs(#gate.openers > 0 and not gate.is_lift and (source.leaves or { source }) or {}) do
+    for _, mover in ipairs(#gate.openers > 0 and not gate.is_called and (source.leaves or { source }) or {}) do
       found[#found + 1] = mover.valid and mover.shape and new_trap(own, gate, mover) or nil
     end
   end

@@ -54,6 +54,7 @@ function arrival.plan(v)
     route.in_x, route.in_y =
       heading(v, index > 1 and not route.cuts and waypoint(path, index - 1) or v.position, v.target)
     route.turn = turn_at(v)
+    -- As far on as a lift's queue begins: see lifts.lua.
     route.is_open = view.is_plain(path, index)
       and view.is_plain(path, index + 1)
       and view.is_plain(path, index + 2)

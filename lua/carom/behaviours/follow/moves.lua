@@ -109,6 +109,7 @@ local function swim(v)
   -- One who shot out of the water at the foot of a bank could fall back under it.
   local surfaces = v.kind == "swim" and view.kind_of(v.path, v.route.index + 1) == "swim"
   local length = max(sqrt(v.distance * v.distance + rise * rise), (surfaces and 64 or 16) * v.unit)
+  -- As in `fly`, a diver does not push against the bank.
   local across = rise < 0 and v.distance < v.unit and 0.0 or 1 / length
   return v.dx * across, v.dy * across, rise / length
 end
