@@ -48,13 +48,6 @@ static int append_vectors(lua_State *L)
     return 1;
 }
 
-/* (items, keys) -> an empty table with that much room */
-static int new_table(lua_State *L)
-{
-    lua_createtable(L, (int)luaL_checkinteger(L, 1), (int)luaL_checkinteger(L, 2));
-    return 1;
-}
-
 /* (value) -> x, y, z, or nothing if it is not a vector */
 static int vector_parts(lua_State *L)
 {
@@ -235,7 +228,7 @@ static int define_results(lua_State *L)
     return define(L, &result_tag, result_index);
 }
 
-const luaL_Reg value_functions[] = {
-    {"define_vectors", define_vectors}, {"vector_new", vector_new},     {"append_vectors", append_vectors},
-    {"new_table", new_table},           {"vector_parts", vector_parts}, {"define_results", define_results},
-    {"is_result", is_result},           {"result_parts", result_parts}, {NULL, NULL}};
+const luaL_Reg value_functions[] = {{"define_vectors", define_vectors}, {"vector_new", vector_new},
+                                    {"append_vectors", append_vectors}, {"vector_parts", vector_parts},
+                                    {"define_results", define_results}, {"is_result", is_result},
+                                    {"result_parts", result_parts},     {NULL, NULL}};

@@ -9,6 +9,10 @@ end
 
 local backend = { name = "capi", world_link = itself, shape_link = itself, filter_handle = filter }
 
+function backend.new_table()
+  return {}
+end
+
 function backend.define_vectors(metatable, methods)
   core.define_vectors(metatable, methods)
   return core.vector_new, core.vector_parts
@@ -30,5 +34,5 @@ function backend.filter_ignore(slot)
   filter_ignore(filter, slot)
 end
 
--- Whatever the backend does not define is the C function of that name, such as `record` and the rows of the call table.
+-- Whatever the backend does not define is the C function of that name: `record`, and the rows of the call table.
 return setmetatable(backend, { __index = core })

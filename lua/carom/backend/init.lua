@@ -15,7 +15,7 @@
 ---@field filter_set fun(front_only: boolean, step_height: number, at_tick?: number, ...: number): any Gives the link.
 ---@field filter_ignore fun(slot: integer)
 ---@field results_from fun(world: any, records: string): carom.Trace[]
----@field new_table fun(items: integer, keys: integer): table An empty table, with that much room.
+---@field new_table fun(items: integer, keys: integer): table An empty table, with that much room where the Lua can give it.
 ---@field append_vectors fun(list: table, count: integer, bytes: string): integer Gives the list's new count.
 ---@field record fun(type_name: string): any A C struct of the call table, all zero.
 ---@field [string] function The rows of the call table.
